@@ -1,0 +1,1 @@
+"""Examples and benchmarks, written against the public API."""

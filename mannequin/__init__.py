@@ -1,0 +1,1 @@
+"""The body: skeleton, load, gait and motion. Knows nothing of searching."""

@@ -1,0 +1,79 @@
+"""The mannequin as a value, and where its bodies are in a pose."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mannequin.anthropometry import SOLE, Proportions, proportions
+from mannequin.skeleton import BODY_COUNT, DOF_COUNT, FOOT, SHANK
+from worlds.arrays import Floats
+from worlds.errors import InputError
+
+STATURE_RANGE = (1.2, 2.2)  # m
+BODY_MASS_INDEX_RANGE = (12.0, 55.0)  # kg/m²
+
+
+@dataclass(frozen=True)
+class Mannequin:
+    """A person of a given stature in metres and mass in kilograms."""
+
+    stature: float = 1.75
+    mass: float = 75.0
+
+    def __post_init__(self) -> None:
+        low, high = STATURE_RANGE
+        if not low <= self.stature <= high:
+            raise InputError(f"stature is {self.stature:g}; give {low:g} to {high:g}, in metres")
+        low, high = (index * self.stature**2 for index in BODY_MASS_INDEX_RANGE)
+        if not low <= self.mass <= high:
+            raise InputError(
+                f"mass is {self.mass:g}; for a stature of {self.stature:g} m "
+                f"give {np.ceil(low):g} to {np.floor(high):g}, in kilograms"
+            )
+
+    @cached_property
+    def sizes(self) -> Proportions:
+        """The joint offsets and the capsule of each body."""
+        return proportions(self.stature, self.mass)
+
+    @property
+    def hip_height(self) -> float:
+        """The height of the root above the ground, with straight legs."""
+        offsets, foot = self.sizes.offsets, self.sizes.capsules[FOOT[0]]
+        return float(SOLE + foot[6] - foot[2] - offsets[SHANK[0], 2] - offsets[FOOT[0], 2])
+
+    def capsules(self, q: Floats) -> Floats:
+        """For poses …×53, the capsules …×20×7 in the world: two ends and a radius."""
+        return self._forward(q)[1]
+
+    def body_poses(self, q: Floats) -> Floats:
+        """For poses …×53, T_world_body of every body: …×20×4×4."""
+        return frames_to_transforms(self._forward(q)[0])
+
+    def _forward(self, q: Floats) -> tuple[Floats, Floats]:
+        from mannequin._kernels.kinematics import forward
+
+        shape = np.shape(q)
+        if shape[-1:] != (DOF_COUNT,):
+            raise InputError(f"a pose has {DOF_COUNT} values, but the array's shape is {shape}")
+        poses = np.array(q, dtype=np.float64, order="C").reshape(-1, DOF_COUNT)
+        frames = np.empty((*shape[:-1], BODY_COUNT, 12))
+        capsules = np.empty((*shape[:-1], BODY_COUNT, 7))
+        forward(
+            self.sizes,
+            poses,
+            frames.reshape(-1, BODY_COUNT, 12),
+            capsules.reshape(-1, BODY_COUNT, 7),
+        )
+        return frames, capsules
+
+
+def frames_to_transforms(frames: Floats) -> Floats:
+    """The kernels' frames (…×12: origin, x, y and z axis) as matrices (…×4×4)."""
+    lead = frames.shape[:-1]
+    transforms = np.zeros((*lead, 4, 4))
+    transforms[..., :3, 3] = frames[..., :3]
+    transforms[..., :3, :3] = frames[..., 3:].reshape(*lead, 3, 3).swapaxes(-1, -2)
+    transforms[..., 3, 3] = 1.0
+    return transforms

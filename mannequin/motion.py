@@ -1,0 +1,25 @@
+"""A whole-body motion as a value."""
+
+from dataclasses import dataclass
+
+from mannequin.skeleton import BODY_NAMES, DOF_NAMES
+from worlds.arrays import Bools, Floats
+
+MIN_FRAME_RATE = 30.0  # frames a second
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """F frames of P people, each made of K capsules.
+
+    Between two frames the ends of a capsule move in straight lines, and the load moves in a
+    straight line while it turns about one axis.
+    """
+
+    time: Floats  # F, seconds
+    q: Floats  # F×P×53: the root's position in metres, then angles in radians
+    capsules: Floats  # F×P×K×7: two ends and a radius, in the world
+    foot_contact: Bools  # F×P×2, left and right: true while that foot is planted flat
+    T_world_load: Floats | None = None  # F×4×4
+    dof_names: tuple[str, ...] = DOF_NAMES
+    capsule_names: tuple[str, ...] = BODY_NAMES

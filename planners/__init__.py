@@ -1,0 +1,1 @@
+"""The decisions: tasks, the three-stage planner and the verifier."""

@@ -1,0 +1,42 @@
+"""The planner's answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from mannequin.motion import Motion
+from planners.tasks import Task
+
+Status = Literal["solved", "not_found", "impossible", "invalid_start", "invalid_goal"]
+
+
+class Repair(NamedTuple):
+    """One deformation by Stage III, of the colliding frames `first` to `last`.
+
+    `kind` is "spine", "swivel", "loop" (the load was moved) or "arms" (free arms were moved).
+    """
+
+    kind: str
+    first: int
+    last: int
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """What `plan` found. There is a motion, with its figures, only when it passed the verifier."""
+
+    task: Task
+    status: Status
+    reason: str
+    seed: int
+    timings: Mapping[str, float] = field(default_factory=dict)  # seconds by stage
+    motion: Motion | None = None
+    length_m: float | None = None
+    duration_s: float | None = None
+    energy_kcal: float | None = None
+    repairs: tuple[Repair, ...] = ()
+    attempts: int = 0  # paths that Stage I was asked for
+
+    @property
+    def solved(self) -> bool:
+        return self.status == "solved"

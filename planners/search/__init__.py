@@ -1,0 +1,1 @@
+"""Searching the reduced system: roadmaps and the OMPL adapter."""

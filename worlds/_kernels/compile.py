@@ -1,0 +1,65 @@
+"""The decorators that compile kernels, with a disk cache that cannot go stale.
+
+numba invalidates a cached function only when its own file changes, though the code of its callees
+is linked into it. Here each module caches in a folder named by a hash of its source and of every
+project module that it imports, under the user's cache folder, so a read-only install works too.
+"""
+
+import functools
+import hashlib
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(rb"^from ((?:worlds|mannequin|planners)\.[\w.]+) import", re.MULTILINE)
+
+
+@functools.cache
+def _source_digest(module: str) -> str:
+    source = _ROOT.joinpath(*module.split(".")).with_suffix(".py").read_bytes()
+    imported = "".join(_source_digest(name.decode()) for name in _IMPORT.findall(source))
+    return hashlib.sha256(source + imported.encode() + numba.__version__.encode()).hexdigest()[:16]
+
+
+def cache_folder(module: str) -> Path:
+    """Where the compiled code of a module is kept."""
+    home = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+    base = os.environ.get("NUMBA_CACHE_DIR") or Path(home) / "mannequin-planner"
+    return Path(base) / f"{module}-{_source_digest(module)}"
+
+
+def _compile(function: Function, **options: bool) -> Function:
+    # numba reads the folder once, when the function is decorated.
+    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder(function.__module__))
+    try:
+        jit = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+        return cast(Function, jit(function))
+    finally:
+        numba.config.CACHE_DIR = previous
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that may allocate arrays."""
+    return _compile(function, _nrt=True)
+
+
+def leaf(function: Function) -> Function:
+    """Compile a function that allocates nothing, without the reference counts on its arrays."""
+    return _compile(function, _nrt=False)
+
+
+def inline(function: Function) -> Function:
+    """Compile a small leaf into its callers. Python cannot call it."""
+    return _compile(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
+
+
+def inner(function: Function) -> Function:
+    """Compile a leaf that only kernels call, which spares the compiler its Python wrapper."""
+    return _compile(function, _nrt=False, no_cpython_wrapper=True)

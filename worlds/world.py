@@ -1,0 +1,120 @@
+"""The world as a value: named parts made of triangles, in metres with z up."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from worlds.arrays import Floats, Ints
+from worlds.errors import InputError
+
+Color = tuple[float, float, float]
+Derived = TypeVar("Derived")
+
+DEFAULT_COLOR: Color = (0.72, 0.72, 0.70)
+FLOOR_NAME = "floor"
+FLOOR_COLOR: Color = (0.82, 0.80, 0.76)
+FLOOR_BORDER = 3.0  # m of added ground beyond everything else: room to walk round the outside
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """One named piece of a world: `vertices` is V×3, `faces` T×3, `color` RGB from 0 to 1."""
+
+    name: str
+    vertices: Floats
+    faces: Ints
+    color: Color = DEFAULT_COLOR
+
+
+@dataclass(frozen=True, eq=False)
+class World:
+    """Everything that a body can touch. Build it with `from_parts`, and keep it to plan again.
+
+    `vertices` is V×3 and `faces` T×3. `part_of_face` (T) indexes `part_names` and the rows of
+    `part_colors`. `floor` is the height of the ground that `with_floor` added as the last part.
+    """
+
+    vertices: Floats
+    faces: Ints
+    part_of_face: Ints
+    part_names: tuple[str, ...]
+    part_colors: Floats
+    floor: float | None = None
+    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def from_parts(cls, parts: Iterable[Part], floor: float | None = None) -> World:
+        """Join parts into one world, checking that each is a finite triangle mesh."""
+        kept = [part for part in parts if len(part.faces)]
+        if not kept:
+            raise InputError("the world has no triangles; give it at least one part with faces")
+        meshes = [_checked(part) for part in kept]
+        starts = np.cumsum([0] + [len(vertices) for vertices, _ in meshes[:-1]])
+        return cls(
+            vertices=np.concatenate([vertices for vertices, _ in meshes]),
+            faces=np.concatenate([f + start for (_, f), start in zip(meshes, starts, strict=True)]),
+            part_of_face=np.repeat(np.arange(len(kept)), [len(faces) for _, faces in meshes]),
+            part_names=tuple(part.name for part in kept),
+            part_colors=np.array([part.color for part in kept], dtype=float),
+            floor=floor,
+        )
+
+    def parts(self) -> list[Part]:
+        """The named parts, each with only the vertices that it uses."""
+        order = np.argsort(self.part_of_face, kind="stable")
+        ends = np.cumsum(np.bincount(self.part_of_face, minlength=len(self.part_names)))
+        groups = np.split(self.faces[order], ends[:-1])
+        parts = []
+        for name, color, faces in zip(self.part_names, self.part_colors, groups, strict=True):
+            used, inverse = np.unique(faces, return_inverse=True)
+            parts.append(Part(name, self.vertices[used], inverse.reshape(-1, 3), tuple(color)))
+        return parts
+
+    def with_floor(self, height: float, covering: Sequence[Sequence[float]] = ()) -> World:
+        """This world with level ground at `height`, under all of it and the points `covering`."""
+        points = np.array([*self.bounds[:, :2], *(point[:2] for point in covering)])
+        x0, y0 = points.min(axis=0) - FLOOR_BORDER
+        x1, y1 = points.max(axis=0) + FLOOR_BORDER
+        corners = np.array([[x0, y0, height], [x1, y0, height], [x1, y1, height], [x0, y1, height]])
+        ground = Part(FLOOR_NAME, corners, np.array([[0, 1, 2], [0, 2, 3]]), FLOOR_COLOR)
+        return World.from_parts([*self.parts(), ground], floor=height)
+
+    def part_name(self, face: int) -> str:
+        """The name of the part that a face belongs to."""
+        return self.part_names[self.part_of_face[face]]
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """2×3: the lowest and the highest corner of the triangles."""
+        used = np.zeros(len(self.vertices), dtype=bool)
+        used[self.faces] = True
+        return np.array([self.vertices[used].min(axis=0), self.vertices[used].max(axis=0)])
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the geometry, which ties stored roadmaps to their world."""
+        return hashlib.sha256(self.vertices.tobytes() + self.faces.tobytes()).hexdigest()
+
+    def _derive(self, key: Hashable, build: Callable[[], Derived]) -> Derived:
+        """Keep a structure that depends on the geometry alone for as long as the world lives."""
+        if key not in self._derived:
+            self._derived[key] = build()
+        return self._derived[key]
+
+
+def _checked(part: Part) -> tuple[Floats, Ints]:
+    vertices = np.asarray(part.vertices, dtype=np.float64)
+    faces = np.asarray(part.faces, dtype=np.int64)
+    if vertices.ndim != 2 or vertices.shape[1] != 3 or faces.ndim != 2 or faces.shape[1] != 3:
+        raise InputError(f"part {part.name!r}: vertices must be V×3 and faces T×3")
+    if not np.isfinite(vertices).all():
+        raise InputError(f"part {part.name!r} has a vertex that is not a finite number; repair it")
+    if faces.min() < 0 or faces.max() >= len(vertices):
+        raise InputError(f"part {part.name!r} has a face that uses a missing vertex; repair it")
+    return vertices, faces
