@@ -1,0 +1,62 @@
+"""Writing files so that a reader never meets half of one."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from worlds.errors import InputError
+
+
+def write_atomically(files: Mapping[Path, bytes]) -> None:
+    """Write every file under a temporary name, then rename them in order. Folders are made."""
+    temporaries: dict[Path, Path] = {}
+    try:
+        for path, content in files.items():
+            with _writing(path):
+                _refuse_special(path)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                temporary = _temporary_in(path.parent)
+                with temporary.open("xb") as file:
+                    temporaries[path] = temporary
+                    file.write(content)
+        for path, temporary in temporaries.items():
+            with _writing(path):
+                temporary.replace(path)
+    finally:
+        for temporary in temporaries.values():
+            with suppress(OSError):
+                temporary.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Raise now what writing `path` would raise after long work. Nothing is left behind."""
+    with _writing(path):
+        _refuse_special(path)
+        folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
+        probe = _temporary_in(folder)
+        probe.touch(exist_ok=False)
+        probe.unlink()
+
+
+def _temporary_in(folder: Path) -> Path:
+    # Not tempfile, whose files only their owner can read.
+    return folder / f".{os.urandom(8).hex()}.tmp"
+
+
+def _refuse_special(path: Path) -> None:
+    if path.exists() and not path.is_file():
+        kind = "a folder" if path.is_dir() else "not a plain file"
+        raise InputError(f"cannot write {path}: it is {kind}; choose another name")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (FileExistsError, NotADirectoryError) as error:
+        raise InputError(
+            f"cannot write {path}: a file stands where its folder should be; choose another place"
+        ) from error
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from error

@@ -1,0 +1,110 @@
+"""What every mesh reader returns, and the limits and steps that the readers share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from worlds.arrays import Floats, Ints
+from worlds.errors import InputError
+from worlds.io.source import MEGABYTE
+from worlds.world import DEFAULT_COLOR, Color, Part
+
+MAX_FILE_BYTES = 500 * MEGABYTE
+MAX_TRIANGLES = 5_000_000  # with every instance counted
+MAX_VERTICES = 3 * MAX_TRIANGLES
+MAX_NODES = 200_000  # of a scene graph, with every instance counted
+
+EXPORT_AGAIN = "export or copy it again"
+
+
+@dataclass(frozen=True)
+class Model:
+    """A file's parts in its own coordinates, with the metres in its unit and its up axis."""
+
+    parts: list[Part]
+    metres: float = 1.0
+    up: str = "z"
+
+
+def check_size(*, triangles: int = 0, vertices: int = 0, nodes: int = 0) -> None:
+    """Refuse a model that is past a limit."""
+    for count, limit, what in (
+        (triangles, MAX_TRIANGLES, "triangles"),
+        (vertices, MAX_VERTICES, "vertices"),
+        (nodes, MAX_NODES, "nodes"),
+    ):
+        if count > limit:
+            raise InputError(
+                f"has more than the limit of {limit:,} {what}; "
+                "simplify it, or export only the area that is needed"
+            )
+
+
+def cut_short(detail: str) -> InputError:
+    """The error for a file that ends early."""
+    return InputError(f"is truncated: {detail}; {EXPORT_AGAIN}")
+
+
+def damaged(detail: str) -> InputError:
+    """The error for a file that breaks its format's rules."""
+    return InputError(f"is damaged: {detail}; {EXPORT_AGAIN}")
+
+
+def numbers(words: Sequence[str], what: str) -> Floats:
+    """Words as numbers. `what` says where they are, for the message if one is not a number."""
+    try:
+        return np.array(words, dtype=np.float64)
+    except ValueError:
+        raise not_a_number(words, what) from None
+
+
+def not_a_number(words: Iterable[str], what: str) -> InputError:
+    """The error that names the first of `words` that is not a number."""
+    for word in words:
+        try:
+            float(word)
+        except ValueError:
+            if "," in word:
+                return InputError(
+                    f"{what} has {word[:40]!r}; write numbers with a decimal point and no commas"
+                )
+            return damaged(f"{what} has {word[:40]!r} where a number should be")
+    return damaged(f"{what} has a number of the wrong kind")
+
+
+def vertex_indices(values: NDArray[Any], vertex_count: int, what: str) -> Ints:
+    """`values` as integers, each of which is the index of a vertex."""
+    whole = values.dtype.kind in "iu" or (values == np.floor(values)).all()
+    if values.size and not (whole and values.min() >= 0 and values.max() < vertex_count):
+        raise damaged(f"{what} uses a vertex that is not among the {vertex_count:,} given")
+    return values.astype(np.int64)
+
+
+def joined(name: str, pieces: Sequence[Part]) -> Part:
+    """One part from pieces, in the colour of the piece with the most triangles."""
+    starts = np.cumsum([0] + [len(piece.vertices) for piece in pieces[:-1]])
+    return Part(
+        name,
+        np.concatenate([piece.vertices for piece in pieces]),
+        np.concatenate([piece.faces + at for piece, at in zip(pieces, starts, strict=True)]),
+        max(pieces, key=lambda piece: len(piece.faces)).color,
+    )
+
+
+def placed(part: Part, name: str, T_world_part: Floats) -> Part:
+    """An instance of `part`. A mirrored one has its faces turned, to face outward still."""
+    linear = T_world_part[:3, :3]
+    faces = part.faces[:, ::-1] if np.linalg.det(linear) < 0 else part.faces
+    return Part(name, part.vertices @ linear.T + T_world_part[:3, 3], faces, part.color)
+
+
+def as_color(values: Any) -> Color:
+    """Red, green and blue from the first three values. A bad colour never stops a world."""
+    try:
+        red, green, blue = (min(max(float(value), 0.0), 1.0) for value in values[:3])
+    except (TypeError, ValueError, KeyError):
+        return DEFAULT_COLOR
+    return DEFAULT_COLOR if np.isnan(red + green + blue) else (red, green, blue)
