@@ -1,0 +1,22 @@
+"""The scenes of Arechavaleta, Esteves and Laumond (2004), built in code."""
+
+import re
+
+from worlds.errors import InputError
+from worlds.scenes.factory import factory
+from worlds.scenes.living_room import living_room
+from worlds.scenes.monkey_bars import monkey_bars
+from worlds.world import World
+
+__all__ = ["SCENE_NAMES", "scene"]
+
+_BUILDERS = {"factory": factory, "living_room": living_room, "monkey_bars": monkey_bars}
+SCENE_NAMES = tuple(_BUILDERS)
+
+
+def scene(name: str) -> World:
+    """The scene called `name`, in any case, with spaces, hyphens or underscores between words."""
+    key = re.sub(r"[\s_-]+", "_", name.strip().lower())
+    if key not in _BUILDERS:
+        raise InputError(f"scene is {name!r}; use {', '.join(SCENE_NAMES)}")
+    return _BUILDERS[key]()
