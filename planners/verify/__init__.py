@@ -1,0 +1,65 @@
+"""The verifier: an independent check of a finished motion against its task."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+
+from mannequin.motion import Motion
+from mannequin.skeleton import FOOT, PELVIS
+from planners.tasks import Task
+from planners.verify.faults import MAX_FAULTS, Fault, Kind, Verdict
+from planners.verify.feet import foot_faults
+from planners.verify.form import form_faults
+from planners.verify.poses import body_faults, carrying_faults, end_faults
+from planners.verify.smoothness import body_jumps, load_jumps
+
+__all__ = ["Fault", "Verdict", "verify"]
+
+
+def verify(task: Task, motion: Motion, *, deadline: float | None = None) -> Verdict:
+    """Find what is wrong with a motion, at its frames and between them.
+
+    Raises TimeoutError once `time.monotonic()` passes `deadline`.
+    """
+
+    def tick() -> None:
+        if deadline is not None and time.monotonic() > deadline:
+            raise TimeoutError("the time ran out while the motion was being verified")
+
+    tick()
+    faults = form_faults(task, motion)
+    if not faults:
+        from planners.verify.collisions import collision_faults
+
+        motion = _in_doubles(motion)
+        for check in _movement_checks(task, motion):
+            tick()
+            faults += check
+        faults += collision_faults(task, motion, tick)
+    faults.sort(key=lambda fault: (fault.frame, get_args(Kind).index(fault.kind)))
+    return Verdict(tuple(faults[:MAX_FAULTS]))
+
+
+def _in_doubles(motion: Motion) -> Motion:
+    return replace(
+        motion,
+        time=np.asarray(motion.time, dtype=float),
+        q=np.asarray(motion.q, dtype=float),
+        capsules=np.asarray(motion.capsules, dtype=float),
+        T_world_load=None if motion.T_world_load is None else motion.T_world_load.astype(float),
+    )
+
+
+def _movement_checks(task: Task, motion: Motion) -> Iterator[Iterator[Fault]]:
+    for person in range(motion.q.shape[1]):
+        yield body_faults(task, motion, person)
+        poses = task.mannequin.body_poses(motion.q[:, person])
+        yield foot_faults(motion, person, poses[:, list(FOOT)])
+        yield body_jumps(motion, person, poses[:, PELVIS])
+    yield carrying_faults(task, motion)
+    if task.load is not None and motion.T_world_load is not None:
+        yield load_jumps(motion, motion.T_world_load, task.load.vertices)
+    yield end_faults(task, motion)

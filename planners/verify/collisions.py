@@ -1,0 +1,153 @@
+"""Every collision check of a motion, with the parts named."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mannequin.load import Load
+from mannequin.motion import Motion
+from mannequin.skeleton import BODY_COUNT, BODY_NAMES, HAND, PELVIS, SELF_PAIRS
+from planners.tasks import Task
+from planners.verify.bisection import Contact
+from planners.verify.capsules import Track, mesh_contacts
+from planners.verify.faults import LOAD, MAX_FAULTS, Fault, Kind, merge_runs, owned
+from planners.verify.loads import Cluster, load_contacts
+from planners.verify.pairs import pair_contacts
+from planners.verify.poses import YAW
+from planners.verify.rigid import RigidPath
+from worlds.arrays import Floats
+from worlds.referee import Tick, faces_near
+from worlds.solids import enclosing_part, inside_object
+from worlds.world import Part, World
+
+WINDOW = 512  # steps checked together, which bounds memory and the time between deadline checks
+MAX_HAND_SINK = 0.002  # m into the load
+SWALLOWED_SAMPLES = 64  # faces of the world that are tested for lying inside a mesh load
+
+_CROSS_PAIRS = np.argwhere(np.ones((BODY_COUNT, BODY_COUNT))) + (0, BODY_COUNT)
+_NOT_HANDS = [body for body in range(BODY_COUNT) if body not in HAND]
+
+_Found = Iterator[tuple[Kind, Contact, str, str]]
+
+
+def collision_faults(task: Task, motion: Motion, tick: Tick) -> list[Fault]:
+    """The contacts of a well-formed motion, and the parts that are wholly inside others."""
+    mesh = shape = None
+    faults = list(_buried(task, motion, tick))
+    if task.load is not None and motion.T_world_load is not None:
+        mesh = World.from_parts([Part(LOAD, task.load.vertices, task.load.faces)])
+        shape = Cluster(mesh.vertices[mesh.faces], solid=task.load.size is not None)
+        faults += _swallowed(task.world, motion, task.load, mesh, motion.T_world_load[0], tick)
+    for first in range(0, len(motion.time) - 1, WINDOW):
+        window = slice(first, first + WINDOW + 1)
+        found = [*_bodies(task.world, motion, window, tick), *_crowd(motion, window, tick)]
+        if mesh is not None and shape is not None and motion.T_world_load is not None:
+            path = RigidPath.through(motion.T_world_load[window])
+            found += _load(task.world, motion, window, mesh, shape, path, tick)
+        for kind, contact, one, other in found:
+            frame = first + contact.frame
+            detail = (
+                f"they touch on the way to frame {frame + 1}" if contact.between else "they touch"
+            )
+            faults.append(Fault(kind, frame, (one, other), detail))
+        if found and len(merge_runs(faults)) >= MAX_FAULTS:
+            break
+    return merge_runs(faults)
+
+
+def _bodies(world: World, motion: Motion, window: slice, tick: Tick) -> _Found:
+    for person in range(motion.q.shape[1]):
+        capsules, headings = motion.capsules[window, person], motion.q[window, person, YAW]
+        names = _names(motion, person)
+        for contact in mesh_contacts(world, Track(capsules), headings, tick):
+            yield "collision", contact, names[contact.item], world.part_name(contact.other)
+        for contact in pair_contacts(capsules, SELF_PAIRS, headings, tick):
+            one, other = SELF_PAIRS[contact.item]
+            yield "self_collision", contact, names[one], names[other]
+
+
+def _crowd(motion: Motion, window: slice, tick: Tick) -> _Found:
+    capsules = motion.capsules[window]
+    people = capsules.shape[1]
+    if people == 1:
+        return
+    low, high = np.empty((2, people, len(capsules) - 1, 3))
+    for person in range(people):
+        tick()
+        a, b, radius = np.split(capsules[:, person], [3, 6], axis=2)
+        lows, highs = (np.minimum(a, b) - radius).min(1), (np.maximum(a, b) + radius).max(1)
+        low[person], high[person] = (
+            np.minimum(lows[1:], lows[:-1]),
+            np.maximum(highs[1:], highs[:-1]),
+        )
+    for person in range(people):
+        tick()
+        near = ((low[person] <= high[:person]) & (high[person] >= low[:person])).all(axis=2)
+        for other in np.flatnonzero(near.any(axis=1)).tolist():
+            first, last = np.flatnonzero(near[other])[[0, -1]].tolist()
+            both = capsules[first : last + 2, [other, person]].reshape(-1, 2 * BODY_COUNT, 7)
+            names = _names(motion, other) + _names(motion, person)
+            headings = motion.q[window, other, YAW][first : last + 2]
+            for contact in pair_contacts(both, _CROSS_PAIRS, headings, tick):
+                a, b = _CROSS_PAIRS[contact.item]
+                yield "collision", contact._replace(frame=first + contact.frame), names[a], names[b]
+
+
+def _load(
+    world: World,
+    motion: Motion,
+    window: slice,
+    mesh: World,
+    shape: Cluster,
+    path: RigidPath,
+    tick: Tick,
+) -> _Found:
+    headings = np.arctan2(path.rotations[:, 1, 0], path.rotations[:, 0, 0])
+    for contact in load_contacts(world, shape, path, headings, tick):
+        yield "collision", contact, LOAD, world.part_name(contact.other)
+    square = np.zeros_like(headings)  # in the load's frame, boxes fit best along its own axes
+    for person in range(motion.q.shape[1]):
+        bodies = _NOT_HANDS if person == 0 else list(range(BODY_COUNT))
+        track = Track(motion.capsules[window, person][:, bodies], path)
+        for contact in mesh_contacts(mesh, track, square, tick):
+            yield "load_collision", contact, _names(motion, person)[bodies[contact.item]], LOAD
+    hands = motion.capsules[window, 0][:, list(HAND)]
+    hands[..., 6] = np.maximum(hands[..., 6] - MAX_HAND_SINK, 0.0)
+    for contact in mesh_contacts(mesh, Track(hands, path), square, tick, between=False):
+        yield "load_collision", contact, _names(motion, 0)[HAND[contact.item]], LOAD
+
+
+def _buried(task: Task, motion: Motion, tick: Tick) -> Iterator[Fault]:
+    """One point of each person at the first frame: all the rest would have to cross a surface."""
+    for person in range(motion.q.shape[1]):
+        tick()
+        part = enclosing_part(task.world, motion.capsules[0, person, PELVIS, :3])
+        if part is not None:
+            parts = (_names(motion, person)[PELVIS], part)
+            yield Fault("inside_solid", 0, parts, "the first is inside the second")
+
+
+def _swallowed(
+    world: World, motion: Motion, load: Load, mesh: World, T_world_load: Floats, tick: Tick
+) -> Iterator[Fault]:
+    """Bodies and pieces of the world that start inside the load, clear of its surface."""
+    R, origin = T_world_load[:3, :3], T_world_load[:3, 3]
+    points = motion.capsules[0, :, :, :3].reshape(-1, 3)
+    names = [name for person in range(motion.q.shape[1]) for name in _names(motion, person)]
+    if load.size is None:  # FCL's box is solid, and finds the world inside it by itself
+        placed = mesh.vertices @ R.T + origin
+        faces = faces_near(world, placed.min(axis=0)[None], placed.max(axis=0)[None], tick)
+        local = (world.vertices[world.faces[faces]] - origin) @ R
+        faces = faces[((local > mesh.bounds[0]) & (local < mesh.bounds[1])).all(axis=(1, 2))]
+        faces = faces[:: len(faces) // SWALLOWED_SAMPLES + 1]
+        points = np.concatenate([points, world.vertices[world.faces[faces, 0]]])
+        names += [world.part_name(face) for face in faces]
+    local = (points - origin) @ R
+    for n in np.flatnonzero(((local > mesh.bounds[0]) & (local < mesh.bounds[1])).all(axis=1)):
+        tick()
+        if inside_object(mesh, local[n]):
+            yield Fault("inside_solid", 0, (names[n], LOAD), "the first is inside the second")
+
+
+def _names(motion: Motion, person: int) -> list[str]:
+    return [owned(motion, person, name) for name in BODY_NAMES]

@@ -1,0 +1,80 @@
+"""Limits on speed, and on the change of velocity from one frame to the next."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from mannequin.motion import MIN_FRAME_RATE, Motion
+from mannequin.skeleton import DOF_GROUPS, DOF_NAMES, ROOT_DOFS
+from planners.verify.faults import LOAD, Fault, faults_where, owned
+from planners.verify.poses import body_of
+from planners.verify.rigid import turns_between
+from worlds.arrays import Floats
+
+MAX_SPEED = 3.0  # m/s, of the root and the load
+MAX_TURN_RATE = 15.0  # rad/s, of those and of every joint
+MAX_ACCELERATION = 40.0  # m/s²
+MAX_TURN_ACCELERATION = 150.0  # rad/s², of the root, the load and the joints above the hips
+MAX_LEG_ACCELERATION = 300.0  # rad/s²; a knee reaches 150 in a brisk walk
+MAX_ANKLE_ACCELERATION = 400.0  # rad/s²; an ankle reaches 250
+
+_JOINTS = range(ROOT_DOFS, len(DOF_NAMES))
+
+
+def _acceleration_limit(dof: int) -> float:
+    if "ankle" in DOF_NAMES[dof]:
+        return MAX_ANKLE_ACCELERATION
+    return MAX_LEG_ACCELERATION if DOF_GROUPS[dof] == "locomotion" else MAX_TURN_ACCELERATION
+
+
+def body_jumps(motion: Motion, person: int, T_world_root: Floats) -> Iterator[Fault]:
+    """Where a person's root or one of their joints moves too fast or too abruptly."""
+    yield from _rigid_jumps(motion, owned(motion, person, "pelvis"), T_world_root, np.zeros(3))
+    yield from _jumps(
+        motion,
+        np.diff(motion.q[:, person, ROOT_DOFS:], axis=0)[..., None],
+        [(owned(motion, person, body_of(dof)), DOF_NAMES[dof]) for dof in _JOINTS],
+        MAX_TURN_RATE,
+        np.array([_acceleration_limit(dof) for dof in _JOINTS]),
+        "rad/s",
+    )
+
+
+def load_jumps(motion: Motion, T_world_load: Floats, vertices: Floats) -> Iterator[Fault]:
+    """The same for the load, at its middle: a mesh can lie far from the origin of its frame."""
+    middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
+    return _rigid_jumps(motion, LOAD, T_world_load, middle)
+
+
+def _rigid_jumps(motion: Motion, name: str, poses: Floats, point: Floats) -> Iterator[Fault]:
+    moves = np.diff(poses[:, :3, :3] @ point + poses[:, :3, 3], axis=0)[:, None]
+    turns = turns_between(poses[:, :3, :3])[:, None]
+    yield from _jumps(motion, moves, [(name, "its position")], MAX_SPEED, MAX_ACCELERATION, "m/s")
+    yield from _jumps(
+        motion, turns, [(name, "its rotation")], MAX_TURN_RATE, MAX_TURN_ACCELERATION, "rad/s"
+    )
+
+
+def _jumps(
+    motion: Motion,
+    steps: Floats,
+    parts: Sequence[tuple[str, str]],
+    max_speed: float,
+    max_acceleration: float | Floats,
+    unit: str,
+) -> Iterator[Fault]:
+    """Faults in the steps from each frame to the next: (F-1)×N vectors."""
+    with np.errstate(over="ignore", invalid="ignore"):  # frames may be all but simultaneous
+        velocity = steps / np.diff(motion.time)[:, None, None]
+        speed = np.linalg.norm(velocity, axis=2)
+        change = np.linalg.norm(np.diff(velocity, axis=0, prepend=velocity[:1]), axis=2)
+    # What the acceleration gives in the longest frame: sampling a walk faster must not fail it.
+    max_change = np.broadcast_to(max_acceleration / MIN_FRAME_RATE, len(parts))
+
+    def describe(frame: int, n: int) -> tuple[str, str, str]:
+        if speed[frame, n] >= max_speed:
+            return *parts[n], f"it moves at {speed[frame, n]:.1f} {unit}, over {max_speed:g}"
+        detail = f"its velocity jumps by {change[frame, n]:.1f} {unit}, over {max_change[n]:.1f}"
+        return *parts[n], detail
+
+    return faults_where("smoothness", (speed >= max_speed) | (change > max_change), describe)
