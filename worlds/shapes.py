@@ -58,7 +58,7 @@ def join(meshes: Iterable[Mesh]) -> Mesh:
 def box(x: tuple[float, float], y: tuple[float, float], z: tuple[float, float]) -> Mesh:
     """The box that spans an interval on each axis, given in either order."""
     low, high = np.sort(np.array([x, y, z], dtype=float)).T
-    return Mesh(np.where(_CORNERS, high, low), _BOX_FACES)
+    return Mesh(_CORNERS * high + ~_CORNERS * low, _BOX_FACES)
 
 
 def cushion(

@@ -3,20 +3,18 @@
 import re
 
 from worlds.errors import InputError
-from worlds.scenes.factory import factory
-from worlds.scenes.living_room import living_room
-from worlds.scenes.monkey_bars import monkey_bars
+from worlds.scenes import factory, living_room, monkey_bars
 from worlds.world import World
 
 __all__ = ["SCENE_NAMES", "scene"]
 
-_BUILDERS = {"factory": factory, "living_room": living_room, "monkey_bars": monkey_bars}
-SCENE_NAMES = tuple(_BUILDERS)
+_SCENES = {"factory": factory, "living_room": living_room, "monkey_bars": monkey_bars}
+SCENE_NAMES = tuple(_SCENES)
 
 
 def scene(name: str) -> World:
     """The scene called `name`, in any case, with spaces, hyphens or underscores between words."""
     key = re.sub(r"[\s_-]+", "_", name.strip().lower())
-    if key not in _BUILDERS:
+    if key not in _SCENES:
         raise InputError(f"scene is {name!r}; use {', '.join(SCENE_NAMES)}")
-    return _BUILDERS[key]()
+    return _SCENES[key].build()

@@ -47,7 +47,7 @@ DRUM_COLORS = (BLUE, RED, BLUE, GREEN, YELLOW, BLUE, RED)
 PAINT = 0.002  # the thickness of the lines on the floor
 
 
-def factory() -> World:
+def build() -> World:
     """The hall, with its south-west corner at the origin."""
     return assembled([*_hall(), *_services(), *_balcony(), *_drums(), *_stores(), *_machines()])
 

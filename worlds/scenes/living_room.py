@@ -34,7 +34,7 @@ DESK_X = PIANO_X + PIANO_SHOULDER / 2
 SEED = 11  # of the books and the leaves
 
 
-def living_room() -> World:
+def build() -> World:
     """The room, with its south-west corner at the origin."""
     rng = np.random.default_rng(SEED)
     return assembled(

@@ -27,7 +27,7 @@ LANE_FENCE_HEIGHT = 0.7
 SEED = 6  # of the trees' crowns
 
 
-def monkey_bars() -> World:
+def build() -> World:
     """The playground, with its south-west corner at the origin."""
     path = box((1.5, LENGTH - 1.5), (LANE_Y - 0.8, LANE_Y + 0.8), (0, 0.004))
     return assembled(

@@ -23,7 +23,7 @@ def i_beam(start: ArrayLike, end: ArrayLike, width: float, depth: float) -> Mesh
 def railing(start: ArrayLike, end: ArrayLike) -> Part:
     """Posts, a handrail and a knee rail, standing on the line between two points."""
     ends, up = np.array([start, end], dtype=float), np.array([0, 0, RAILING_HEIGHT])
-    post = tube([(0, 0, 0), up], 0.02)
+    post = tube([(0, 0, 0), (0, 0, RAILING_HEIGHT)], 0.02)
     count = int(np.linalg.norm(ends[1] - ends[0]) / 0.8) + 2
     posts = [post.moved(*foot) for foot in np.linspace(ends[0], ends[1], count)]
     rails = [tube(ends + share * up, 0.022) for share in (0.5, 1)]

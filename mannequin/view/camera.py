@@ -1,0 +1,124 @@
+"""A camera that follows the first person and keeps them in sight.
+
+A few times a second, rays from the body score a grid of directions. Dynamic programming picks the
+sequence with the least hiding and turning, and a Gaussian filter smooths it.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mannequin.skeleton import DOF_NAMES
+from mannequin.view.bullet import add_obstacles, connected
+from worlds.arrays import Floats, Ints
+from worlds.world import World
+
+AZIMUTHS = np.arange(0.0, 360.0, 10.0)  # degrees from +x, of the camera seen from the person
+ELEVATIONS = np.array([12.0, 20.0, 28.0, 38.0, 48.0, 58.0, 68.0, 78.0])  # degrees
+BEST_ELEVATION = 28.0  # degrees
+BEST_BEARING = 60.0  # degrees to either side of the way that the person faces
+KEY_INTERVAL = 0.25  # s between the moments that are scored
+MAX_KEYS = 240
+TARGET_SMOOTHING = 0.3  # s, enough to hide the sway of each step
+RAY_BATCH = 8192  # pybullet refuses 16,384 at once
+# The places that should be seen, as shares of the way from the feet to the top of the head, and
+# what it costs to hide each.
+SIGHT_HEIGHTS = np.array([0.15, 0.5, 0.75, 0.93])
+SIGHT_WEIGHTS = np.array([0.2, 0.5, 0.7, 0.6])
+STEEP_COST = 0.25  # at the highest elevation
+BEARING_COST = 0.12  # straight behind the person
+TURN_COST = 0.04  # for each step on the grid
+
+ROOT_YAW = DOF_NAMES.index("root_yaw")
+
+
+def direction(azimuth: ArrayLike, elevation: ArrayLike) -> Floats:
+    """Unit vectors (…×3) from the target to the camera, for angles in degrees."""
+    a, e = np.broadcast_arrays(np.radians(azimuth), np.radians(elevation))
+    return np.stack([np.cos(e) * np.cos(a), np.cos(e) * np.sin(a), np.sin(e)], axis=-1)
+
+
+def targets(time: Floats, capsules: Floats) -> Floats:
+    """F×3: where to look, for one person's F×K×7 capsules."""
+    from scipy.ndimage import gaussian_filter1d
+
+    middles = _along_body(capsules, np.array([0.55]))[:, 0]
+    if len(time) == 1:
+        return middles
+    sigma = TARGET_SMOOTHING * (len(time) - 1) / (time[-1] - time[0])
+    return gaussian_filter1d(middles, sigma, axis=0, mode="nearest")
+
+
+def follow(
+    world: World,
+    time: Floats,
+    capsules: Floats,
+    q: Floats,
+    distance: float,
+    azimuth: float | None = None,
+    elevation: float | None = None,
+) -> tuple[Floats, Floats]:
+    """The camera's azimuth and elevation in each frame (F×2), and what that view costs (F).
+
+    `capsules` (F×K×7) and `q` (F×53) are one person's. An angle that is given stays fixed.
+    """
+    from scipy.ndimage import gaussian_filter1d
+
+    azimuths = AZIMUTHS if azimuth is None else np.array([azimuth], dtype=float)
+    elevations = ELEVATIONS if elevation is None else np.array([elevation], dtype=float)
+    count = min(int((time[-1] - time[0]) / KEY_INTERVAL) + 2, MAX_KEYS)
+    keys = np.unique(np.linspace(0, len(time) - 1, count).round().astype(int))
+
+    offsets = distance * direction(azimuths[:, None], elevations)
+    eyes = targets(time, capsules)[keys, None, None] + offsets
+    hidden = _hidden(world, _along_body(capsules[keys], SIGHT_HEIGHTS), eyes)
+    bearing = np.abs((azimuths - np.degrees(q[keys, ROOT_YAW, None]) + 180) % 360 - 180)
+    costs = (
+        hidden
+        + BEARING_COST * ((bearing[..., None] - BEST_BEARING) / (180 - BEST_BEARING)) ** 2
+        + STEEP_COST * np.abs(elevations - BEST_ELEVATION) / (ELEVATIONS[-1] - BEST_ELEVATION)
+    )
+    around, up = _cheapest_track(costs)
+    chosen = [np.unwrap(azimuths[around], period=360), elevations[up]]
+    sigma = len(time) / len(keys)
+    angles = np.column_stack([np.interp(time, time[keys], angle) for angle in chosen])
+    paid = np.interp(time, time[keys], costs[np.arange(len(keys)), around, up])
+    return gaussian_filter1d(angles, sigma, axis=0, mode="nearest"), paid
+
+
+def _along_body(capsules: Floats, shares: Floats) -> Floats:
+    """F×S×3: points on the upright line through the middle of the body."""
+    ends, radii = capsules[..., :6].reshape(len(capsules), -1, 3), capsules[..., 6].repeat(2, 1)
+    low, high = (ends[..., 2] - radii).min(axis=1), (ends[..., 2] + radii).max(axis=1)
+    points = ends.mean(axis=1, keepdims=True).repeat(len(shares), axis=1)
+    points[..., 2] = low[:, None] + (high - low)[:, None] * shares
+    return points
+
+
+def _hidden(world: World, points: Floats, eyes: Floats) -> Floats:
+    """N×A×E: the cost of the body's points (N×S×3) hidden from each eye (N×A×E×3)."""
+    starts, ends = np.broadcast_arrays(points[:, None, None], eyes[..., None, :])
+    rays = np.stack([starts.reshape(-1, 3), ends.reshape(-1, 3)])
+    blocked: list[bool] = []
+    with connected() as client:
+        add_obstacles(client, world)
+        for first in range(0, rays.shape[1], RAY_BATCH):
+            hits = client.rayTestBatch(*rays[:, first : first + RAY_BATCH].tolist())
+            blocked += [hit[0] >= 0 for hit in hits]
+    return np.reshape(blocked, starts.shape[:-1]) @ SIGHT_WEIGHTS
+
+
+def _cheapest_track(costs: Floats) -> tuple[Ints, ...]:
+    """The indices, into the last two axes of N×A×E `costs`, of a track by single steps."""
+    grid = costs.shape[1:]
+    around, up = (np.abs(i.reshape(-1, 1) - i.ravel()) for i in np.indices(grid))
+    around = np.minimum(around, grid[0] - around)
+    moves = np.where((around <= 1) & (up <= 1), TURN_COST * (around + up), np.inf)
+    totals, parents = costs[0].ravel(), []
+    for cost in costs[1:]:
+        options = totals + moves
+        parents.append(options.argmin(axis=1))
+        totals = options.min(axis=1) + cost.ravel()
+    track = [totals.argmin()]
+    for parent in reversed(parents):
+        track.append(parent[track[-1]])
+    return np.unravel_index(track[::-1], grid)

@@ -1,0 +1,187 @@
+"""Stills, PNG frames and GIFs from pybullet's software renderer, which needs no display."""
+
+from __future__ import annotations
+
+import io
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mannequin.load import Load
+from mannequin.motion import Motion
+from mannequin.view.bullet import LIGHT, connected
+from mannequin.view.camera import direction
+from mannequin.view.show import DISTANCE, REACH, Show, prepare
+from mannequin.view.stage import SKY, Stage, pose, set_up
+from worlds.arrays import Floats, Ints
+from worlds.errors import InputError
+from worlds.io.atomic import write_atomically
+from worlds.world import World
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Progress = Callable[[str], None]
+
+SIZE = (640, 480)  # pixels
+GIF_SIZE = (480, 360)
+MAX_SIDE = 4096  # pixels
+FIELD_OF_VIEW = 45.0  # degrees from the bottom of the picture to the top
+NEAR = 0.05  # camera distances
+
+GIF_TICK = 0.01  # s, the unit of a GIF's delays
+GIF_RATE = 15.0  # pictures a second, at most
+GIF_BUDGET = 22.0  # s of drawing
+# A model of the drawing time, in place of a clock, gives the same GIF on every machine.
+PICTURE_COST = 0.07  # s
+TRIANGLE_COST = 0.6e-6  # s
+
+
+def render(
+    world: World,
+    motion: Motion,
+    load: Load | None,
+    frames: Sequence[int],
+    *,
+    size: tuple[int, int] = SIZE,
+    azimuth: float | None = None,
+    elevation: float | None = None,
+    distance: float = DISTANCE,
+) -> list[Image]:
+    """A picture of each of `frames`, from `distance` metres away from the first person.
+
+    The camera lies towards the heading `azimuth` and `elevation` above the level, in degrees. An
+    angle that is left out is chosen so that the person stays in sight.
+    """
+    count = len(motion.time)
+    for frame in frames:
+        if not -count <= frame < count:
+            raise InputError(f"frame is {frame}; the motion has frames 0 to {count - 1}")
+    if not all(1 <= side <= MAX_SIDE for side in size):
+        raise InputError(f"size is {size}; give a width and a height of 1 to {MAX_SIDE} pixels")
+    if azimuth is not None and not math.isfinite(azimuth):
+        raise InputError(f"azimuth is {azimuth}; give a heading in degrees")
+    if elevation is not None and not -90 <= elevation <= 90:
+        raise InputError(f"elevation is {elevation:g}; give -90 to 90 degrees")
+    if not 0 < distance < math.inf:
+        raise InputError(f"distance is {distance:g}; give a positive number of metres")
+    if not len(frames):
+        return []
+    fixed = azimuth is not None and elevation is not None
+    show = prepare(world, motion, load, azimuth, elevation, distance, frames if fixed else None)
+    return list(_draw(show, frames, size))
+
+
+def write_frames(
+    world: World,
+    motion: Motion,
+    load: Load | None,
+    folder: str | Path,
+    progress: Progress | None = None,
+) -> list[Path]:
+    """Write every frame as `folder`/frame_00000.png and so on, and return the paths.
+
+    Later frames that a longer motion left in the folder are removed.
+    """
+    frames = range(len(motion.time))
+    paths = [Path(folder) / f"frame_{frame:05d}.png" for frame in frames]
+    pictures = _draw(prepare(world, motion, load), frames, SIZE, progress)
+    write_atomically({path: _encoded(p, "PNG") for path, p in zip(paths, pictures, strict=True)})
+    for stale in set(Path(folder).glob("frame_" + 5 * "[0-9]" + ".png")) - set(paths):
+        with suppress(OSError):
+            stale.unlink()
+    return paths
+
+
+def write_gif(
+    world: World,
+    motion: Motion,
+    load: Load | None,
+    path: str | Path,
+    progress: Progress | None = None,
+) -> None:
+    """Write a looping GIF at true speed, thinned more for a long motion or a large world."""
+    from PIL.Image import Dither, Quantize
+
+    show = prepare(world, motion, load)
+    affordable = GIF_BUDGET / (PICTURE_COST + TRIANGLE_COST * len(show.world.faces))
+    frames, delays = _thinned(show.time, int(affordable))
+    first, *rest = (
+        picture.quantize(255, Quantize.MAXCOVERAGE, dither=Dither.NONE)
+        for picture in _draw(show, frames.tolist(), GIF_SIZE, progress)
+    )
+    duration = delays.tolist() if rest else int(delays[0])
+    gif = _encoded(first, "GIF", save_all=True, append_images=rest, duration=duration, loop=0)
+    write_atomically({Path(path): gif})
+
+
+def _thinned(time: Floats, most: int) -> tuple[Ints, Ints]:
+    """Evenly spaced frames from the first to the last, and each one's delay in milliseconds."""
+    count = max(2, min(most, int((time[-1] - time[0]) * GIF_RATE) + 1))
+    stride = max(1, math.ceil((len(time) - 1) / (count - 1)))
+    frames = np.append(np.arange(0, len(time) - 1, stride), len(time) - 1)
+    # Round the moments and not the delays, so that the error does not add up.
+    ticks = np.round(np.append(time[frames], time[-1] + 1 / GIF_RATE) / GIF_TICK)
+    # Browsers play a delay of under two ticks as ten.
+    return frames, np.round(np.diff(ticks).clip(min=2) * GIF_TICK * 1000).astype(np.int64)
+
+
+def _draw(
+    show: Show, frames: Sequence[int], size: tuple[int, int], progress: Progress | None = None
+) -> Iterator[Image]:
+    with connected() as client:
+        stage = set_up(client, show)
+        for done, frame in enumerate(frames, start=1):
+            pose(stage, frame)
+            picture = _photograph(stage, frame, size)
+            if progress is not None:
+                progress(f"drawing picture {done} of {len(frames)}")
+            yield picture
+
+
+def _photograph(stage: Stage, frame: int, size: tuple[int, int]) -> Image:
+    from PIL.Image import fromarray
+
+    client, target, (width, height) = stage.client, stage.show.targets[frame], size
+    azimuth, elevation, distance = stage.show.views[frame]
+    eye = target + distance * direction(azimuth, elevation)
+    near, far = NEAR * distance, (REACH + 1) * distance
+    view = client.computeViewMatrix(eye, target, direction(azimuth, elevation + 90))
+    projection = client.computeProjectionMatrixFOV(FIELD_OF_VIEW, width / height, near, far)
+    _cull(stage, (np.reshape(view, (4, 4)) @ np.reshape(projection, (4, 4))).T)
+    _, _, rgba, depth, _ = client.getCameraImage(
+        width,
+        height,
+        view,
+        projection,
+        lightDirection=LIGHT.tolist(),
+        lightAmbientCoeff=0.6,
+        lightDiffuseCoeff=0.45,
+        lightSpecularCoeff=0.0,
+        renderer=client.ER_TINY_RENDERER,
+        flags=client.ER_NO_SEGMENTATION_MASK,
+    )
+    pixels = np.asarray(rgba, dtype=np.uint8).reshape(height, width, 4)[..., :3].copy()
+    pixels[np.reshape(depth, (height, width)) > 1 - 1e-6] = np.multiply(SKY, 255)
+    return fromarray(pixels)
+
+
+def _cull(stage: Stage, T_clip_world: Floats) -> None:
+    """Make the scenery that is out of view transparent: only then does the renderer skip it."""
+    planes = np.concatenate(
+        [T_clip_world[3] + T_clip_world[:3], T_clip_world[3] - T_clip_world[:3]]
+    )
+    bounds = np.reshape([patch.bounds for patch in stage.scenery], (-1, 2, 1, 3))
+    deepest = (bounds * planes[:, :3]).max(axis=1).sum(axis=-1) + planes[:, 3]
+    for patch, seen in zip(stage.scenery, (deepest >= 0).all(axis=1), strict=True):
+        stage.client.changeVisualShape(patch.body, -1, rgbaColor=[*patch.color, float(seen)])
+
+
+def _encoded(picture: Image, file_format: str, **options: object) -> bytes:
+    buffer = io.BytesIO()
+    picture.save(buffer, file_format, **options)
+    return buffer.getvalue()
