@@ -27,9 +27,9 @@ _REQUEST = fcl.CollisionRequest()
 class Obstacles:
     """The surface of a world, wherever it reaches into the boxes `low` to `high` (N×3).
 
-    Each query takes N shapes inside those boxes and gives, for each, a face that it touches or
-    FREE. Building a model costs FCL as much for a triangle as a query does, so the triangles are
-    cut into pieces, and a piece is built when a shape first comes near it.
+    Each query takes N shapes and gives, for each, one of those faces that it touches, or FREE.
+    Building a model costs FCL as much for a triangle as a query does, so the triangles are cut
+    into pieces, and a piece is built when a shape first comes near it.
     """
 
     def __init__(self, world: World, low: Floats, high: Floats, tick: Tick) -> None:

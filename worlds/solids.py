@@ -118,7 +118,8 @@ def _is_nested(shells: list[_Shell]) -> bool:
 
 
 def _is_room(world: World, shell: _Shell) -> bool:
-    others = np.ones(len(world.faces), dtype=bool)
+    parts = _components(world)
+    others = (parts.corners != np.roll(parts.corners, 1, axis=1)).all(axis=1)  # not collapsed
     others[shell.faces] = False
     if world.floor is not None:
         others &= world.part_of_face != len(world.part_names) - 1
@@ -129,7 +130,6 @@ def _is_room(world: World, shell: _Shell) -> bool:
         floor, ceiling = shell.bounds[..., None]
         return np.asarray(((low >= floor - TOUCH) & (high <= ceiling + TOUCH)).all(axis=0))
 
-    parts = _components(world)
     attached = parts.of_face == parts.of_face[shell.faces[0]]
     fitting = np.where(
         attached, fits(*triangle_bounds(world)), fits(parts.low, parts.high)[parts.of_face]

@@ -33,11 +33,14 @@ def verify(task: Task, motion: Motion, *, deadline: float | None = None) -> Verd
     faults = form_faults(task, motion)
     if not faults:
         from planners.verify.collisions import collision_faults
+        from planners.verify.support import support_faults
 
         motion = _in_doubles(motion)
         for check in _movement_checks(task, motion):
             tick()
             faults += check
+        for person in range(motion.q.shape[1]):
+            faults += support_faults(task.world, motion, person, tick)
         faults += collision_faults(task, motion, tick)
     faults.sort(key=lambda fault: (fault.frame, get_args(Kind).index(fault.kind)))
     return Verdict(tuple(faults[:MAX_FAULTS]))

@@ -26,7 +26,7 @@ Kind = Literal[
 ]
 
 MAX_FAULTS = 50
-LOAD = "load"
+LOAD, GROUND = "load", "the ground"
 
 
 @dataclass(frozen=True)

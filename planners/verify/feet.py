@@ -6,14 +6,13 @@ import numpy as np
 
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_NAMES, FOOT
-from planners.verify.faults import Fault, faults_where, owned
+from planners.verify.faults import GROUND, Fault, faults_where, owned
 from planners.verify.poses import tilt_of
 from worlds.arrays import Bools, Floats
 
 MAX_SLIDE = 0.005  # m over one whole contact
 MAX_FOOT_TILT = 2.0  # degrees
 MAX_UNPLANTED = 1.0  # s
-GROUND = "the ground"
 
 
 def foot_faults(motion: Motion, person: int, T_world_foot: Floats) -> Iterator[Fault]:
