@@ -1,8 +1,8 @@
 """Wavefront OBJ files, with colours from their material libraries where those can be read."""
 
-import io
+import re
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,6 +32,13 @@ _IGNORED = (
     | {"shadow_obj", "trace_obj", "ctech", "stech", "cstype", "deg", "bmat", "step", "curv2"}
     | {"parm", "trim", "hole", "scrv", "sp", "end", "con"}
 )
+# A run of plain lines of one kind; or geometry continued by backslashes; or any one line.
+_BLOCK = re.compile(
+    r"(?P<keyword>v|vt|vn|f) [^\n#\\]*+\n(?:(?P=keyword) [^\n#\\]*+\n){3,20000}+"
+    r"|[ \t]*+(?:v|vt|vn|f|l)[ \t](?:[^\n#\\]*+\\\n)++[^\n]*+\n?"
+    r"|[^\n]*+\n?"
+)
+_AFTER_VERTEX_INDEX = re.compile(r"/\S*")
 
 
 @dataclass
@@ -40,7 +47,7 @@ class _Group:
 
     corners: array = field(default_factory=lambda: array("q"))
     sizes: array = field(default_factory=lambda: array("q"))
-    materials: list[str] = field(default_factory=list)
+    materials: Counter[str] = field(default_factory=Counter)
 
 
 class _Statements:
@@ -49,7 +56,7 @@ class _Statements:
     def __init__(self, stem: str) -> None:
         self.coordinates = array("d")
         self.colors: dict[int, list[str]] = {}
-        self.groups: dict[str, _Group] = {}
+        self.groups: dict[str, _Group] = defaultdict(_Group)
         self.libraries: list[str] = []
         self.loose: list[int] = []  # the corners of lines and points
         self.last_run = 0  # the first vertex of the latest unbroken run of vertices
@@ -59,11 +66,13 @@ class _Statements:
 
     def add(self, keyword: str, words: list[str]) -> None:
         if keyword == "v":
-            self._add_vertex(words)
+            if len(words) >= 6:
+                self.colors[len(self.coordinates) // 3] = words[3:6]
+            self._add_vertices(words[:3])
         elif keyword in ("f", "fo"):
-            self._add_face(words)
+            self._add_faces(_indices(words), 1)
         elif keyword in ("l", "p", "curv"):
-            self.loose += self._corners(words[2:] if keyword == "curv" else words)
+            self.loose += self._absolute(_indices(words[2:] if keyword == "curv" else words))
         elif keyword == "o":
             self._object = " ".join(words)
             self._name = self._object or self._stem
@@ -80,30 +89,42 @@ class _Statements:
         elif keyword not in _IGNORED:
             raise LookupError(f"starts with {keyword[:40]!r}, which is not an OBJ statement")
 
-    def _add_vertex(self, words: list[str]) -> None:
+    def add_run(self, keyword: str, text: str, lines: int) -> bool:
+        """Add many lines at once, which is faster. False if they must be added one by one."""
+        if keyword in _IGNORED:
+            return True
+        words = (_AFTER_VERTEX_INDEX.sub("", text) if keyword == "f" else text).split()
+        size = len(words) // lines - 1
+        if size < 3 or words[:: size + 1] != [keyword] * lines or (keyword == "v" and size > 3):
+            return False
+        del words[:: size + 1]
+        try:
+            if keyword == "v":
+                self._add_vertices(words)
+            else:
+                self._add_faces(list(map(int, words)), lines)
+        except (ValueError, OverflowError):
+            return False
+        return True
+
+    def _add_vertices(self, words: list[str]) -> None:
         if len(words) < 3:
             raise LookupError("has a vertex with fewer than three coordinates")
-        index = len(self.coordinates) // 3
         if not self.ends_in_vertices:
-            self.last_run, self.ends_in_vertices = index, True
-        self.coordinates.extend(map(float, words[:3]))
-        if len(words) >= 6:
-            self.colors[index] = words[3:6]
+            self.last_run, self.ends_in_vertices = len(self.coordinates) // 3, True
+        self.coordinates.fromlist(list(map(float, words)))
 
-    def _add_face(self, words: list[str]) -> None:
-        if len(words) < 3:
+    def _add_faces(self, corners: list[int], count: int) -> None:
+        if len(corners) < 3:
             raise LookupError("has a face with fewer than three corners")
-        if self._name not in self.groups:
-            self.groups[self._name] = _Group()
         group = self.groups[self._name]
-        group.corners.extend(self._corners(words))
-        group.sizes.append(len(words))
-        group.materials.append(self._material)
+        group.corners.fromlist(self._absolute(corners))
+        group.sizes.fromlist([len(corners) // count] * count)
+        group.materials[self._material] += count
 
-    def _corners(self, words: list[str]) -> list[int]:
+    def _absolute(self, corners: list[int]) -> list[int]:
         self.ends_in_vertices = False
-        corners = [int(word.partition("/")[0]) for word in words]
-        if min(corners) < 0:
+        if min(corners, default=0) < 0:
             after_last = len(self.coordinates) // 3 + 1
             return [corner + after_last if corner < 0 else corner for corner in corners]
         return corners
@@ -126,7 +147,7 @@ def read(content: bytes, path: Path) -> Model:
         own, corners = np.unique(corners, return_inverse=True)
         used[own] = True
         faces = triangulate(vertices[own], corners, np.array(group.sizes))
-        color = materials.get(Counter(group.materials).most_common(1)[0][0])
+        color = materials.get(group.materials.most_common(1)[0][0])
         parts.append(Part(name, vertices[own], faces, color or _vertex_color(found, own)))
     used[[corner - 1 for corner in found.loose if 0 < corner <= len(used)]] = True
     if parts:
@@ -136,33 +157,40 @@ def read(content: bytes, path: Path) -> Model:
 
 def _parse(text: str, stem: str) -> _Statements:
     found = _Statements(stem)
-    begun = ""
-    for number, line in enumerate(io.StringIO(text), start=1):
-        if (line.endswith("\\\n") and line.lstrip()[:2] in ("v ", "f ", "l ")) or (
-            begun and line.endswith("\\\n")
-        ):
-            begun += line[:-2] + " "
-            continue
-        words, begun = (begun + line).split(), ""
-        if not words or words[0][0] == "#":
-            continue
-        keyword = words[0].lower()
-        if "#" in line and keyword in ("v", "f", "l", "p"):
-            words = " ".join(words).partition("#")[0].split()
-        try:
-            found.add(keyword, words[1:])
-        except InputError:
-            raise
-        except LookupError as error:
-            if not line.endswith("\n") and number > 1:
-                raise cut_short(f"its last line {error}") from None
-            raise damaged(f"line {number} {error}") from None
-        except (ValueError, OverflowError):
-            values = (word.partition("/")[0] for word in words[1:])
-            raise not_a_number(values, f"line {number}") from None
-    if begun:
-        raise cut_short("its last line is continued, but nothing follows")
+    number = 1
+    for block in _BLOCK.finditer(text):
+        lines = block[0].count("\n")
+        if block["keyword"] is None:
+            _add_line(found, block[0].replace("\\\n", " "), number)
+        elif not found.add_run(block["keyword"], block[0], lines):
+            for offset, line in enumerate(block[0].split("\n")):
+                _add_line(found, line + "\n", number + offset)
+        number += lines
     return found
+
+
+def _add_line(found: _Statements, line: str, number: int) -> None:
+    words = line.split()
+    if not words or words[0][0] == "#":
+        return
+    keyword = words[0].lower()
+    if keyword in ("v", "f", "l", "p"):
+        words = line.partition("#")[0].split()
+    try:
+        found.add(keyword, words[1:])
+    except InputError:
+        raise
+    except LookupError as error:
+        if not line.endswith("\n") and number > 1:
+            raise cut_short(f"its last line {error}") from None
+        raise damaged(f"line {number} {error}") from None
+    except (ValueError, OverflowError):
+        values = (word.partition("/")[0] for word in words[1:])
+        raise not_a_number(values, f"line {number}") from None
+
+
+def _indices(words: list[str]) -> list[int]:
+    return [int(word.partition("/")[0]) for word in words]
 
 
 def _check_ending(text: str, found: _Statements, last_run_is_used: bool) -> None:

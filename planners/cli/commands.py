@@ -1,0 +1,257 @@
+"""The commands and their arguments. Each imports what it needs, so that --help is instant."""
+
+import dataclasses
+import math
+import sys
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import App, CycloptsError, Parameter, Token
+
+from planners.cli.output import (
+    BAD_INPUT,
+    FAILURE,
+    SUCCESS,
+    Progress,
+    complain,
+    say,
+    showing_progress,
+)
+from worlds.errors import InputError
+
+if TYPE_CHECKING:
+    from planners.results import Result
+
+DEFAULT_TIMEOUT = 60.0  # s
+LEAST_TIMEOUT = 0.001  # s that the planner gets when reading has used up the rest
+MAX_SEED = 2**63 - 1
+MAX_LISTED_FAULTS = 20
+GIF_FILE = "motion.gif"
+
+_Started = Annotated[float, Parameter(parse=False)]  # time.monotonic() when the command began
+
+
+def _whole_number(_: type, tokens: Sequence[Token]) -> int:
+    text = tokens[0].value
+    if not (text.isdecimal() and int(text) <= MAX_SEED):
+        raise ValueError(f"give a whole number from 0 to {MAX_SEED}.")
+    return int(text)
+
+
+_Seed = Annotated[int, Parameter(converter=_whole_number)]  # cyclopts itself would round 1.5
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("mannequin-planner")
+
+
+_app = App(
+    name="mannequin",
+    help="Plan collision-free walking and carrying motions for a digital mannequin.",
+    help_epilogue="Exit status: 0 solved; 1 no plan, or a failed verification; 2 bad input.",
+    help_format="plaintext",
+    version=_version,
+)
+
+
+def run(arguments: Sequence[str] | None, started: float) -> int:
+    """Parse the arguments and run their command."""
+    tokens = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        command, bound, unparsed = _app.parse_args(tokens, print_error=False, exit_on_error=False)
+    except CycloptsError as error:
+        raise InputError(f"{error} See `mannequin --help`.") from None
+    status = command(*bound.args, **bound.kwargs, **dict.fromkeys(unparsed, started))
+    return (status or SUCCESS) if tokens else BAD_INPUT
+
+
+@_app.command(sort_key=0)
+def plan(
+    task: Path,
+    /,
+    *,
+    out: Path,
+    seed: _Seed = 0,
+    timeout: float = DEFAULT_TIMEOUT,
+    roadmap: Path | None = None,
+    started: _Started,
+) -> int:
+    """Plan and verify a whole-body motion.
+
+    Parameters
+    ----------
+    task
+        The task's TOML file.
+    out
+        The folder for result.json, motion.npz and task.npz.
+    seed
+        The same seed gives the same motion.
+    timeout
+        Seconds for the whole command, apart from compiling on the first run.
+    roadmap
+        A roadmap that `learn` wrote for this world, mannequin and load.
+    """
+    _check_timeout(timeout)
+    with showing_progress(f"reading {task}") as progress:
+        from planners.result_files import MOTION_FILE, RESULT_FILE, TASK_FILE, save_result
+        from planners.task_file import read_task
+        from worlds.io.atomic import check_writable
+
+        for name in (RESULT_FILE, MOTION_FILE, TASK_FILE):
+            check_writable(out / name)
+        before = time.monotonic()
+        question = read_task(task)
+        reading = time.monotonic() - before
+
+        from planners import pipeline
+        from planners.search.roadmap import Roadmap
+
+        learned = None if roadmap is None else Roadmap.load(roadmap)
+        deadline = started + timeout + pipeline.prepare(progress)
+        result = pipeline.plan(
+            question, seed=seed, timeout=_left(deadline), roadmap=learned, progress=progress
+        )
+        save_result(dataclasses.replace(result, timings={"read": reading, **result.timings}), out)
+    if not result.solved:
+        say(f"{result.status}: {result.reason}\nwrote {out / RESULT_FILE}")
+        return FAILURE
+    say(
+        f"solved: {result.length_m:.2f} m in {result.duration_s:.1f} s, "
+        f"for {result.energy_kcal:.2f} kcal\nwrote {out}"
+    )
+    return SUCCESS
+
+
+@_app.command(sort_key=1)
+def learn(
+    task: Path,
+    /,
+    *,
+    out: Path,
+    seed: _Seed = 0,
+    timeout: float = DEFAULT_TIMEOUT,
+    started: _Started,
+) -> int:
+    """Build a roadmap of a task's world, for `plan --roadmap` to reuse.
+
+    Parameters
+    ----------
+    task
+        The task's TOML file.
+    out
+        The roadmap's file.
+    seed
+        The seed of the random samples.
+    timeout
+        Seconds for the whole command, apart from compiling on the first run.
+    """
+    _check_timeout(timeout)
+    with showing_progress(f"reading {task}") as progress:
+        from planners.task_file import read_task
+        from worlds.io.atomic import check_writable
+
+        check_writable(out)
+        question = read_task(task)
+        if out.exists() and out.samefile(task):
+            raise InputError(f"--out is the task file {task}; give the roadmap another name")
+
+        from planners import pipeline
+
+        deadline = started + timeout + pipeline.prepare(progress)
+        roadmap = pipeline.learn(question, seed=seed, timeout=_left(deadline), progress=progress)
+        roadmap.save(out)
+    say(f"learned {roadmap.node_count:,} nodes and {roadmap.edge_count:,} edges\nwrote {out}")
+    return SUCCESS
+
+
+@_app.command(sort_key=2)
+def verify(folder: Path, /) -> int:
+    """Check a planned motion for collisions, joint limits, grasps, foot slide and smoothness.
+
+    Parameters
+    ----------
+    folder
+        A folder that `plan` wrote.
+    """
+    result = _solved_result(folder)
+    if result is None or result.motion is None:
+        return FAILURE
+    with showing_progress(f"verifying {folder}"):
+        from planners.verify import verify as check
+
+        verdict = check(result.task, result.motion)
+    if verdict.passed:
+        say(f"passed: {len(result.motion.time):,} frames")
+        return SUCCESS
+    say("failed:")
+    for fault in verdict.faults[:MAX_LISTED_FAULTS]:
+        say(f"  {fault}")
+    if len(verdict.faults) > MAX_LISTED_FAULTS:
+        say(f"  and {len(verdict.faults) - MAX_LISTED_FAULTS:,} more")
+    return FAILURE
+
+
+@_app.command(sort_key=3)
+def view(folder: Path, /, *, gif: Path | None = None, frames: Path | None = None) -> int:
+    """Play a planned motion in a window, or draw it to files.
+
+    Parameters
+    ----------
+    folder
+        A folder that `plan` wrote.
+    gif
+        Write this animated GIF. With no display, the default is motion.gif in the folder.
+    frames
+        Write PNG frames into this folder.
+    """
+    result = _solved_result(folder)
+    if result is None or result.motion is None:
+        return FAILURE
+
+    from mannequin import view as viewer
+    from worlds.io.atomic import check_writable
+
+    scene = (result.task.world, result.motion, result.task.load)
+    if gif is None and frames is None:
+        if viewer.has_display():
+            viewer.play(*scene)
+            return SUCCESS
+        gif = folder / GIF_FILE
+        complain(f"there is no display, so the motion is drawn to {gif}")
+    for path in filter(None, (gif, frames and frames / "frame.png")):
+        check_writable(path)
+    for target, write in ((gif, viewer.write_gif), (frames, viewer.write_frames)):
+        if target is not None:
+            with showing_progress(f"drawing {target}") as progress:
+                write(*scene, target, progress=partial(_count_pictures, progress))
+            say(f"wrote {target}")
+    return SUCCESS
+
+
+def _check_timeout(timeout: float) -> None:
+    if not 0 < timeout < math.inf:
+        raise InputError(f"--timeout is {timeout:g}; give a positive number of seconds")
+
+
+def _count_pictures(progress: Progress, done: int, total: int) -> None:
+    progress(f"drawing picture {done} of {total}")
+
+
+def _left(deadline: float) -> float:
+    return max(deadline - time.monotonic(), LEAST_TIMEOUT)
+
+
+def _solved_result(folder: Path) -> "Result | None":
+    """The folder's result, or None after saying that its plan found no motion."""
+    from planners.result_files import NotSolvedError, load_result
+
+    try:
+        return load_result(folder)
+    except NotSolvedError as error:
+        say(str(error))
+        return None

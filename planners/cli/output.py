@@ -1,0 +1,86 @@
+"""What the command gives back: exit statuses, messages and progress."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import TextIO
+
+SUCCESS, FAILURE, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+LINE_INTERVAL = 2.0  # s before the first plain progress line, and between two
+REPEAT_INTERVAL = 10.0  # s before an unchanged line is printed again
+
+Progress = Callable[[str], None]
+
+
+def say(message: str) -> None:
+    """Print a result."""
+    _write(message, sys.stdout)
+
+
+def complain(message: str) -> None:
+    """Print an error or a notice."""
+    _write(message, sys.stderr)
+
+
+def showing_progress(first: str) -> AbstractContextManager[Progress]:
+    """A callback whose latest message shows on stderr: by a spinner, or as lines in a log."""
+    animated = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+    return _spinner(first) if animated else _lines(first)
+
+
+@contextmanager
+def _spinner(first: str) -> Iterator[Progress]:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+    from rich.text import Text
+
+    # Text, because rich reads a plain string as markup, and a part may be called "[bold]".
+    spinner = Spinner("line", Text(_printable(first)))
+    with Live(spinner, console=Console(stderr=True), transient=True, redirect_stdout=False):
+        yield lambda message: spinner.update(text=Text(_printable(message)))
+
+
+@contextmanager
+def _lines(first: str) -> Iterator[Progress]:
+    latest, started, finished = first, time.monotonic(), threading.Event()
+
+    def note(message: str) -> None:
+        nonlocal latest
+        latest = message
+
+    # A thread, because the longest steps, such as compiling, report only when they begin.
+    def report() -> None:
+        shown, shown_at = None, 0.0
+        while not finished.wait(LINE_INTERVAL):
+            elapsed = time.monotonic() - started
+            if latest != shown or elapsed - shown_at >= REPEAT_INTERVAL:
+                shown, shown_at = latest, elapsed
+                complain(f"[{elapsed:3.0f} s] {shown}")
+
+    reporter = threading.Thread(target=report, daemon=True)
+    reporter.start()
+    try:
+        yield note
+    finally:
+        finished.set()
+        reporter.join()
+
+
+def _printable(message: str) -> str:
+    """Names come from users' files, so their control codes must not reach the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in message)
+
+
+def _write(message: str, stream: TextIO) -> None:
+    encoding = stream.encoding or "utf-8"
+    text = _printable(message).encode(encoding, "backslashreplace").decode(encoding)
+    try:
+        print(text, file=stream, flush=True)
+    except BrokenPipeError:
+        # The reader has left, as `head` does. The work and its exit status still stand.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

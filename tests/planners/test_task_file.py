@@ -1,0 +1,121 @@
+import dataclasses
+import json
+import re
+
+import pytest
+from pytest import approx
+
+from planners.settings import Settings
+from planners.task_file import read_task
+from planners.tasks import Place
+from tests.worlds.io.samples import obj, save
+from worlds.errors import InputError
+
+WORLD = '[world]\nfile = "room.obj"\n'
+ENDS = "[start]\nposition = [0, 0]\n[goal]\nposition = [60, 2.5, 0]\nheading = 90\n"
+BOX = "[load]\nbox = [0.3, 0.5, 0.2]\nmass = 8\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    save(tmp_path, "room.obj", obj())
+    return lambda content: read_task(save(tmp_path, "task.toml", content))
+
+
+def test_every_table_reaches_the_task(read):
+    task = read(
+        f'{WORLD}units = "cm"\nup = "y"\n{ENDS}{BOX}level = true\n'
+        '[mannequin]\nstature = 1.6\nmass = 60\n[route]\ncost = "energy"\n'
+        '[planner]\nplanner = "prm"\nspeed = 1\nmove_load = false\n'
+    )
+    assert task.world.bounds.ravel() == approx([0, -0.03, 0, 0.01, 0, 0.02])
+    assert (task.start, task.goal) == (Place((0, 0)), Place((60, 2.5, 0), 90))
+    assert (task.load.size, task.load.mass, task.load.level) == ((0.3, 0.5, 0.2), 8, True)
+    assert (task.mannequin.stature, task.mannequin.mass, task.cost) == (1.6, 60, "energy")
+    assert task.settings == Settings(planner="prm", speed=1.0, move_load=False)
+
+
+def test_optional_tables_have_defaults(read):
+    task = read(WORLD + ENDS)
+    assert (task.load, task.mannequin.stature, task.cost) == (None, 1.75, "distance")
+
+
+def test_every_setting_can_be_given(read):
+    lines = (f"{k} = {json.dumps(v)}\n" for k, v in dataclasses.asdict(Settings()).items())
+    assert read(f"{WORLD}{ENDS}[planner]\n{''.join(lines)}").settings == Settings()
+
+
+def test_the_floor_reaches_under_a_distant_goal(read):
+    world = read(f"{WORLD}floor = 0\n{ENDS}").world
+    assert (world.floor, world.part_names) == (0, ("room", "floor"))
+    assert world.bounds[1, 0] > 60
+
+
+def test_a_scene_is_built_by_name(read):
+    world = read(f'[world]\nscene = "living_room"\n{ENDS}').world
+    assert any("piano" in name for name in world.part_names)
+
+
+def test_a_mesh_load_has_its_own_units_and_grasps(read):
+    load = read(
+        f'{WORLD}{ENDS}[load]\nfile = "room.obj"\nunits = "ft"\nmass = 2\n'
+        "grasps = [[0.1, 0.6096, 0.4], [0.1, 0, 0.4]]\n"
+    ).load
+    assert load.vertices.max(axis=0) == approx([0.3048, 0.6096, 0.9144])
+    assert load.grasps[0].point == approx((0.1, 0.6096, 0.4))
+
+
+@pytest.mark.parametrize(
+    "path", [r'"meshes\table.obj"', r'"meshes\\table.obj"', r"'.\meshes\table.obj'"]
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_task_written_on_windows_reads_as_clean(read, tmp_path, path, encoding):
+    (tmp_path / "meshes").mkdir()
+    save(tmp_path / "meshes", "table.obj", obj())
+    text = f"[world]\nfile = {path}\n{ENDS}".replace("\n", "\r\n")
+    assert read(text.encode(encoding)).world.part_names == ("table",)
+
+
+REFUSALS = {
+    "[world] is missing": ENDS,
+    "[goal] is missing; give a [goal] table": f"{WORLD}[start]\nposition = [0, 0]\n",
+    "'manequin' is not a table of a task; did you mean 'mannequin'?": f"{WORLD}{ENDS}[manequin]",
+    "[world] has no key 'unit'; did you mean 'units'?": f'{WORLD}unit = "m"\n{ENDS}',
+    "[goal] has no key 'floor'; it belongs under [world]": f"{WORLD}{ENDS}floor = 0",
+    "[planner] has no key 'sped'; did you mean 'speed'?": f"{WORLD}{ENDS}[planner]\nsped = 1",
+    "[world] has both file and scene": f'{WORLD}scene = "factory"\n{ENDS}',
+    "[world] has neither file nor scene": f"[world]\n{ENDS}",
+    "[world] units is for a file": f'[world]\nscene = "factory"\nunits = "mm"\n{ENDS}',
+    "[world] scene is 'attic'; use factory": f'[world]\nscene = "attic"\n{ENDS}',
+    "[world] units is 'yd'; use m, cm": f'{WORLD}units = "yd"\n{ENDS}',
+    "[world] floor is true; give the ground's height": f"{WORLD}floor = true\n{ENDS}",
+    "[world] floor is NaN": f"{WORLD}floor = nan\n{ENDS}",
+    '[world] is "room.obj"; give a [world] table': f'world = "room.obj"\n{ENDS}',
+    "[goal] heading is Infinity; give degrees": WORLD + ENDS.replace("90", "inf"),
+    "[start] position is [0]; give [x, y]": WORLD + ENDS.replace("[0, 0]", "[0]"),
+    '[start] position is [0, "1"]': WORLD + ENDS.replace("[0, 0]", '[0, "1"]'),
+    "within 1e+08 of 0": WORLD + ENDS.replace("60", "1e300"),
+    "[goal] lat and lon need terrain": f"{WORLD}{ENDS}lat = 43.4\nlon = -113.0",
+    "[load] mass is missing": f"{WORLD}{ENDS}[load]\nbox = [1, 1, 1]",
+    "[load] mass is -8; give 0 to": WORLD + ENDS + BOX.replace("8", "-8"),
+    "[load] box is [300.0, 0.5, 0.2]": WORLD + ENDS + BOX.replace("0.3", "300"),
+    "[load] level is 1; give true or false": f"{WORLD}{ENDS}{BOX}level = 1",
+    "[load] grasps is [[0, 0, 0]]": f"{WORLD}{ENDS}{BOX}grasps = [[0, 0, 0]]",
+    "[load] has both file and box": f'{WORLD}{ENDS}{BOX}file = "room.obj"',
+    "[mannequin] stature is 175; give 1.2": f"{WORLD}{ENDS}[mannequin]\nstature = 175",
+    "[route] cost is ''; use distance": f'{WORLD}{ENDS}[route]\ncost = ""',
+    "[planner] speed is 9; give": f"{WORLD}{ENDS}[planner]\nspeed = 9",
+    "[planner] move_load is 0; give true": f"{WORLD}{ENDS}[planner]\nmove_load = 0",
+    "correct 'floor = 0,5'": f"{WORLD}floor = 0,5\n{ENDS}",
+}
+
+
+@pytest.mark.parametrize("message", REFUSALS)
+def test_a_mistake_is_named_with_its_file_and_fix_before_the_mesh_is_read(tmp_path, message):
+    with pytest.raises(InputError, match=rf"(?s)task\.toml: .*{re.escape(message)}"):
+        read_task(save(tmp_path, "task.toml", REFUSALS[message]))
+
+
+def test_a_missing_mesh_is_named_with_its_field(tmp_path):
+    with pytest.raises(InputError, match=r"task\.toml: \[world\] file .*room\.obj: no such file"):
+        read_task(save(tmp_path, "task.toml", WORLD + ENDS))
