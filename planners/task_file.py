@@ -30,6 +30,7 @@ _Triple = Annotated[list[_Metres], Field(min_length=3, max_length=3)]
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 _TERRAIN_KEYS = ("lat", "lon")
 _QUOTED_PATH = re.compile(r'(\bfile\s*=\s*")([^"\n]*)"')
+_STRING_OR_NO_BREAK_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|\xa0""")
 _SEPARATOR = re.compile(r"\\\\|\\(?!u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
 
 
@@ -75,7 +76,7 @@ class _Place(_Table):
 
 
 class _Route(_Table):
-    cost: str | None = Field(None, description=" or ".join(map(json.dumps, COSTS)))
+    cost: str = Field(default=str(Task.cost), description=" or ".join(map(json.dumps, COSTS)))
 
 
 def _settings_table() -> type[_Table]:
@@ -117,10 +118,9 @@ def read_task(path: str | Path) -> Task:
             mannequin = Mannequin(**dict(file.mannequin or ()))
         with _table("planner"):
             settings = Settings(**dict(file.planner or ()))
-        cost = file.route.cost if file.route and file.route.cost is not None else None
+        cost = (file.route or _Route()).cost.strip().lower()
         with _table("route"):
-            if cost is not None:
-                named_cost(cost)
+            named_cost(cost)
         start, goal = (Place(place.position, place.heading) for place in (file.start, file.goal))
         with _table("load"):
             load = _load(file.load, path.parent) if file.load else None
@@ -128,7 +128,7 @@ def read_task(path: str | Path) -> Task:
             world = _world(file.world, path.parent)
         if file.world.floor is not None:
             world = world.with_floor(file.world.floor, [start.position, goal.position])
-        return Task(world, start, goal, load, mannequin, cost or Task.cost, settings)
+        return Task(world, start, goal, load, mannequin, cost, settings)
 
 
 @contextmanager
@@ -142,6 +142,8 @@ def _table(name: str) -> Iterator[None]:
 def _parsed(text: str) -> dict[str, Any]:
     # In "meshes\table.obj" the writer means a folder, not TOML's escape for a tab.
     text = _QUOTED_PATH.sub(lambda found: f'{found[1]}{_SEPARATOR.sub("/", found[2])}"', text)
+    # Text pasted from a page or a mail has no-break spaces, which TOML allows only in strings.
+    text = _STRING_OR_NO_BREAK_SPACE.sub(lambda found: found[1] or " ", text)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

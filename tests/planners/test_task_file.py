@@ -76,6 +76,10 @@ def test_a_task_written_on_windows_reads_as_clean(read, tmp_path, path, encoding
     assert read(text.encode(encoding)).world.part_names == ("table",)
 
 
+def test_pasted_no_break_spaces_and_capitals_in_a_cost_are_accepted(read):
+    assert read(f'{WORLD}{ENDS}[route]\ncost\xa0=\xa0"Energy"').cost == "energy"
+
+
 REFUSALS = {
     "[world] is missing": ENDS,
     "[goal] is missing; give a [goal] table": f"{WORLD}[start]\nposition = [0, 0]\n",

@@ -222,8 +222,11 @@ def _vertex_color(found: _Statements, vertices: Ints) -> Color:
 def _material_colors(folder: Path, libraries: list[str]) -> dict[str, Color]:
     colors, name = {}, ""
     for library in dict.fromkeys(libraries):
+        relative = Path(library.replace("\\", "/"))
+        # An absolute path is another machine's, or a network share: look beside the file.
+        path = folder / (relative.name if relative.anchor else relative)
         try:
-            text = decode(read_bytes(folder / library.replace("\\", "/"), MAX_LIBRARY_BYTES))
+            text = decode(read_bytes(path, MAX_LIBRARY_BYTES))
         except InputError:
             continue
         for keyword, *words in filter(None, map(str.split, text.split("\n"))):
