@@ -5,7 +5,6 @@ import math
 import sys
 import time
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,7 +14,6 @@ from planners.cli.output import (
     BAD_INPUT,
     FAILURE,
     SUCCESS,
-    Progress,
     complain,
     say,
     showing_progress,
@@ -228,7 +226,7 @@ def view(folder: Path, /, *, gif: Path | None = None, frames: Path | None = None
     for target, write in ((gif, viewer.write_gif), (frames, viewer.write_frames)):
         if target is not None:
             with showing_progress(f"drawing {target}") as progress:
-                write(*scene, target, progress=partial(_count_pictures, progress))
+                write(*scene, target, progress=progress)
             say(f"wrote {target}")
     return SUCCESS
 
@@ -236,10 +234,6 @@ def view(folder: Path, /, *, gif: Path | None = None, frames: Path | None = None
 def _check_timeout(timeout: float) -> None:
     if not 0 < timeout < math.inf:
         raise InputError(f"--timeout is {timeout:g}; give a positive number of seconds")
-
-
-def _count_pictures(progress: Progress, done: int, total: int) -> None:
-    progress(f"drawing picture {done} of {total}")
 
 
 def _left(deadline: float) -> float:
