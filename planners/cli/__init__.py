@@ -1,5 +1,7 @@
 """The `mannequin` command: the only code that prints, and that turns errors into exit statuses."""
 
+import atexit
+import gc
 import time
 from collections.abc import Sequence
 
@@ -12,6 +14,8 @@ __all__ = ["main"]
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, by default with the process's own arguments, and return its exit status."""
     started = time.monotonic()  # before the imports, which --timeout covers too
+    # Python's last collection of numba's objects would outlast the timeout by half a second.
+    atexit.register(gc.freeze)
     try:
         from planners.cli.commands import run
 
