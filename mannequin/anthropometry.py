@@ -15,6 +15,7 @@ from worlds.arrays import Floats
 
 REFERENCE_STATURE = 1.75  # m
 REFERENCE_MASS = 75.0  # kg
+REFERENCE_LEG = 0.845  # m from hip to ankle, at the reference stature
 PALM = 0.08  # m from the wrist to the middle of the palm, at the reference stature
 SOLE = 0.002  # m between a planted foot's capsule and the ground, so that standing is no collision
 ANKLE_HEIGHT = 0.075  # m above the bottom of the foot, at the reference stature
@@ -42,7 +43,7 @@ def proportions(stature: float, mass: float) -> Proportions:
         return (0, 0, z0 * s, 0, 0, z1 * s, radius)
 
     axis = (0.04 - ANKLE_HEIGHT) * s
-    table = {
+    table: dict[str, tuple[tuple[float, ...], tuple[float, ...]]] = {
         "pelvis": ((0, 0, 0), across(0.055, 0.02, 0.105)),
         "lumbar": ((0, 0, 0.09 * s), across(0.04, 0.06, 0.1)),
         "thorax": ((0, 0, 0.12 * s), across(0.038, 0.06, 0.105)),

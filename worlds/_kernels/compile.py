@@ -40,9 +40,13 @@ def _compile(function: Function, **options: bool) -> Function:
     previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder(function.__module__))
     try:
         jit = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-        return cast(Function, jit(function))
+        dispatcher = jit(function)
     finally:
         numba.config.CACHE_DIR = previous
+    # Left alone, numba compiles a callee once more for every constant that is passed to it.
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: resolve([*map(numba.types.unliteral, args)], kws)
+    return cast(Function, dispatcher)
 
 
 def kernel(function: Function) -> Function:

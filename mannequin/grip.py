@@ -1,0 +1,145 @@
+"""How one person holds one load: the comfortable hold, and the manipulation volume round it.
+
+Arechavaleta, Esteves and Laumond (2004), section III. The paper's user draws a box of holds that
+the arms can reach; here the box is generous, and each hold in it is tested with the arms' IK.
+"""
+
+import functools
+import itertools
+
+import numpy as np
+
+from mannequin._kernels.holding import Grip, can_hold_each
+from mannequin.anthropometry import REFERENCE_STATURE
+from mannequin.body import Mannequin
+from mannequin.grasps import hand_poses
+from mannequin.load import Load
+from mannequin.skeleton import DOF_COUNT, FIRST_DOF, FOREARM, HAND, SHANK, THIGH
+from worlds.arrays import Bools, Floats
+from worlds.errors import InputError
+from worlds.index import build_index
+
+# Lengths are in metres at the reference stature, and angles in degrees.
+COMFORTABLE = (0.28, 0.98, 22.0)  # the grasps ahead of the root and above the ground; the swivel
+SEARCHED = (np.arange(0.22, 0.63, 0.02), np.arange(0.88, 1.3, 0.02), (0.0, 10.0, 22.0, 35.0, 50.0))
+SWIVEL_WEIGHT = 0.004  # m of discomfort for each degree of swivel
+BELOW_NEUTRAL = (0.08, 0.15, 0.15, 60.0, 40.0, 50.0)
+ABOVE_NEUTRAL = (0.22, 0.15, 0.40, 60.0, 40.0, 50.0)
+STRIDE_DROP = 0.05  # how far the pelvis sinks in the longest step
+STRIDE_HIP, STRIDE_KNEE = 36.0, 20.0  # a leg at the front of its swing
+COVER_SPLITS = 3  # a mesh is covered by up to 2 to this power boxes
+
+
+@functools.lru_cache(maxsize=16)
+def grip_of(mannequin: Mannequin, load: Load | None) -> Grip:
+    """The grip, or an InputError if this person cannot hold this load."""
+    stances = _stances(mannequin)
+    frames, capsules = mannequin._forward(stances)
+    nothing = np.zeros(6)
+    grip = Grip(
+        mannequin.sizes,
+        np.zeros((2, 12)),
+        build_index(np.zeros((1, 3, 3))),
+        np.empty((0, 6)),
+        0.0,
+        0.0,
+        nothing,
+        nothing,
+        nothing,
+        stances,
+        frames,
+        capsules,
+    )
+    return grip if load is None else _with_reach(_with_load(grip, load), mannequin, load)
+
+
+def grasp_centre(load: Load) -> Floats:
+    """The point midway between the grasps, in the load's frame. A hold gives its position."""
+    return np.mean([grasp.point for grasp in load.grasps], axis=0)
+
+
+def holdable(grip: Grip, holds: Floats, spare: float = 1.0) -> Bools:
+    """Which of N holds work: N×6, or N×7 with a swivel angle other than the grip's own."""
+    rows = np.full((len(holds), 7), grip.swivel)
+    rows[:, : holds.shape[1]] = holds
+    works = np.empty(len(rows), dtype=np.bool_)
+    can_hold_each(grip, rows, spare, works)
+    return works
+
+
+def _stances(mannequin: Mannequin) -> Floats:
+    """Standing, and the lowest point of a stride with both legs as far forward as either gets."""
+    stances = np.zeros((2, DOF_COUNT))
+    stances[:, 2] = mannequin.hip_height
+    stances[1, 2] -= STRIDE_DROP * mannequin.stature / REFERENCE_STATURE
+    stances[1, FIRST_DOF[list(THIGH)]] = np.radians(STRIDE_HIP)
+    stances[1, FIRST_DOF[list(SHANK)]] = np.radians(STRIDE_KNEE)
+    return stances
+
+
+def _with_load(grip: Grip, load: Load) -> Grip:
+    centre = grasp_centre(load)
+    triangles = load.vertices[load.faces] - centre
+    T_load_hand = hand_poses(grip.sizes, load.grasps)
+    wrists, axes = T_load_hand[:, :3, 3] - centre, T_load_hand[:, :3, :3]
+    # The hands are rigid with the load, so Stage I plans for them too, and for the wrists' width.
+    hand, wrist_radius = grip.sizes.capsules[HAND[0]], grip.sizes.capsules[FOREARM[0], 6]
+    tips = wrists + axes @ hand[3:6]
+    cover = _cover(triangles, 0 if load.size else COVER_SPLITS) + [
+        _bounds(np.array([at - wrist_radius, at + wrist_radius, tip - hand[6], tip + hand[6]]))
+        for at, tip in zip(wrists, tips, strict=True)
+    ]
+    corners = np.array([_bounds(np.array(cover)), *cover])
+    return grip._replace(
+        hands=np.hstack([wrists, axes.swapaxes(1, 2).reshape(2, 9)]),
+        surface=build_index(triangles),
+        boxes=np.hstack([corners.mean(axis=1), np.ptp(corners, axis=1) / 2]),
+        radius=float(np.linalg.norm(np.abs(corners[0]).max(axis=0))),
+    )
+
+
+def _bounds(points: Floats) -> Floats:
+    return np.array([points.reshape(-1, 3).min(axis=0), points.reshape(-1, 3).max(axis=0)])
+
+
+def _cover(triangles: Floats, splits: int) -> list[Floats]:
+    """Boxes (2×3 each) that hold all the triangles, split wherever that saves a tenth of one."""
+    whole = _bounds(triangles)
+    if splits == 0:
+        return [whole]
+    centres = triangles.mean(axis=1)
+    best, least = None, 0.9 * np.prod(whole[1] - whole[0])
+    for axis, share in itertools.product(range(3), np.linspace(0.1, 0.9, 9)):
+        below = centres[:, axis] < np.interp(share, (0, 1), whole[:, axis])
+        if below.any() and not below.all():
+            halves = triangles[below], triangles[~below]
+            volume = sum(np.prod(np.ptp(_bounds(half), axis=0)) for half in halves)
+            if volume < least:
+                best, least = halves, volume
+    return [whole] if best is None else [box for half in best for box in _cover(half, splits - 1)]
+
+
+def _with_reach(grip: Grip, mannequin: Mannequin, load: Load) -> Grip:
+    size = mannequin.stature / REFERENCE_STATURE
+    tried = np.array(list(itertools.product(*SEARCHED)))
+    discomfort = np.linalg.norm((tried - COMFORTABLE) * (1.5, 1.0, SWIVEL_WEIGHT), axis=1)
+    ahead, height, swivel = tried[np.argsort(discomfort, kind="stable")].T
+    holds = np.zeros((len(tried), 7))
+    holds[:, 0], holds[:, 2], holds[:, 6] = ahead * size, height * size, np.radians(swivel)
+    # Prefer a hold well within the joint limits, which leaves room to move the load.
+    for spare, batch in itertools.product((2.0, 1.0), np.array_split(holds, 12)):
+        works = holdable(grip, batch, spare)
+        if works.any():
+            best = batch[works.argmax()]
+            tilt = 0.0 if load.level else np.radians(1.0)
+            units = np.array([size, size, size, tilt, tilt, np.radians(1.0)])
+            return grip._replace(
+                swivel=float(best[6]),
+                neutral=best[:6].copy(),
+                low=best[:6] - units * BELOW_NEUTRAL,
+                high=best[:6] + units * ABOVE_NEUTRAL,
+            )
+    raise InputError(
+        f"a person of {mannequin.stature:g} m cannot hold this load clear of the body; turn it so "
+        "that x points away from them and y to their left, or give grasps nearer to its near side"
+    )

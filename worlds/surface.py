@@ -1,0 +1,77 @@
+"""Where one can stand, found from the geometry alone: faces that are nearly level, at any height.
+
+Which way a face points is ignored, since real files get it wrong. The underside of a slab is a
+span too, and is ruled out by having no room above it.
+"""
+
+import numpy as np
+
+from worlds._kernels.ground import CELL, Room, Surface, merge_spans, rasterise
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.index import index_of
+from worlds.world import World
+
+WHOLE_AREA = 40_000.0  # m²: a larger world gets a surface only round the task
+WINDOW_BORDER = 50.0  # m round the start and the goal
+MAX_AREA = 250_000.0  # m²
+
+
+def surface_of(world: World, points: Floats) -> Surface:
+    """The surface of the whole world or, if that is large, of the area round `points` (N×2)."""
+    low, high = world.bounds[:, :2]
+    if np.prod(high - low + CELL) > WHOLE_AREA:
+        # Rounded outward, so that nearby tasks share one surface.
+        near = (np.floor(points.min(axis=0) / WINDOW_BORDER) - 1) * WINDOW_BORDER
+        far = (np.ceil(points.max(axis=0) / WINDOW_BORDER) + 1) * WINDOW_BORDER
+        low, high = np.clip(near, low, high), np.clip(far, low, high)
+    if np.prod(high - low) > MAX_AREA:
+        width, depth = high - low
+        raise InputError(
+            f"the task spans {width:.0f} × {depth:.0f} m, past the limit of {MAX_AREA:.0f} m²; "
+            "check the world's units, or bring the start and the goal closer"
+        )
+    return world._derive(("surface", *low, *high), lambda: _build(world, low, high))
+
+
+def room_of(world: World, surface: Surface, low: float, high: float, limit: float) -> Room:
+    """The cache of free distances for a walker who can duck from `high` down to `low`."""
+    return world._derive(
+        ("room", *surface[:4], low, high, limit),
+        lambda: Room(low, high, limit, np.full((len(surface.height), 2), np.nan, np.float32)),
+    )
+
+
+def heights_at(surface: Surface, x: float, y: float) -> Floats:
+    """The heights of the spans at a point, lowest first."""
+    return surface.height[_spans_at(surface, x, y)]
+
+
+def span_under(surface: Surface, point: Floats) -> int:
+    """The span nearest in height to a point, which must have ground in its column."""
+    spans = _spans_at(surface, point[0], point[1])
+    return int(spans.start + np.abs(surface.height[spans] - point[2]).argmin())
+
+
+def _spans_at(surface: Surface, x: float, y: float) -> slice:
+    i, j = (x - surface.x0) / CELL, (y - surface.y0) / CELL
+    if not (0 <= i < surface.nx and 0 <= j < surface.ny):
+        return slice(0, 0)
+    column = int(i) * surface.ny + int(j)
+    return slice(surface.first[column], surface.first[column + 1])
+
+
+def _build(world: World, low: Floats, high: Floats) -> Surface:
+    triangles = index_of(world).triangles
+    nx, ny = (int(cells) + 1 for cells in (high - low) / CELL)
+    counts = np.zeros(nx * ny + 1, np.int32)
+    grid = Surface(float(low[0]), float(low[1]), nx, ny, counts, counts[:0], np.empty(0))
+    rasterise(triangles, grid, False)
+    offsets = (np.cumsum(counts) - counts).astype(np.int32)
+    grid = grid._replace(
+        first=offsets.copy(), column=np.empty(offsets[-1], np.int32), height=np.empty(offsets[-1])
+    )
+    rasterise(triangles, grid, True)
+    grid = grid._replace(first=offsets)
+    count = merge_spans(grid)
+    return grid._replace(column=grid.column[:count].copy(), height=grid.height[:count].copy())
