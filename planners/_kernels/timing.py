@@ -1,0 +1,133 @@
+"""From a path to a trajectory: the fastest timing within limits on speed and acceleration."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from planners._kernels.steering import (
+    END,
+    HEADING,
+    NO_TURN,
+    PIECE,
+    STATE,
+    expand,
+    heading_at,
+    hold_change,
+    position_at,
+    state_at,
+    velocity_at,
+)
+from worlds._kernels.compile import inner, kernel
+from worlds._kernels.vectors import dot, norm, sub, unit, vec, yawed
+from worlds.arrays import Floats, Ints
+
+GRID = 0.025  # m between the points at which the limits apply
+ALONG, ACROSS = 0.8, 0.6  # shares of the acceleration; their squares add up to 1
+TURN_LEVER = 0.3  # m of progress that a radian stands for, where the walker hardly moves
+HOLD_SPEED, HOLD_TURN_RATE = 0.35, 0.9  # m/s and rad/s of the load in the arms
+TURN_JOLT = 0.3  # rad/s by which the rate of turn may jump where two curves meet
+# A row of the grid: a piece and a parameter in it, the speed there, and the interval that follows.
+ON, AT, SPEED, STEP, CURVATURE, TIME = range(6)
+
+
+class Limits(NamedTuple):
+    """In m/s, rad/s and m/s²."""
+
+    forward: float
+    sideways: float
+    backward: float
+    turn_rate: float
+    acceleration: float
+
+
+@kernel
+def pieces_of(states: Floats, modes: Ints) -> Floats:
+    """The pieces of a path in which something moves, with headings that run on without a jump."""
+    pieces, three = np.empty((3 * len(modes), PIECE)), np.empty((3, PIECE))
+    count, heading = 0, states[0, HEADING]
+    for n in range(len(modes)):
+        expand(states[n], states[n + 1], modes[n], three)
+        for piece in three:
+            turn = piece[END + HEADING] - piece[HEADING]
+            moved = norm(sub(vec(piece, END), vec(piece, 0))) + sum(hold_change(piece, piece[END:]))
+            if abs(turn) > NO_TURN or moved > 1e-9:
+                for k in range(PIECE):
+                    pieces[count, k] = piece[k]
+                pieces[count, HEADING], pieces[count, END + HEADING] = heading, heading + turn
+                count, heading = count + 1, heading + turn
+    return pieces[:count]
+
+
+@inner
+def _extent(piece: Floats) -> tuple[float, bool]:
+    """A piece's length, or for one that mostly turns or moves the load, a stand-in and True."""
+    moved, turned = hold_change(piece, piece[END:])
+    chord = norm(sub(vec(piece, END), vec(piece, 0)))
+    other = max(TURN_LEVER * max(abs(piece[END + HEADING] - piece[HEADING]), turned), moved)
+    return max(chord, other), other > chord
+
+
+@inner
+def _cap_speeds(piece: Floats, limits: Limits, rows: Floats) -> None:
+    """Fill the intervals of one piece; `rows` includes the point at its end."""
+    count, (extent, on_the_spot) = len(rows) - 1, _extent(piece)
+    moved, turned = hold_change(piece, piece[END:])
+    handling = 1.5 * max(moved / HOLD_SPEED, turned / HOLD_TURN_RATE) / count
+    here, heading = vec(piece, 0), piece[HEADING]
+    rows[count, SPEED] = np.inf
+    for k in range(count):
+        there, ahead = position_at(piece, (k + 1) / count), heading_at(piece, (k + 1) / count)
+        travel, axes = sub(there, here), yawed(0.5 * (heading + ahead))
+        along, turn = dot(travel, axes[0]), ahead - heading
+        walking = math.hypot(
+            norm(travel) / limits.forward if along > 0.0 else along / limits.backward,
+            dot(travel, axes[1]) / limits.sideways,
+        )
+        seconds = max(math.hypot(walking, turn / limits.turn_rate), handling, 1e-12)
+        step = max(norm(travel), extent / count) if on_the_spot else norm(travel)
+        swerve = norm(sub(unit(velocity_at(piece, (k + 1) / count)), unit(velocity_at(piece, k / count))))
+        speed = min(step / seconds, math.sqrt(ACROSS * limits.acceleration * step / (swerve + 1e-12)))
+        rows[k, AT], rows[k, STEP], rows[k, CURVATURE] = k / count, step, turn / step
+        rows[k, SPEED], rows[k + 1, SPEED] = min(rows[k, SPEED], speed), speed
+        here, heading = there, ahead
+
+
+@kernel
+def schedule(pieces: Floats, limits: Limits) -> Floats:
+    """The grid along the pieces, with the speed and the time at each point."""
+    counts = [int(_extent(pieces[n])[0] / GRID) + 4 for n in range(len(pieces))]
+    grid, first = np.zeros((sum(counts) + 1, 6)), 0
+    for n in range(len(pieces)):
+        _cap_speeds(pieces[n], limits, grid[first : first + counts[n] + 1])
+        for k in range(counts[n]):
+            grid[first + k, ON] = n
+        if n > 0:
+            bend = dot(unit(velocity_at(pieces[n - 1], 1.0)), unit(velocity_at(pieces[n], 0.0)))
+            jolt = abs(grid[first, CURVATURE] - grid[first - 1, CURVATURE]) + 1e-12
+            halts = bend < 1.0 - 1e-5 or _extent(pieces[n - 1])[1] or _extent(pieces[n])[1]
+            grid[first, SPEED] = 0.0 if halts else min(grid[first, SPEED], TURN_JOLT / jolt)
+        first += counts[n]
+    grid[first, SPEED], gain = 0.0, 2.0 * ALONG * limits.acceleration
+    for k in range(first - 1, -1, -1):
+        grid[k, SPEED] = min(grid[k, SPEED], math.sqrt(grid[k + 1, SPEED] ** 2 + gain * grid[k, STEP]))
+    for k in range(first):
+        speed = min(grid[k + 1, SPEED], math.sqrt(grid[k, SPEED] ** 2 + gain * grid[k, STEP]))
+        grid[k + 1, SPEED] = speed
+        grid[k + 1, TIME] = grid[k, TIME] + 2.0 * grid[k, STEP] / (grid[k, SPEED] + speed)
+    return grid
+
+
+@kernel
+def states_at(pieces: Floats, grid: Floats, times: Floats) -> Floats:
+    """The state at each of some rising times. It rests before 0 and after the end."""
+    states, k = np.empty((len(times), STATE)), 0
+    for n in range(len(times)):
+        while k + 2 < len(grid) and grid[k + 1, TIME] <= times[n]:
+            k += 1
+        row, span = grid[k], grid[k + 1, TIME] - grid[k, TIME]
+        since = min(max(times[n] - row[TIME], 0.0), span)
+        covered = since * (row[SPEED] + 0.5 * (grid[k + 1, SPEED] - row[SPEED]) * since / span)
+        until = grid[k + 1, AT] or 1.0
+        state_at(pieces[int(row[ON])], row[AT] + (until - row[AT]) * covered / row[STEP], states[n])
+    return states

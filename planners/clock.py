@@ -1,0 +1,45 @@
+"""The time that a plan has left, the time that each stage took, and word of its progress."""
+
+import contextlib
+import math
+import time
+from collections.abc import Callable, Iterator
+
+Progress = Callable[[str], None]
+
+
+class NotFound(Exception):
+    """A search ended without an answer; the message says how far it got."""
+
+
+class Clock:
+    """Time only ever ends a search. It decides nothing else, so a seed repeats exactly."""
+
+    def __init__(self, timeout: float = math.inf, progress: Progress | None = None) -> None:
+        self.deadline = time.monotonic() + timeout
+        self.timings: dict[str, float] = {}
+        self._progress = progress
+
+    @property
+    def expired(self) -> bool:
+        return time.monotonic() >= self.deadline
+
+    def check(self) -> None:
+        """Raise TimeoutError once the time is up."""
+        if self.expired:
+            raise TimeoutError
+
+    def say(self, message: str) -> None:
+        if self._progress is not None:
+            self._progress(message)
+
+    @contextlib.contextmanager
+    def stage(self, name: str, message: str) -> Iterator[None]:
+        """Add the time spent inside to `timings[name]`."""
+        self.check()
+        self.say(message)
+        began = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.timings[name] = self.timings.get(name, 0.0) + time.perf_counter() - began

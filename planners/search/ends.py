@@ -1,0 +1,139 @@
+"""From a task's start and goal to states of the system, or to the reason why one is blocked."""
+
+import math
+
+import numpy as np
+
+from mannequin.grip import holdable
+from mannequin.skeleton import DOF_COUNT, HEAD
+from planners._kernels.edges import supported
+from planners._kernels.steering import HEADING, HOLD, STATE
+from planners.search.system import System
+from planners.tasks import Place
+from worlds._kernels.ground import SILL, UNDERFOOT
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.index import capsule_hits, cylinder_hits
+from worlds.solids import enclosing_part
+from worlds.surface import heights_at
+
+HEIGHT_SLACK = 0.08  # m by which a given z may miss the ground
+HEADINGS = 24  # tried where the heading is free
+HOLDS = 3000  # tried where the comfortable one is blocked
+FAR_ABOVE = 1e6  # m
+
+
+class Blocked(Exception):
+    """Nobody can stand at the start or the goal; `end` says which."""
+
+    def __init__(self, end: str, place: Place, why: str) -> None:
+        at = ", ".join(f"{value:g}" for value in place.position)
+        super().__init__(f"the {end} at ({at}) is blocked: {why}")
+        self.end = end
+
+
+def end_states(system: System) -> tuple[Floats, Floats]:
+    """The start and the goal as free states. A free heading faces from the one to the other."""
+    start, goal = system.task.start, system.task.goal
+    bearing = math.atan2(goal.position[1] - start.position[1], goal.position[0] - start.position[0])
+    start_floors, goal_floors = _floors(system, "start", start), _floors(system, "goal", goal)
+    return (
+        _stand(system, "start", start, _choose(system, "start", start, start_floors, goal_floors), bearing),
+        _stand(system, "goal", goal, _choose(system, "goal", goal, goal_floors, start_floors), bearing),
+    )
+
+
+def _floors(system: System, end: str, place: Place) -> list[float]:
+    """The heights at which a place may be meant."""
+    x, y = place.position[:2]
+    heights = heights_at(system.ground.surface, x, y)
+    if len(place.position) == 3:
+        z = place.position[2]
+        near = heights[np.abs(heights - z) <= HEIGHT_SLACK]
+        # Of a thin floor's two sides, the upper one.
+        return [float(near[-1])] if len(near) else [z]
+    if not len(heights):
+        raise Blocked(end, place, _no_ground(heights))
+    roomy = [float(z) for z in heights if not _obstruction(system, x, y, z)]
+    if len(roomy) > 1:
+        sky = np.array([[x, y, roomy[-1] + UNDERFOOT, FAR_ABOVE, 0.01]])
+        if cylinder_hits(system.task.world, sky)[0] < 0:  # A roof, or the top of a cupboard.
+            roomy.pop()
+    return roomy
+
+
+def _choose(system: System, end: str, place: Place, floors: list[float], other: list[float]) -> float:
+    if len(place.position) == 3:
+        return floors[0]
+    if len(floors) > 1:
+        levels = " and ".join(f"{z:.3f}" for z in floors)
+        raise InputError(f"{end}: position has floors at z = {levels}; give it as [x, y, z]")
+    # Under a table the floor is meant, and is blocked, though there is room on the table.
+    heights = heights_at(system.ground.surface, *place.position[:2])
+    level = [z for z in heights if any(abs(z - height) <= SILL for height in other)]
+    if level and (not floors or 0 < floors[0] - level[-1] < system.task.mannequin.stature):
+        return float(level[-1])
+    return floors[0] if floors else float(heights[np.argmax(np.diff(heights, append=heights[-1]))])
+
+
+def _no_ground(heights: Floats) -> str:
+    if len(heights):
+        levels = ", ".join(f"{z:.3f}" for z in heights[:6])
+        return f"there is no ground at that height; level faces there are at z = {levels}"
+    return "there is no level ground there; if the mesh has no floor, add `floor = 0` to [world]"
+
+
+def _obstruction(system: System, x: float, y: float, z: float) -> str:
+    """What stops a person from standing upright at a point, or ''."""
+    world, person, cylinder = system.task.world, system.task.mannequin, system.ground.cylinder
+    q = np.zeros(DOF_COUNT)
+    q[:3] = x, y, z + person.hip_height
+    # The core first, which names the likelier culprit when several parts are in the way.
+    shapes = [[x, y, z + UNDERFOOT, z + cylinder.height, cylinder.radius * k] for k in (0.3, 1.0)]
+    core, whole = cylinder_hits(world, np.array(shapes))
+    head = capsule_hits(world, person.capsules(q)[HEAD : HEAD + 1])[0]
+    for body, face in (("body", core), ("body", whole), ("head", head)):
+        if face >= 0:
+            return f"the {body} meets {world.part_name(face)!r}"
+    solid = enclosing_part(world, q[:3])
+    return f"it is inside the solid {solid!r}" if solid else ""
+
+
+def _stand(system: System, end: str, place: Place, z: float, bearing: float) -> Floats:
+    x, y = place.position[:2]
+    if why := _obstruction(system, x, y, z):
+        raise Blocked(end, place, why)
+    heights = heights_at(system.ground.surface, x, y)
+    if not (np.abs(heights - z) <= HEIGHT_SLACK).any():
+        raise Blocked(end, place, _no_ground(heights))
+    if place.heading is None:
+        turns = np.arange(HEADINGS) - HEADINGS // 2
+        headings = bearing + 2 * math.pi / HEADINGS * turns[np.argsort(abs(turns), kind="stable")]
+    else:
+        headings = np.array([math.radians(place.heading % 360.0)])
+    states = _states((x, y, z), headings, system.grip.neutral[None])
+    if not supported(system.ground, states[:1].copy()):
+        raise Blocked(end, place, "it is too close to the edge of the ground for both feet")
+    found, why = system.first_free(states)
+    if found < 0 and system.task.load is not None:
+        states = _states((x, y, z), headings, _other_holds(system))
+        found, _ = system.first_free(states)
+    if found < 0:
+        raise Blocked(end, place, why)
+    return states[found].copy()
+
+
+def _other_holds(system: System) -> Floats:
+    """Holds that work, the least awkward first. They do not depend on the plan's seed, so whether
+    a place is blocked does not either."""
+    grip, rng = system.grip, np.random.default_rng(0)
+    away = rng.uniform(grip.low, grip.high, (HOLDS, 6)) - grip.neutral
+    away *= rng.uniform(size=(HOLDS, 1)) * (rng.uniform(size=(HOLDS, 6)) < 0.5)
+    holds = grip.neutral + away[np.argsort(np.abs(away).sum(axis=1), kind="stable")]
+    return holds[holdable(grip, holds)]
+
+
+def _states(at: tuple[float, float, float], headings: Floats, holds: Floats) -> Floats:
+    states = np.empty((len(holds), len(headings), STATE))
+    states[..., :3], states[..., HEADING], states[..., HOLD:] = at, headings, holds[:, None]
+    return states.reshape(-1, STATE)

@@ -1,0 +1,166 @@
+"""The learning and query phases of the probabilistic roadmaps.
+
+A query first tries the learned roadmap as it is. Where there is none, or it does not join the two
+ends, the query goes on learning, along the guide, until they are joined.
+"""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from planners._kernels import graph as graphs
+from planners._kernels.draws import seeded
+from planners._kernels.edges import weigh_all
+from planners._kernels.graph import ANCHOR, EDGES, FRONTIER, NODES, STALLED, Graph
+from planners._kernels.growth import END_NEIGHBOURS, NEIGHBOURS, add_end, grow
+from planners._kernels.sampling import Sampler
+from planners._kernels.steering import HEADING, HOLD, STATE
+from planners.clock import Clock, NotFound
+from planners.search.guide import guide, spread
+from planners.search.path import Path
+from planners.search.roadmap import MAX_EDGES, MAX_NODES, Roadmap, key_of
+from planners.search.system import System
+from worlds.arrays import Floats
+from worlds.errors import InputError
+
+BATCH = 100  # samples between two looks at the clock
+LEARNED = 600  # samples in a row that add nothing, after which a visibility roadmap is complete
+NODES_PER_ANCHOR = 0.02  # for a plain roadmap: four to the square metre
+UNIFORM_NODES = 4000  # for a plain roadmap that samples uniformly
+STUCK = 2000  # samples without headway, after which the guide looks for another way
+STUCK_RADIUS, STUCK_PRICE = 0.7, 4.0  # m; the first price of a metre where the search stuck
+BESIDE_GUIDE = 0.6  # m within which a node counts as on the guide
+
+
+def learn(system: System, start: Floats, rng: np.random.Generator, clock: Clock) -> Roadmap:
+    """A roadmap of all that can be reached from `start`, or as much as there is time for."""
+    settings, graph = system.task.settings, _graph(system, None)
+    visibility = settings.planner == "visibility-prm"
+    anchors = spread(system, start, rng, clock) if settings.sampler == "guided" else np.empty((0, 4))
+    sampler = Sampler(anchors, False, seeded(rng))
+    enough = MAX_NODES if visibility else NODES_PER_ANCHOR * len(anchors) or UNIFORM_NODES
+    first = add_end(system.ground, system.grip, graph, start)
+    while graph.counts[STALLED] < LEARNED and graph.counts[NODES] < enough:
+        if clock.expired or _full(graph):
+            break
+        clock.say(f"learning the roadmap: {graph.counts[NODES]} nodes")
+        grow(system.ground, system.grip, graph, sampler, visibility, first, -1, BATCH)
+    nodes, edges = graph.counts[NODES], graph.counts[EDGES]
+    return Roadmap(
+        graph.states[:nodes].copy(),
+        graph.tags[:nodes, graphs.ROLE].copy(),
+        graph.edges[:edges, :3].copy(),
+        key_of(system),
+    )
+
+
+def query(
+    system: System,
+    start: Floats,
+    goal: Floats,
+    roadmap: Roadmap | None,
+    rng: np.random.Generator,
+    clock: Clock,
+) -> Path:
+    """The lightest path in the roadmap. Raises NotFound if there is no way, or no more time."""
+    settings, guiding = system.task.settings, system
+    visibility, guided = settings.planner == "visibility-prm", settings.sampler == "guided"
+    graph, ends = _with_ends(system, roadmap, start, goal)
+    sampler, stuck_at = Sampler(np.empty((0, 4)), False, seeded(rng)), []
+    joined = grow(system.ground, system.grip, graph, sampler, visibility, *ends, 0)
+    while not joined:
+        if _full(graph):
+            graph, ends = _with_ends(system, None, start, goal)
+            graph.counts[STALLED] = STUCK
+        if guided and (not sampler.ordered or graph.counts[STALLED] >= STUCK):
+            if sampler.ordered:
+                stuck_at.append(_ahead(graph, sampler))
+                again = sum(np.linalg.norm(at[:3] - stuck_at[-1][:3]) < 1.0 for at in stuck_at)
+                guiding = guiding.with_mark(stuck_at[-1], STUCK_RADIUS, STUCK_PRICE * again**2)
+            try:
+                sampler = Sampler(guide(guiding, start, goal, clock), True, sampler.rng)
+            except TimeoutError:
+                raise NotFound(_out_of_time(system, graph, sampler, goal)) from None
+            _place_on_guide(graph, sampler.anchors, ends)
+        joined = grow(system.ground, system.grip, graph, sampler, visibility, *ends, BATCH)
+        if not joined and clock.expired:
+            raise NotFound(_out_of_time(system, graph, sampler, goal))
+        clock.say(f"Stage I: searching, {graph.counts[NODES]} nodes")
+    return _lightest(graph, *ends)
+
+
+def _graph(system: System, roadmap: Roadmap | None) -> Graph:
+    """Arrays for the largest graph; the memory that stays unused is never touched."""
+    nodes, edges = MAX_NODES + 2, MAX_EDGES + 4 * END_NEIGHBOURS
+    graph = Graph(
+        states=np.empty((nodes, STATE)),
+        tags=np.empty((nodes, 5), np.int64),
+        edges=np.empty((edges, 4), np.int64),
+        weights=np.empty((edges, 2)),
+        counts=np.zeros(4, np.int64),
+        distance=np.empty(nodes),
+        heap=np.empty((edges + 2, 2)),
+    )
+    if roadmap is not None:
+        if roadmap.key != key_of(system):
+            raise InputError(
+                "the roadmap was learned for another world, person or load; learn it again"
+            )
+        # Weights belong to the task's cost, and not to the roadmap.
+        weights = np.empty(roadmap.edge_count)
+        weigh_all(system.ground, system.grip.neutral, roadmap.states, roadmap.edges, weights)
+        usable = np.isfinite(weights).reshape(-1, 2).all(axis=1).repeat(2)
+        graphs.fill(graph, roadmap.states, roadmap.roles, roadmap.edges[usable], weights[usable])
+    return graph
+
+
+def _with_ends(
+    system: System, roadmap: Roadmap | None, start: Floats, goal: Floats
+) -> tuple[Graph, tuple[int, int]]:
+    graph = _graph(system, roadmap)
+    source = add_end(system.ground, system.grip, graph, start)
+    return graph, (source, add_end(system.ground, system.grip, graph, goal))
+
+
+def _full(graph: Graph) -> bool:
+    return bool(graph.counts[NODES] >= MAX_NODES or graph.counts[EDGES] + 2 * NEIGHBOURS > MAX_EDGES)
+
+
+def _place_on_guide(graph: Graph, anchors: Floats, ends: tuple[int, int]) -> None:
+    count = graph.counts[NODES]
+    if count > 2:
+        gaps, nearest = KDTree(anchors[:, :3]).query(graph.states[:count, :3])
+        graph.tags[:count, ANCHOR] = np.where(gaps < BESIDE_GUIDE, nearest, -1)
+    graph.tags[ends, ANCHOR] = 0, len(anchors) - 1
+    graph.counts[STALLED], graph.counts[FRONTIER] = 0, ends[0]
+
+
+def _ahead(graph: Graph, sampler: Sampler) -> Floats:
+    """The anchor just past the farthest that the start's component has come."""
+    reached = graph.tags[graph.counts[FRONTIER], ANCHOR]
+    return sampler.anchors[min(max(reached, 0) + 3, len(sampler.anchors) - 1)]
+
+
+def _out_of_time(system: System, graph: Graph, sampler: Sampler, goal: Floats) -> str:
+    reason = f"the time ran out in Stage I, with {graph.counts[NODES]} nodes in the roadmap"
+    if not sampler.ordered:
+        return reason
+    reached = graph.states[graph.counts[FRONTIER]]
+    x, y, z = reached[:3]
+    reason += f"; it reached ({x:.2f}, {y:.2f}, {z:.2f})"
+    reason += f", {np.linalg.norm(goal[:3] - reached[:3]):.2f} m from the goal"
+    for anchor in sampler.anchors[max(graph.tags[graph.counts[FRONTIER], ANCHOR], 0) :][:20]:
+        state = np.empty((1, STATE))
+        state[0, : HEADING + 1], state[0, HOLD:] = anchor, system.grip.neutral
+        if why := system.first_free(state)[1]:
+            return f"{reason}, beyond which {why}"
+    return reason
+
+
+def _lightest(graph: Graph, source: int, target: int) -> Path:
+    graphs.shortest(graph, source, target, graphs.WEIGHT, np.inf)
+    nodes, modes = [target], []
+    while nodes[-1] != source:
+        edge = graph.edges[graph.tags[nodes[-1], graphs.VIA]]
+        nodes.append(edge[graphs.SOURCE])
+        modes.append(edge[graphs.MODE])
+    return Path(graph.states[nodes[::-1]], np.array(modes[::-1], dtype=np.int64))

@@ -1,0 +1,64 @@
+"""Stage II: the walk along the trajectory, with both hands on the load (section IV-B)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mannequin._kernels.warp import DEFORMATION
+from mannequin.body import frames_to_transforms
+from mannequin.gait import walk
+from mannequin.grip import grasp_centre
+from mannequin.motion import Motion
+from mannequin.skeleton import BODY_COUNT
+from planners._kernels.residual import Frames, pose_frames
+from planners.search.system import System
+from planners.stages.trajectory import Trajectory
+from worlds.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Animation:
+    """The whole body in each frame, in the form that Stage III can deform.
+
+    `short` (F) has the fault bits of the arms that cannot reach their grasp.
+    """
+
+    time: Floats
+    frames: Frames
+    contact: Bools
+    short: Ints
+
+
+def animate(system: System, trajectory: Trajectory) -> Animation:
+    """Walk the trajectory. The upper body may still collide."""
+    task, carrier = system.task, trajectory.states
+    walking, contact = walk(
+        task.world, task.mannequin, carrier[:, :4], trajectory.rate, hands_free=task.load is None
+    )
+    count = len(walking)
+    frames = Frames(
+        walking,
+        carrier,
+        np.zeros((count, DEFORMATION)),
+        np.empty_like(walking),
+        np.empty((count, BODY_COUNT, 7)),
+        np.zeros((count, 12)),
+    )
+    short = np.empty(count, dtype=np.int64)
+    pose_frames(system.grip, frames, 0, count - 1, short)
+    return Animation(trajectory.time, frames, contact, short)
+
+
+def motion_of(system: System, animation: Animation) -> Motion:
+    """The animation as a motion of one person."""
+    frames, load, T_world_load = animation.frames, system.task.load, None
+    if load is not None:
+        T_world_load = frames_to_transforms(frames.load)
+        T_world_load[:, :3, 3] -= T_world_load[:, :3, :3] @ grasp_centre(load)
+    return Motion(
+        animation.time,
+        frames.q[:, None],
+        frames.capsules[:, None],
+        animation.contact[:, None],
+        T_world_load,
+    )

@@ -1,0 +1,143 @@
+"""Stage III: removing the residual collisions of the upper body (section IV-C).
+
+Each block of colliding frames gets one change, found by random search and then made as small as
+it can be. The change is warped in and out, and the arms close on the load again in every frame.
+The spine goes first, as it carries the arms; an arm swivels before the load is moved.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mannequin._kernels.holding import LEFT_ARM, LEGS, LOAD, RIGHT_ARM, SPINE
+from planners._kernels.residual import Window, first_cure, pose_frames, scan, warp
+from planners.clock import Clock
+from planners.results import Repair
+from planners.search.system import System
+from planners.stages import deformations
+from planners.stages.animation import Animation
+from worlds.arrays import Floats, Ints
+
+ARMS = LEFT_ARM | RIGHT_ARM
+CHAIN = ARMS | LOAD
+NAMES = {LEGS: "legs", SPINE: "head or trunk", LOAD: "load", LEFT_ARM: "left arm", RIGHT_ARM: "right arm"}
+JOINED = (1.0, 0.0)  # s between colliding frames that still make one block: first, and failing that
+RAMPS = {"spine": 0.8, "swivel": 0.45, "loop": 0.6, "arms": 0.5}  # s to warp in, and out
+LEADS = (0.1, 0.5)  # s for which a change holds before and after its block
+SCALES = np.linspace(0.1, 0.95, 18)[:, None]  # of a cure, tried in search of a smaller one
+SAFETY = 1.15  # on the least change that works, so that it does not only just work
+SLICE = 50  # changes between two looks at the clock
+
+
+class Unrepaired(Exception):
+    """No change cures `frame`."""
+
+    def __init__(self, frame: int, faults: int) -> None:
+        super().__init__(next(name for fault, name in NAMES.items() if faults & fault))
+        self.frame = frame
+
+
+@dataclass(frozen=True, eq=False)
+class _Work:
+    system: System
+    animation: Animation  # deformed in place
+    faults: Ints
+    rng: np.random.Generator
+    clock: Clock
+
+    def frames_in(self, seconds: float) -> int:
+        return round(seconds * self.system.task.settings.frame_rate)
+
+
+def repair(
+    system: System, animation: Animation, rng: np.random.Generator, clock: Clock
+) -> tuple[Animation, list[Repair]]:
+    """The animation without its collisions, and what was done. Raises Unrepaired if it cannot be.
+
+    A chain whose repair is switched off in the settings is left as it is.
+    """
+    settings, frames = system.task.settings, animation.frames
+    faults = animation.short.copy()
+    scan(system.ground.index, system.grip, frames, 0, len(faults) - 1, faults)
+    if not faults.any():
+        return animation, []
+    if (stumbles := np.flatnonzero(faults & LEGS)).size:
+        raise Unrepaired(int(stumbles[0]), LEGS)
+    frames = frames._make(array.copy() for array in frames)
+    animation = replace(animation, frames=frames, short=animation.short.copy())
+    work, repairs = _Work(system, animation, faults, rng, clock), []
+    for chain, allowed in ((SPINE, settings.repair_spine), (CHAIN, settings.repair_arms)):
+        while allowed and (colliding := np.flatnonzero(faults & chain)).size:
+            repairs.append(_mend_first_block(work, chain, colliding))
+    return animation, repairs
+
+
+def _mend_first_block(work: _Work, chain: int, colliding: Ints) -> Repair:
+    first, gaps = int(colliding[0]), np.diff(colliding, append=np.inf)
+    ends = {int(colliding[np.argmax(gaps > work.frames_in(gap) + 1)]) for gap in JOINED}
+    for last in sorted(ends, reverse=True):
+        for kind, changes, excused in _remedies(work, chain, first, last):
+            tolerated = work.faults | excused
+            tolerated[first : last + 1] &= ~chain
+            for lead in map(work.frames_in, LEADS):
+                window = Window(first - lead, last + lead, work.frames_in(RAMPS[kind]))
+                cure = _search(work, window, deformations.smallest_first(changes), tolerated)
+                if cure is not None:
+                    _apply(work, window, _minimise(work, window, cure, tolerated))
+                    return Repair(kind, first, last)
+    raise Unrepaired(first, work.faults[first] & chain)
+
+
+def _remedies(work: _Work, chain: int, first: int, last: int) -> Iterator[tuple[str, Floats, int]]:
+    """What to try, in order: a kind, its changes, and the new faults that it may leave for later."""
+    grip, rng = work.system.grip, work.rng
+    faults = int(np.bitwise_or.reduce(work.faults[first : last + 1]))
+    most_swivel = np.radians(work.system.task.settings.swivel_range)
+    if chain == SPINE:
+        yield "spine", deformations.spine_changes(grip, rng), 0
+        yield "spine", deformations.spine_changes(grip, rng), CHAIN
+    elif work.system.task.load is None:
+        yield "arms", deformations.free_arm_changes(faults & ARMS, rng), 0
+    else:
+        if not faults & LOAD:
+            yield "swivel", deformations.swivel_changes(faults & ARMS, most_swivel), 0
+        frames, middle = work.animation.frames, (first + last) // 2
+        for _ in range(2):
+            yield "loop", deformations.loop_changes(grip, frames, middle, most_swivel, rng), 0
+
+
+def _search(work: _Work, window: Window, changes: Floats, tolerated: Ints) -> Floats | None:
+    """The first of the changes that cures the block."""
+    index, grip, frames = work.system.ground.index, work.system.grip, work.animation.frames
+    for at in range(0, len(changes), SLICE):
+        work.clock.check()
+        found = first_cure(index, grip, frames, window, changes[at : at + SLICE], tolerated)
+        if found >= 0:
+            return changes[at + found]
+    return None
+
+
+def _minimise(work: _Work, window: Window, cure: Floats, tolerated: Ints) -> Floats:
+    """Drop the coordinates that are not needed, and shrink the rest together."""
+
+    def first_of(changes: Floats) -> Floats:
+        found = _search(work, window, changes, tolerated)
+        return cure if found is None else found
+
+    for group in deformations.OPTIONAL:
+        if cure[group].any() and np.delete(cure, group).any():
+            without = cure.copy()
+            without[group] = 0.0
+            cure = first_of(without[None])
+    cure = first_of(SCALES * cure)
+    return first_of(SAFETY * cure[None])
+
+
+def _apply(work: _Work, window: Window, change: Floats) -> None:
+    grip, frames, short = work.system.grip, work.animation.frames, work.animation.short
+    first, last = max(window.first - window.ramp, 0), min(window.last + window.ramp, len(short) - 1)
+    warp(frames, window, change)
+    pose_frames(grip, frames, first, last, short)
+    work.faults[first : last + 1] = short[first : last + 1]
+    scan(work.system.ground.index, grip, frames, first, last, work.faults)

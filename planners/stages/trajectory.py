@@ -1,0 +1,61 @@
+"""Stage I: a free path for the cylinder and the load, optimised, then timed (section IV-A)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mannequin.gait import LEAD_IN, LEAD_OUT
+from planners._kernels.timing import TIME, pieces_of, schedule, states_at
+from planners.clock import Clock
+from planners.search import prm
+from planners.search.path import Path, optimise
+from planners.search.roadmap import Roadmap
+from planners.search.system import System
+from planners.settings import OMPL_PLANNERS
+from worlds.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    """`states` (F×10, as in a roadmap, with unwrapped headings) at `rate` frames a second."""
+
+    states: Floats
+    rate: float
+
+    @property
+    def time(self) -> Floats:
+        return np.arange(len(self.states)) / self.rate
+
+    @property
+    def length(self) -> float:
+        """The metres that the walker covers."""
+        return float(np.linalg.norm(np.diff(self.states[:, :3], axis=0), axis=1).sum())
+
+
+def find_path(
+    system: System,
+    start: Floats,
+    goal: Floats,
+    roadmap: Roadmap | None,
+    rng: np.random.Generator,
+    clock: Clock,
+) -> Path:
+    """Search with the planner that the task's settings name, and optimise what it finds."""
+    if system.task.settings.planner in OMPL_PLANNERS:
+        from planners.search.ompl import search
+
+        path = search(system, start, goal, rng, clock)
+    else:
+        path = prm.query(system, start, goal, roadmap, rng, clock)
+    return optimise(system, path, rng, clock)
+
+
+def time_path(system: System, path: Path) -> Trajectory:
+    """The fastest trajectory along a path within the limits, with a rest at each end."""
+    rate, pieces = float(system.task.settings.frame_rate), pieces_of(path.states, path.modes)
+    grid = schedule(pieces, system.limits)
+    frames = math.ceil((LEAD_IN + grid[-1, TIME] + LEAD_OUT) * rate) + 1
+    if not len(pieces):
+        return Trajectory(np.tile(path.states[0], (frames, 1)), rate)
+    return Trajectory(states_at(pieces, grid, np.arange(frames) / rate - LEAD_IN), rate)

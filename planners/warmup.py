@@ -1,0 +1,65 @@
+"""Loading the kernels, or compiling them on the first run, before any clock starts."""
+
+import time
+
+import numpy as np
+from numba.core import event
+
+from mannequin._kernels.warp import DEFORMATION
+from mannequin.load import Load
+from planners._kernels.residual import Window, first_cure, warp
+from planners.clock import Clock, Progress
+from planners.search.ends import end_states
+from planners.search.roadmap import Roadmap, key_of
+from planners.search.system import system_of
+from planners.stages.animation import animate
+from planners.stages.repair import repair
+from planners.stages.trajectory import find_path, time_path
+from planners.tasks import Place, Task
+from worlds.world import Part, World
+
+_ready = False
+
+
+class _Compilations(event.Listener):
+    """Reports each function that numba compiles; those found in the cache raise no event."""
+
+    def __init__(self, progress: Progress | None) -> None:
+        self.progress, self.count = progress, 0
+
+    def on_start(self, started: event.Event) -> None:
+        self.count += 1
+        if self.progress is not None:
+            self.progress(f"compiling the kernels, on the first run only: {self.count} functions")
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+def prepare(progress: Progress | None = None) -> float:
+    """Make every kernel ready. Gives the seconds that it took if any was compiled, or else 0."""
+    global _ready
+    if _ready:
+        return 0.0
+    began, compilations = time.monotonic(), _Compilations(progress)
+    with event.install_listener("numba:compile", compilations):
+        _rehearse()
+    _ready = True
+    return time.monotonic() - began if compilations.count else 0.0
+
+
+def _rehearse() -> None:
+    """Carry a box round a screen, calling each kernel with the types of a real plan."""
+    corners = np.array([[0.0, -0.3, 0.0], [0.0, 0.3, 0.0], [0.0, 0.0, 2.0]])
+    world = World.from_parts([Part("screen", corners, np.array([[0, 1, 2]]))]).with_floor(0.0)
+    task = Task(world, Place((-1, 0, 0), 0), Place((1, 0, 0), 0), Load.box((0.3, 0.4, 0.2), 1.0))
+    system, rng, clock = system_of(task), np.random.default_rng(0), Clock()
+    start, goal = end_states(system)
+    roadmap = Roadmap(start[None], np.zeros(1, np.int64), np.empty((0, 3), np.int64), key_of(system))
+    trajectory = time_path(system, find_path(system, start, goal, roadmap, rng, clock))
+    system.slide_weight(start, goal)
+    animation = animate(system, trajectory)
+    repair(system, animation, rng, clock)
+    window, changes = Window(0, 0, 1), np.zeros((1, DEFORMATION))
+    first_cure(system.ground.index, system.grip, animation.frames, window, changes, animation.short)
+    warp(animation.frames, window, changes[0])
