@@ -17,9 +17,9 @@ from mannequin.view.backs import two_sided
 from worlds.arrays import Floats, Ints
 from worlds.world import World
 
-# pybullet takes 131,072 vertices in a mesh, and a flat-shaded triangle shares none of its three.
-MAX_TRIANGLES = 131_072 // 3
-TILE = 3.0  # m; a mesh covers about one tile, so that those out of view can be skipped
+# A mesh reaches pybullet through a buffer of 8 MB, and one that overflows it is silently not drawn.
+# A flat-shaded triangle shares no vertices, and takes 204 bytes.
+MAX_TRIANGLES = 32_768
 COLOR_LEVELS = 32  # for each channel; parts that round to one colour share a mesh
 LIGHT = np.array([0.33, -0.54, 0.77])  # towards the light; a box's sides each get their own shade
 
@@ -74,13 +74,16 @@ def add_obstacles(client: Client, world: World) -> list[int]:
     return bodies
 
 
-def add_scenery(client: Client, world: World) -> list[Patch]:
-    """Load the world to be seen, from both sides and in the colours of its parts."""
+def add_scenery(client: Client, world: World, tile: float) -> list[Patch]:
+    """Load the world to be seen, from both sides and in the colours of its parts.
+
+    A patch covers about one square of side `tile`, so that those out of view can be skipped.
+    """
     triangles, sources = two_sided(world.vertices[world.faces])
     levels = np.round(world.part_colors * COLOR_LEVELS).astype(np.int64)
     palette, color_of_part = np.unique(levels, axis=0, return_inverse=True)
     colors = color_of_part.ravel()[world.part_of_face[sources]]
-    tiles = np.floor(triangles[..., :2].mean(axis=1) / TILE).astype(np.int64)
+    tiles = np.floor(triangles[..., :2].mean(axis=1) / tile + 0.5).astype(np.int64)
     return [
         patch
         for group in _groups(np.column_stack([colors, tiles]))

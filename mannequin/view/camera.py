@@ -13,20 +13,21 @@ from worlds.arrays import Floats, Ints
 from worlds.world import World
 
 AZIMUTHS = np.arange(0.0, 360.0, 10.0)  # degrees from +x, of the camera seen from the person
-ELEVATIONS = np.array([12.0, 20.0, 28.0, 38.0, 48.0, 58.0, 68.0, 78.0])  # degrees
+ELEVATIONS = np.array([4.0, 12.0, 20.0, 28.0, 38.0, 48.0, 58.0, 68.0, 78.0])  # degrees
 BEST_ELEVATION = 28.0  # degrees
 BEST_BEARING = 60.0  # degrees to either side of the way that the person faces
 KEY_INTERVAL = 0.25  # s between the moments that are scored
 MAX_KEYS = 240
 TARGET_SMOOTHING = 0.3  # s, enough to hide the sway of each step
+TRACK_SMOOTHING = 0.6  # key intervals
 RAY_BATCH = 8192  # pybullet refuses 16,384 at once
 # The places that should be seen, as shares of the way from the feet to the top of the head, and
 # what it costs to hide each.
 SIGHT_HEIGHTS = np.array([0.15, 0.5, 0.75, 0.93])
 SIGHT_WEIGHTS = np.array([0.2, 0.5, 0.7, 0.6])
-STEEP_COST = 0.25  # at the highest elevation
-BEARING_COST = 0.12  # straight behind the person
-TURN_COST = 0.04  # for each step on the grid
+STEEP_COST = 0.15  # at the highest elevation
+BEARING_COST = 0.08  # straight behind the person
+TURN_COST = 0.03  # for each step on the grid
 
 ROOT_YAW = DOF_NAMES.index("root_yaw")
 
@@ -61,7 +62,7 @@ def follow(
 
     `capsules` (F×K×7) and `q` (F×53) are one person's. An angle that is given stays fixed.
     """
-    from scipy.ndimage import gaussian_filter1d
+    from scipy.ndimage import gaussian_filter1d, uniform_filter
 
     azimuths = AZIMUTHS if azimuth is None else np.array([azimuth], dtype=float)
     elevations = ELEVATIONS if elevation is None else np.array([elevation], dtype=float)
@@ -71,15 +72,17 @@ def follow(
     offsets = distance * direction(azimuths[:, None], elevations)
     eyes = targets(time, capsules)[keys, None, None] + offsets
     hidden = _hidden(world, _along_body(capsules[keys], SIGHT_HEIGHTS), eyes)
+    # Smoothing cuts corners, so prefer views whose neighbours in time and angle are clear too.
+    nearby = uniform_filter(hidden, 3, mode=("nearest", "wrap", "nearest"))
     bearing = np.abs((azimuths - np.degrees(q[keys, ROOT_YAW, None]) + 180) % 360 - 180)
     costs = (
-        hidden
+        (hidden + nearby) / 2
         + BEARING_COST * ((bearing[..., None] - BEST_BEARING) / (180 - BEST_BEARING)) ** 2
         + STEEP_COST * np.abs(elevations - BEST_ELEVATION) / (ELEVATIONS[-1] - BEST_ELEVATION)
     )
     around, up = _cheapest_track(costs)
     chosen = [np.unwrap(azimuths[around], period=360), elevations[up]]
-    sigma = len(time) / len(keys)
+    sigma = TRACK_SMOOTHING * len(time) / len(keys)
     angles = np.column_stack([np.interp(time, time[keys], angle) for angle in chosen])
     paid = np.interp(time, time[keys], costs[np.arange(len(keys)), around, up])
     return gaussian_filter1d(angles, sigma, axis=0, mode="nearest"), paid

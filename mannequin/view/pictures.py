@@ -17,7 +17,7 @@ from mannequin.view.bullet import LIGHT, connected
 from mannequin.view.camera import direction
 from mannequin.view.show import DISTANCE, REACH, Show, prepare
 from mannequin.view.stage import SKY, Stage, pose, set_up
-from worlds.arrays import Floats, Ints
+from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 from worlds.io.atomic import write_atomically
 from worlds.world import World
@@ -31,14 +31,17 @@ SIZE = (640, 480)  # pixels
 GIF_SIZE = (480, 360)
 MAX_SIDE = 4096  # pixels
 FIELD_OF_VIEW = 45.0  # degrees from the bottom of the picture to the top
+TILE = 3.0  # m across a patch of scenery
 NEAR = 0.05  # camera distances
+OUTLINE_STEP = 0.02  # the share of its distance by which a rim stands out
+OUTLINE_SHADE = 0.7
 
 GIF_TICK = 0.01  # s, the unit of a GIF's delays
 GIF_RATE = 15.0  # pictures a second, at most
-GIF_BUDGET = 22.0  # s of drawing
+GIF_BUDGET = 20.0  # s of drawing
 # A model of the drawing time, in place of a clock, gives the same GIF on every machine.
-PICTURE_COST = 0.07  # s
-TRIANGLE_COST = 0.6e-6  # s
+PICTURE_COST = 0.17  # s
+TRIANGLE_COST = 1.0e-6  # s
 
 
 def render(
@@ -111,7 +114,7 @@ def write_gif(
     affordable = GIF_BUDGET / (PICTURE_COST + TRIANGLE_COST * len(show.world.faces))
     frames, delays = _thinned(show.time, int(affordable))
     first, *rest = (
-        picture.quantize(255, Quantize.MAXCOVERAGE, dither=Dither.NONE)
+        picture.quantize(255, Quantize.FASTOCTREE, dither=Dither.NONE)
         for picture in _draw(show, frames.tolist(), GIF_SIZE, progress)
     )
     duration = delays.tolist() if rest else int(delays[0])
@@ -134,7 +137,7 @@ def _draw(
     show: Show, frames: Sequence[int], size: tuple[int, int], progress: Progress | None = None
 ) -> Iterator[Image]:
     with connected() as client:
-        stage = set_up(client, show)
+        stage = set_up(client, show, TILE)
         for done, frame in enumerate(frames, start=1):
             pose(stage, frame)
             picture = _photograph(stage, frame, size)
@@ -166,8 +169,20 @@ def _photograph(stage: Stage, frame: int, size: tuple[int, int]) -> Image:
         flags=client.ER_NO_SEGMENTATION_MASK,
     )
     pixels = np.asarray(rgba, dtype=np.uint8).reshape(height, width, 4)[..., :3].copy()
-    pixels[np.reshape(depth, (height, width)) > 1 - 1e-6] = np.multiply(SKY, 255)
+    depth = np.reshape(depth, (height, width))
+    pixels[depth > 1 - 1e-6] = np.multiply(SKY, 255)
+    outlines = _outlines(depth)
+    pixels[outlines] = OUTLINE_SHADE * pixels[outlines]
     return fromarray(pixels)
+
+
+def _outlines(depth: Floats) -> Bools:
+    """The pixels on the rim of something nearer, which set apart things of one colour."""
+    # Across a plane the depth buffer is linear in the pixels, so its second differences vanish.
+    bend = np.zeros_like(depth)
+    bend[1:-1] += np.diff(depth, 2, axis=0)
+    bend[:, 1:-1] += np.diff(depth, 2, axis=1)
+    return bend > OUTLINE_STEP * (1 - depth) + 1e-6
 
 
 def _cull(stage: Stage, T_clip_world: Floats) -> None:

@@ -15,8 +15,9 @@ from worlds.world import Color, World
 
 DISTANCE = 4.2  # m from the person to the camera
 REACH = 6.0  # camera distances: how far from the walk the world is drawn
-HEADROOMS = (0.6, 0.1)  # m above the head at which to cut; the second is for low ceilings
-CUT_COST = 0.12  # the fall in the camera's mean cost that makes a lower cut worth it
+# The cuts to try: metres above the head, and what each adds to the camera's mean cost. The last
+# is for low ceilings, and takes away much that is worth seeing.
+CUTS = ((np.inf, 0.0), (0.6, 0.02), (0.1, 0.15))
 
 SKIN: Color = (0.93, 0.73, 0.6)
 TROUSERS: Color = (0.2, 0.27, 0.42)
@@ -71,16 +72,16 @@ def prepare(
 
     top = float((person[..., [2, 5]] + person[..., 6:]).max())
     shown, best = near, np.inf
-    for height in (np.inf, *(top + headroom for headroom in HEADROOMS)):
-        cut = cutaway.below(near, height)
+    for headroom, price in CUTS:
+        if best <= price:
+            break
+        cut = cutaway.below(near, top + headroom)
         track, costs = camera.follow(
             cut, time, person, motion.q[:, 0], distance, azimuth, elevation
         )
-        cost = costs.mean() if frames is None else costs[list(frames)].mean()
-        if cost < best - CUT_COST:
+        cost = price + (costs if frames is None else costs[list(frames)]).mean()
+        if cost < best:
             shown, angles, best = cut, track, cost
-        if best < CUT_COST:
-            break
 
     triangles, T_world_load = np.empty((0, 3, 3)), np.tile(np.eye(4), (len(time), 1, 1))
     if load is not None and motion.T_world_load is not None:

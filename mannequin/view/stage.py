@@ -25,9 +25,9 @@ class Stage:
     load: list[Patch]
 
 
-def set_up(client: Client, show: Show) -> Stage:
-    """Load the world, the people and the load."""
-    scenery = add_scenery(client, show.world)
+def set_up(client: Client, show: Show, tile: float) -> Stage:
+    """Load the world, in patches `tile` metres across, then the people and the load."""
+    scenery = add_scenery(client, show.world, tile)
     dressed = zip(show.capsules[0], show.capsule_colors, strict=True)
     capsules = [_add_capsule(client, capsule, color) for capsule, color in dressed]
     load = add_surface(client, two_sided(show.load_triangles)[0], LOAD_COLOR)

@@ -11,6 +11,7 @@ from mannequin.load import Load
 from mannequin.view import render, write_frames, write_gif
 from tests.mannequin.view.walks import boxes, glide, red_pixels
 from worlds.errors import InputError
+from worlds.shapes import box, join
 from worlds.world import Part, World
 
 SMALL = (160, 120)
@@ -137,3 +138,12 @@ def test_rendering_prints_nothing():
     root = Path(__file__).parents[3]
     done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_a_part_past_pybullets_mesh_limit_is_drawn_whole():
+    grain = box((0, 0.012), (0, 0.012), (0, 0.012))
+    grains = join(grain.moved(0.0125 * i, 1, 0.0125 * k) for i in range(70) for k in range(70))
+    world = World.from_parts([Part("grains", grains.vertices, grains.faces, (0, 0.8, 0))])
+    (picture,) = render(world, WALK, None, [0], size=SMALL, azimuth=90, elevation=0)
+    side = 0.875 * 60 / np.tan(np.radians(22.5)) / 3.2  # pixels
+    assert (np.asarray(picture)[..., 0] == 0).sum() == pytest.approx(side**2, rel=0.15)
