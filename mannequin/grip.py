@@ -14,7 +14,8 @@ from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.grasps import hand_poses
 from mannequin.load import Load
-from mannequin.skeleton import DOF_COUNT, FIRST_DOF, FOREARM, HAND, SHANK, THIGH
+from mannequin.skeleton import DOF_COUNT, FIRST_DOF, FOREARM, HAND, SHANK, SIDES, THIGH
+from worlds._kernels.queries import capsule_hits
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
 from worlds.index import build_index
@@ -27,6 +28,7 @@ BELOW_NEUTRAL = (0.08, 0.15, 0.15, 60.0, 40.0, 50.0)
 ABOVE_NEUTRAL = (0.22, 0.15, 0.40, 60.0, 40.0, 50.0)
 STRIDE_DROP = 0.05  # how far the pelvis sinks in the longest step
 STRIDE_HIP, STRIDE_KNEE = 36.0, 20.0  # a leg at the front of its swing
+SINK = 0.001  # that a hand may press into a mesh
 COVER_SPLITS = 3  # a mesh is covered by up to 2 to this power boxes
 
 
@@ -85,6 +87,13 @@ def _with_load(grip: Grip, load: Load) -> Grip:
     # The hands are rigid with the load, so Stage I plans for them too, and for the wrists' width.
     hand, wrist_radius = grip.sizes.capsules[HAND[0]], grip.sizes.capsules[FOREARM[0], 6]
     tips = wrists + axes @ hand[3:6]
+    surface, touched = build_index(triangles), np.empty(2, dtype=np.int64)
+    capsule_hits(surface, np.hstack([wrists + axes @ hand[:3], tips, [[hand[6] - SINK]] * 2]), touched)
+    if touched.max() >= 0:
+        raise InputError(
+            f"the {SIDES[touched.argmax()]} hand would sink into the load; "
+            "give grasps where a flat hand, pointing forward, has room"
+        )
     cover = _cover(triangles, 0 if load.size else COVER_SPLITS) + [
         _bounds(np.array([at - wrist_radius, at + wrist_radius, tip - hand[6], tip + hand[6]]))
         for at, tip in zip(wrists, tips, strict=True)
@@ -92,7 +101,7 @@ def _with_load(grip: Grip, load: Load) -> Grip:
     corners = np.array([_bounds(np.array(cover)), *cover])
     return grip._replace(
         hands=np.hstack([wrists, axes.swapaxes(1, 2).reshape(2, 9)]),
-        surface=build_index(triangles),
+        surface=surface,
         boxes=np.hstack([corners.mean(axis=1), np.ptp(corners, axis=1) / 2]),
         radius=float(np.linalg.norm(np.abs(corners[0]).max(axis=0))),
     )

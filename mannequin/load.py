@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mannequin.grasps import Grasp, box_grasps, mesh_grasps
+from mannequin.grasps import Grasp, box_grasps, given_grasps, mesh_grasps
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.world import Part, World
@@ -64,7 +64,7 @@ class Load:
         sides = (float(size[0]), float(size[1]), float(size[2]))
         vertices = _CORNERS * sides
         faces = np.concatenate([_QUADS[:, [0, 1, 2]], _QUADS[:, [0, 2, 3]]])
-        held = box_grasps(sides) if grasps is None else mesh_grasps(vertices[faces], grasps)
+        held = box_grasps(sides) if grasps is None else given_grasps(vertices[faces], grasps)
         return cls(vertices, faces, sides, held, float(mass), level)
 
     @classmethod
@@ -85,5 +85,6 @@ class Load:
                 f"the load is {extent:g} m across, and one person carries "
                 f"{10 * SIZE_RANGE[0]:g} to {SIZE_RANGE[1]:g} m; check its units"
             )
-        held = mesh_grasps(mesh.vertices[mesh.faces], grasps)
+        triangles = mesh.vertices[mesh.faces]
+        held = mesh_grasps(triangles) if grasps is None else given_grasps(triangles, grasps)
         return cls(mesh.vertices, mesh.faces, None, held, float(mass), level)

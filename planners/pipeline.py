@@ -20,7 +20,7 @@ from planners.stages.animation import animate, motion_of
 from planners.stages.repair import Unrepaired, repair
 from planners.stages.trajectory import Trajectory, find_path, time_path
 from planners.tasks import Task
-from planners.verify import verify
+from planners.verifier import verify
 from planners.warmup import prepare
 from worlds.arrays import Floats
 from worlds.errors import InputError

@@ -6,9 +6,10 @@ from mannequin.motion import MIN_FRAME_RATE
 from worlds.errors import InputError
 
 ROADMAP_PLANNERS = ("visibility-prm", "prm")
+# OMPL's own PRM is missing: it calls back from a second thread, and hangs on Python's lock.
 OMPL_PLANNERS = tuple(
     f"ompl:{name}"
-    for name in ("RRTConnect", "RRT", "RRTstar", "InformedRRTstar", "BITstar", "KPIECE1", "PRM")
+    for name in ("RRTConnect", "RRT", "RRTstar", "InformedRRTstar", "BITstar", "KPIECE1")
 )
 SAMPLERS = ("guided", "uniform")
 

@@ -180,7 +180,7 @@ def verify(folder: Path, /) -> int:
     if result is None or result.motion is None:
         return FAILURE
     with showing_progress(f"verifying {folder}"):
-        from planners.verify import verify as check
+        from planners.verifier import verify as check
 
         verdict = check(result.task, result.motion)
     if verdict.passed:

@@ -10,7 +10,7 @@ from mannequin.grasps import hand_poses
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_NAMES, DOF_NAMES, FIRST_DOF, FOOT, HAND, LOWER, UPPER
 from planners.tasks import Task
-from planners.verify.faults import LOAD, Fault, faults_where, owned
+from planners.verifier.faults import LOAD, Fault, faults_where, owned
 from worlds.arrays import Floats
 
 MAX_CAPSULE_ERROR = 1e-4  # m from the forward kinematics

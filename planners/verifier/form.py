@@ -7,7 +7,7 @@ import numpy as np
 from mannequin.motion import MIN_FRAME_RATE, Motion
 from mannequin.skeleton import BODY_COUNT, BODY_NAMES, DOF_COUNT, DOF_NAMES
 from planners.tasks import Task
-from planners.verify.faults import Fault, faults_where
+from planners.verifier.faults import Fault, faults_where
 from worlds.arrays import Bools
 
 MAX_VALUE = 1e8  # m, s or rad; more than any map coordinate, and far from overflow

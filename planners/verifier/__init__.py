@@ -10,11 +10,11 @@ import numpy as np
 from mannequin.motion import Motion
 from mannequin.skeleton import FOOT, PELVIS
 from planners.tasks import Task
-from planners.verify.faults import MAX_FAULTS, Fault, Kind, Verdict
-from planners.verify.feet import foot_faults
-from planners.verify.form import form_faults
-from planners.verify.poses import body_faults, carrying_faults, end_faults
-from planners.verify.smoothness import body_jumps, load_jumps
+from planners.verifier.faults import MAX_FAULTS, Fault, Kind, Verdict
+from planners.verifier.feet import foot_faults
+from planners.verifier.form import form_faults
+from planners.verifier.poses import body_faults, carrying_faults, end_faults
+from planners.verifier.smoothness import body_jumps, load_jumps
 
 __all__ = ["Fault", "Verdict", "verify"]
 
@@ -32,8 +32,8 @@ def verify(task: Task, motion: Motion, *, deadline: float | None = None) -> Verd
     tick()
     faults = form_faults(task, motion)
     if not faults:
-        from planners.verify.collisions import collision_faults
-        from planners.verify.support import support_faults
+        from planners.verifier.collisions import collision_faults
+        from planners.verifier.support import support_faults
 
         motion = _in_doubles(motion)
         for check in _movement_checks(task, motion):

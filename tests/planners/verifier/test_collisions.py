@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from planners.verify import verify
+from planners.verifier import verify
 from tests.figures import (
     block,
     body,

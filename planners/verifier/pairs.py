@@ -6,8 +6,8 @@ step keeps them apart throughout it. That culls the pairs that are plainly clear
 
 import numpy as np
 
-from planners.verify.bisection import Contact, Stretches, contacts
-from planners.verify.capsules import Track
+from planners.verifier.bisection import Contact, Stretches, contacts
+from planners.verifier.capsules import Track
 from worlds.arrays import Bools, Floats, Ints
 from worlds.referee import FREE, Tick, capsules_touch
 

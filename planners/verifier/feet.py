@@ -6,8 +6,8 @@ import numpy as np
 
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_NAMES, FOOT
-from planners.verify.faults import GROUND, Fault, faults_where, owned
-from planners.verify.poses import tilt_of
+from planners.verifier.faults import GROUND, Fault, faults_where, owned
+from planners.verifier.poses import tilt_of
 from worlds.arrays import Bools, Floats
 
 MAX_SLIDE = 0.005  # m over one whole contact

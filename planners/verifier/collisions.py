@@ -8,13 +8,13 @@ from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_COUNT, BODY_NAMES, HAND, PELVIS, SELF_PAIRS
 from planners.tasks import Task
-from planners.verify.bisection import Contact
-from planners.verify.capsules import Track, mesh_contacts
-from planners.verify.faults import LOAD, MAX_FAULTS, Fault, Kind, merge_runs, owned
-from planners.verify.loads import Cluster, load_contacts
-from planners.verify.pairs import pair_contacts
-from planners.verify.poses import YAW
-from planners.verify.rigid import RigidPath
+from planners.verifier.bisection import Contact
+from planners.verifier.capsules import Track, mesh_contacts
+from planners.verifier.faults import LOAD, MAX_FAULTS, Fault, Kind, merge_runs, owned
+from planners.verifier.loads import Cluster, load_contacts
+from planners.verifier.pairs import pair_contacts
+from planners.verifier.poses import YAW
+from planners.verifier.rigid import RigidPath
 from worlds.arrays import Floats
 from worlds.referee import Tick, faces_near
 from worlds.solids import enclosing_part, inside_object

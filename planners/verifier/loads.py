@@ -12,9 +12,9 @@ from functools import cached_property
 
 import numpy as np
 
-from planners.verify.bisection import Contact, Stretches, contacts
-from planners.verify.blocks import Blocks
-from planners.verify.rigid import RigidPath
+from planners.verifier.bisection import Contact, Stretches, contacts
+from planners.verifier.blocks import Blocks
+from planners.verifier.rigid import RigidPath
 from worlds.arrays import Floats, Ints
 from worlds.referee import FREE, Obstacles, Tick
 from worlds.world import World

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
 from mannequin.skeleton import BODY_NAMES, HAND, LOWER, ROOT_DOFS, SELF_PAIRS, UPPER
-from planners.verify import verify
+from planners.verifier import verify
 from tests.figures import body, fitted_box, motion_of, standing, task_for
 
 BOX = fitted_box()

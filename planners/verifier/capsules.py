@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planners.verify.bisection import Contact, Stretches, contacts, contacts_at
-from planners.verify.blocks import Blocks, box_touches
-from planners.verify.rigid import RigidPath
+from planners.verifier.bisection import Contact, Stretches, contacts, contacts_at
+from planners.verifier.blocks import Blocks, box_touches
+from planners.verifier.rigid import RigidPath
 from worlds.arrays import Floats, Ints
 from worlds.referee import FREE, Obstacles, Tick
 from worlds.world import World

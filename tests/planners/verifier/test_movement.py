@@ -9,8 +9,8 @@ import pytest
 
 from mannequin.skeleton import BODY_NAMES, DOF_NAMES
 from planners.tasks import Place
-from planners.verify import verify
-from planners.verify.faults import MAX_FAULTS
+from planners.verifier import verify
+from planners.verifier.faults import MAX_FAULTS
 from tests.figures import (
     block,
     body,

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from mannequin.skeleton import LOWER, ROOT_DOFS, UPPER
-from planners.verify import verify
+from planners.verifier import verify
 from tests.bullet import clearance
 from tests.figures import block, fitted_box, motion_of, part, room, standing, stepping, task_for
 from worlds.shapes import Mesh, extrusion, tube

@@ -6,7 +6,7 @@ import numpy as np
 
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_NAMES, FOOT
-from planners.verify.faults import GROUND, Fault, owned
+from planners.verifier.faults import GROUND, Fault, owned
 from worlds.referee import FREE, Obstacles, Tick
 from worlds.world import World
 

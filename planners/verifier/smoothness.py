@@ -6,9 +6,9 @@ import numpy as np
 
 from mannequin.motion import MIN_FRAME_RATE, Motion
 from mannequin.skeleton import DOF_GROUPS, DOF_NAMES, ROOT_DOFS
-from planners.verify.faults import LOAD, Fault, faults_where, owned
-from planners.verify.poses import body_of
-from planners.verify.rigid import turns_between
+from planners.verifier.faults import LOAD, Fault, faults_where, owned
+from planners.verifier.poses import body_of
+from planners.verifier.rigid import turns_between
 from worlds.arrays import Floats
 
 MAX_SPEED = 3.0  # m/s, of the root and the load
