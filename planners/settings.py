@@ -31,7 +31,7 @@ class Settings:
     speed: float = 1.2  # m/s, the most when walking forward
     acceleration: float = 1.0  # m/s², the most along and across the path together
     frame_rate: float = MIN_FRAME_RATE
-    optimisation_rounds: int = 12  # passes over the path; 0 keeps the roadmap's own
+    optimisation_rounds: int = 60  # the most passes over the path; 0 keeps the roadmap's own
     swivel_range: float = 30.0  # degrees that an elbow may swivel before the load is moved
     move_load: bool = True  # Stage I may move the load in the arms
     repair_spine: bool = True  # Stage III may bend the spine and the neck

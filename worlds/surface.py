@@ -44,21 +44,11 @@ def room_of(world: World, surface: Surface, low: float, high: float, limit: floa
 
 def heights_at(surface: Surface, x: float, y: float) -> Floats:
     """The heights of the spans at a point, lowest first."""
-    return surface.height[_spans_at(surface, x, y)]
-
-
-def span_under(surface: Surface, point: Floats) -> int:
-    """The span nearest in height to a point, which must have ground in its column."""
-    spans = _spans_at(surface, point[0], point[1])
-    return int(spans.start + np.abs(surface.height[spans] - point[2]).argmin())
-
-
-def _spans_at(surface: Surface, x: float, y: float) -> slice:
     i, j = (x - surface.x0) / CELL, (y - surface.y0) / CELL
     if not (0 <= i < surface.nx and 0 <= j < surface.ny):
-        return slice(0, 0)
+        return np.empty(0)
     column = int(i) * surface.ny + int(j)
-    return slice(surface.first[column], surface.first[column + 1])
+    return surface.height[surface.first[column] : surface.first[column + 1]]
 
 
 def _build(world: World, low: Floats, high: Floats) -> Surface:

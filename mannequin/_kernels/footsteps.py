@@ -144,7 +144,7 @@ def plan_steps(
             period += (SHUFFLE_PERIOD * tempo - period) * (1.0 - walking)
             step[LIFT], step[PERIOD] = time, period
             # Walking, the body passes over the foot early, as the heel rises behind it.
-            step[ANCHOR] = time + period * (SWING + 0.6 - 0.18 * walking)
+            step[ANCHOR] = time + period * (SWING + 0.6 - 0.15 * walking)
             if step[ANCHOR] > end - 0.15:
                 step[ANCHOR], arrived = end + 1.0, arrived + 1
             time += period

@@ -46,6 +46,7 @@ AWKWARD = 1.2  # for each metre walked with the load a metre from the comfortabl
 HANDLING = 1.5  # for each metre that the load is moved in the arms
 LEVER = 0.4  # m: a radian of the load's turn counts as this much movement
 CROWDED, MOST_CROWDED = 1.0, 3.0  # for each metre: touching a wall; having to duck
+OPEN_STRIDE = 3  # cells between the points surveyed in the open, where footing reaches that far
 HALF_DIAGONAL = CELL * math.sqrt(0.5)
 
 
@@ -71,35 +72,46 @@ def price_per_metre(ground: Ground, gait: int, grade: float) -> float:
 
 
 @inline
-def discomfort(ground: Ground, span: int, at: Vec) -> float:
-    """The dislike of each metre at a point on a span; infinite where the cylinder cannot be."""
+def crowding(ground: Ground, span: int) -> float:
+    """The dislike of each metre on a span; infinite where the cylinder cannot be."""
     room, radius = ground.room, ground.cylinder.radius
     if math.isnan(room.free[span, 0]):
         measure_room(ground.index, ground.surface, room, span)
     if room.free[span, 0] < radius - HALF_DIAGONAL:
         return np.inf
-    closeness = max(room.limit - room.free[span, 1], 0.0) / (room.limit - radius)
-    price = min(CROWDED * closeness * closeness, MOST_CROWDED)
-    for m in range(len(ground.marks)):
-        if norm(sub(at, vec(ground.marks[m], 0))) < ground.marks[m, 3]:
-            price += ground.marks[m, 4]
+    closeness = (room.limit - room.free[span, 1]) / (room.limit - radius)
+    return min(CROWDED * closeness * closeness, MOST_CROWDED) if closeness > 1e-4 else 0.0
+
+
+@inline
+def marked(marks: Floats, at: Vec) -> float:
+    """What the marks add to each metre at a point."""
+    price = 0.0
+    for m in range(len(marks)):
+        if norm(sub(at, vec(marks[m], 0))) < marks[m, 3]:
+            price += marks[m, 4]
     return price
 
 
 @inner
-def _survey(ground: Ground, piece: Floats) -> tuple[float, float]:
-    """The length of a piece and its discomfort, which is infinite where it leaves the ground."""
+def _survey(ground: Ground, piece: Floats, rate: float, budget: float) -> float:
+    """The weight of walking a piece at `rate` a metre, plus its discomfort. It is infinite where
+    the piece leaves the ground, and counting stops at `budget`."""
     count = int(norm(velocity_at(piece, 0.0)) / CELL) + 2
-    last, length, total = vec(piece, 0), 0.0, 0.0
-    for k in range(1, count + 1):
+    last, total, before, k, stride = vec(piece, 0), 0.0, -1.0, 0, 1
+    while k < count and total < budget:
+        k = min(k + stride, count)
         x, y, z = position_at(piece, k / count)
         span = span_at(ground.surface, x, y, z)
-        price = np.inf if span < 0 else discomfort(ground, span, (x, y, z))
+        price = np.inf if span < 0 else crowding(ground, span)
         if price == np.inf:
-            return 0.0, np.inf
-        step = math.sqrt((x - last[0]) ** 2 + (y - last[1]) ** 2)
-        last, length, total = (x, y, z), length + step, total + step * price
-    return length, total
+            return np.inf
+        stride = 1 if price else OPEN_STRIDE
+        price += marked(ground.marks, (x, y, z))
+        mean = price if before < 0.0 else 0.5 * (before + price)
+        total += math.sqrt((x - last[0]) ** 2 + (y - last[1]) ** 2) * (rate + mean)
+        last, before = (x, y, z), price
+    return total
 
 
 @inline
@@ -130,16 +142,33 @@ def _carrying(neutral: Floats, a: Floats, b: Floats, chord: float) -> float:
     return HANDLING * (moved + LEVER * turned) + AWKWARD * held * chord
 
 
+@inline
+def _rate(ground: Ground, mode: int, chord: float, rise: float) -> float:
+    return price_per_metre(ground, GAIT[mode], rise / max(chord, CELL)) + DISLIKE[GAIT[mode]]
+
+
 @inner
 def weigh(ground: Ground, neutral: Floats, a: Floats, b: Floats, mode: int, pieces: Floats) -> float:
     """The weight of an edge, free or not. It leaves the edge's pieces in `pieces`."""
     dx, dy, dz = sub(vec(b, 0), vec(a, 0))
     chord = math.sqrt(dx * dx + dy * dy)
     expand(a, b, mode, pieces)
-    length, crowding = _survey(ground, pieces[1])
-    rate = price_per_metre(ground, GAIT[mode], dz / max(chord, CELL)) + DISLIKE[GAIT[mode]]
-    price = _manoeuvre(a, b, chord, math.atan2(dy, dx), mode, ground.per_radian)
-    return length * rate + crowding + price + _carrying(neutral, a, b, chord)
+    weight = _manoeuvre(a, b, chord, math.atan2(dy, dx), mode, ground.per_radian)
+    weight += _survey(ground, pieces[1], _rate(ground, mode, chord, dz), np.inf)
+    return weight + _carrying(neutral, a, b, chord)
+
+
+@inner
+def least_weight(ground: Ground, neutral: Floats, a: Floats, b: Floats, bounds: Floats) -> float:
+    """Fill `bounds` with a lower bound on the weight of each mode; gives the least."""
+    dx, dy, dz = sub(vec(b, 0), vec(a, 0))
+    chord, bearing, least = math.sqrt(dx * dx + dy * dy), math.atan2(dy, dx), np.inf
+    carrying = _carrying(neutral, a, b, chord)
+    for mode in range(MODES):
+        bounds[mode] = chord * _rate(ground, mode, chord, dz) + carrying
+        bounds[mode] += _manoeuvre(a, b, chord, bearing, mode, ground.per_radian)
+        least = min(least, bounds[mode])
+    return least
 
 
 @inner
@@ -151,14 +180,8 @@ def steer(
     `pieces` is scratch of 4 rows. Modes are tried in the order of a lower bound on their weight.
     """
     dx, dy, dz = sub(vec(b, 0), vec(a, 0))
-    chord, bearing, bounds = math.sqrt(dx * dx + dy * dy), math.atan2(dy, dx), pieces[3]
-    carrying = _carrying(grip.neutral, a, b, chord)
-    for mode in range(MODES):
-        rate = price_per_metre(ground, GAIT[mode], dz / max(chord, CELL)) + DISLIKE[GAIT[mode]]
-        bounds[mode] = chord * rate + carrying
-        if bounds[mode] < budget:
-            bounds[mode] += _manoeuvre(a, b, chord, bearing, mode, ground.per_radian)
-    line_clear = False
+    chord, bounds, line_clear = math.sqrt(dx * dx + dy * dy), pieces[3], False
+    least_weight(ground, grip.neutral, a, b, bounds)
     for _ in range(MODES):
         mode = CURVE
         for other in range(MODES):
@@ -166,8 +189,11 @@ def steer(
                 mode = other
         if bounds[mode] >= budget:
             break
-        bounds[mode] = np.inf
-        weight = weigh(ground, grip.neutral, a, b, mode, pieces)
+        rate = _rate(ground, mode, chord, dz)
+        weight, bounds[mode] = bounds[mode] - chord * rate, np.inf
+        expand(a, b, mode, pieces)
+        walked = _survey(ground, pieces[1], rate, budget - weight)
+        weight = weight + walked if walked < budget - weight else max(walked, budget)
         if weight < budget and not check:
             return mode, weight
         blocked = weight == np.inf
@@ -193,7 +219,7 @@ def settle(ground: Ground, state: Floats) -> bool:
     if span < 0:
         return False
     state[2] = ground.surface.height[span]
-    return discomfort(ground, span, vec(state, 0)) < np.inf
+    return crowding(ground, span) < np.inf
 
 
 @leaf

@@ -1,77 +1,105 @@
-"""A* over the spans of the walkable surface, for the cylinder alone. It guides the sampler."""
+"""A* over the lattice, for the cylinder alone. Its way guides the sampler."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.edges import FORWARD, HALF_DIAGONAL, Ground, discomfort, price_per_metre
+from planners._kernels.edges import FORWARD, Ground, marked, price_per_metre
 from planners._kernels.heap import pop, push
-from worlds._kernels.compile import leaf
-from worlds._kernels.ground import CELL, span_centre, span_in
+from planners._kernels.lattice import COLUMN, LINKED, ROW, SPAN, Lattice, link, midway, node_in
+from worlds._kernels.compile import inner, kernel, leaf
+from worlds._kernels.ground import CELL, span_centre
+from worlds._kernels.vectors import add, put, scale, sub, vec
 from worlds.arrays import Floats, Ints
 
-# For each metre over a cell whose centre is too tight by half its diagonal. The cylinder may still
-# fit elsewhere in such a cell, so it is dear but not closed.
-SQUEEZE = 40.0
 GREED = 1.08  # on the heuristic: it breaks the grid's ties, and the guide need not be the best
+SMOOTHING, AIMING = 2, 5  # anchors each side that round off a position, and that give a heading
 UNSEEN, OPEN, CLOSED = 0, 1, 2
 SEARCHING, FOUND, EXHAUSTED = 0, 1, 2
-_STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1))
+SIZE, TARGET = range(2)
 
 
 class Flood(NamedTuple):
-    """A search in progress. Only `stage` starts at zero; the others are read where it is not."""
+    """A search in progress, with a row for each node. `stage` starts at zero, and the others are
+    read only where it is not."""
 
-    stage: np.ndarray  # uint8, a span each
-    cost: np.ndarray  # float32, a span each: from the start
-    price: np.ndarray  # float32, a span each: the discomfort of a metre
-    parent: np.ndarray  # int32, a span each
+    stage: np.ndarray  # uint8
+    cost: np.ndarray  # float32: from the start
+    parent: np.ndarray  # int32
     heap: Floats
-    size: Ints  # 1: rows in the heap
+    counts: Ints  # 2: the rows in the heap, and the goal's node or 0
+
+
+@inner
+def _node_at(ground: Ground, lattice: Lattice, at: Floats) -> int:
+    i, j = (at[0] - ground.surface.x0) / CELL, (at[1] - ground.surface.y0) / CELL
+    return node_in(ground, lattice, int(i), int(j), at[2])[0]
 
 
 @leaf
-def advance(ground: Ground, flood: Flood, goal: int, most: int) -> int:
-    """Close up to `most` more spans. With a `goal` of -1, it spreads to all that can be reached."""
-    surface, size = ground.surface, flood.size[0]
-    goal_i, goal_j = divmod(surface.column[max(goal, 0)], surface.ny)
-    greed = GREED * CELL if goal >= 0 else 0.0
+def begin(ground: Ground, lattice: Lattice, flood: Flood, start: Floats, goal: Floats) -> None:
+    """Start a search. With an empty `goal` it spreads to all that can be reached."""
+    source = _node_at(ground, lattice, start)
+    flood.cost[source], flood.parent[source] = 0.0, 0
+    flood.counts[SIZE] = push(flood.heap, 0, 0.0, source)
+    flood.counts[TARGET] = _node_at(ground, lattice, goal) if len(goal) else 0
+
+
+@leaf
+def advance(ground: Ground, lattice: Lattice, flood: Flood, most: int) -> int:
+    """Close up to `most` more nodes."""
+    nodes, height = lattice.nodes, ground.surface.height
+    size, goal = flood.counts[SIZE], flood.counts[TARGET]
+    greed = GREED * CELL if goal else 0.0
     for _ in range(most):
         if size == 0:
             return EXHAUSTED
-        span = int(flood.heap[0, 1])
+        node = int(flood.heap[0, 1])
         size = pop(flood.heap, size)
-        if flood.stage[span] == CLOSED:
+        if flood.stage[node] == CLOSED:
             continue
-        flood.stage[span] = CLOSED
-        if span == goal:
+        flood.stage[node] = CLOSED
+        if node == goal:
             return FOUND
-        (i, j), z = divmod(surface.column[span], surface.ny), surface.height[span]
-        for di, dj in _STEPS:
-            near = span_in(surface, i + di, j + dj, z)
-            if near < 0 or flood.stage[near] == CLOSED:
+        if not nodes[node, LINKED]:
+            link(ground, lattice, node)
+        span = nodes[node, SPAN]
+        toll = marked(ground.marks, span_centre(ground.surface, span)) if len(ground.marks) else 0.0
+        for k in range(8):
+            near = lattice.links[node, k]
+            if near == 0 or flood.stage[near] == CLOSED:
                 continue
-            if flood.stage[near] == UNSEEN:
-                price = discomfort(ground, near, span_centre(surface, near))
-                tight = max(ground.cylinder.radius - ground.room.free[near, 0], 0.0)
-                flood.price[near] = price + SQUEEZE * tight / HALF_DIAGONAL
-                flood.cost[near], flood.stage[near] = np.inf, OPEN
-            run, rise = CELL * (math.sqrt(2.0) if di and dj else 1.0), surface.height[near] - z
-            rate = price_per_metre(ground, FORWARD, rise / run) if rise else 1.0
-            cost = flood.cost[span] + run * (rate + flood.price[near])
-            if cost < flood.cost[near] - 1e-4 and size + 1 < len(flood.heap):
-                flood.cost[near], flood.parent[near] = cost, span
-                a, b = abs(i + di - goal_i), abs(j + dj - goal_j)
+            run, rise = lattice.lengths[node, k, 0], height[nodes[near, SPAN]] - height[span]
+            rate = price_per_metre(ground, FORWARD, rise / run) if abs(rise) > 1e-4 else 1.0
+            cost = flood.cost[node] + run * (rate + toll) + lattice.lengths[node, k, 1]
+            if flood.stage[near] == UNSEEN or cost < flood.cost[near] - 1e-4:
+                flood.cost[near], flood.parent[near], flood.stage[near] = cost, node, OPEN
+                a = abs(nodes[near, COLUMN] - nodes[goal, COLUMN])
+                b = abs(nodes[near, ROW] - nodes[goal, ROW])
                 size = push(flood.heap, size, cost + greed * (max(a, b) + 0.414 * min(a, b)), near)
-    flood.size[0] = size
+    flood.counts[SIZE] = size
     return SEARCHING
 
 
-@leaf
-def trace(parent: np.ndarray, span: int, out: np.ndarray) -> int:
-    """Write the spans from `span` back to the start; gives their number."""
-    count = 0
-    while span >= 0:
-        out[count], span, count = span, parent[span], count + 1
-    return count
+@kernel
+def trace(ground: Ground, lattice: Lattice, flood: Flood) -> Floats:
+    """The way that was found, as anchors (A×4: x, y, z, heading) about a cell apart."""
+    node = flood.counts[TARGET]
+    points = [span_centre(ground.surface, lattice.nodes[node, SPAN])]
+    while flood.parent[node]:
+        before, after = lattice.nodes[flood.parent[node]], lattice.nodes[node]
+        middle = midway(ground, before, after)[0]
+        points.append(span_centre(ground.surface, middle if middle >= 0 else before[SPAN]))
+        points.append(span_centre(ground.surface, before[SPAN]))
+        node = flood.parent[node]
+    last, anchors = len(points) - 1, np.empty((len(points), 4))
+    for n in range(last + 1):
+        anchor, half = anchors[last - n], min(SMOOTHING, n, last - n)
+        put(anchor, 0, points[n])
+        for k in range(-half, half + 1):
+            x, y, _ = scale(sub(points[n + k], points[n]), 1.0 / (2 * half + 1))
+            put(anchor, 0, add(vec(anchor, 0), (x, y, 0.0)))
+        x, y, _ = sub(points[max(n - AIMING, 0)], points[min(n + AIMING, last)])
+        anchor[3] = math.atan2(y, x)
+    return anchors

@@ -40,6 +40,7 @@ END_NEIGHBOURS = 40  # and that a start or a goal tries
 TRIES_PER_COMPONENT = 3
 SIGHT, SHORT_SIGHT = 5.0, 0.5  # m: how far a sample looks; the least, when the search is stuck
 PATIENCE = 40.0  # fruitless samples after which the sampler's doubt is full
+STUBBORN = 400.0  # and after which it begins to turn the walker from the way
 STRETCH, DETOUR = 1.2, 1.5  # a cycle is useful if it saves this factor and these metres
 FIRST_WINDOW, WIDEST_WINDOW = 3.0, 30.0  # anchors before and after a gap that are drawn too
 
@@ -197,16 +198,17 @@ def grow(
             window = min(FIRST_WINDOW + 0.1 * counts[STALLED], WIDEST_WINDOW) * uniform(rng)
             at = between(rng, tags[frontier, ANCHOR] - window, beyond + window + 1.0)
             anchor = min(max(int(at), 0), anchors - 1)
+            askew = min(max(counts[STALLED] / STUBBORN - 1.0, 0.0), 1.0)
             like = graph.states[frontier if uniform(rng) < 0.5 else counts[NODES] - 1]
-            free = draw_near(ground, grip, rng, sampler.anchors[anchor], doubt, like, state)
+            free = draw_near(ground, grip, rng, sampler.anchors[anchor], doubt, askew, like, state)
         elif anchors:
             spot = sampler.anchors[int(uniform(rng) * anchors)]
-            free = draw_near(ground, grip, rng, spot, 0.3 * doubt, graph.states[start], state)
+            free = draw_near(ground, grip, rng, spot, 0.3 * doubt, 0.3, graph.states[start], state)
         else:
             free = draw_anywhere(ground, grip, rng, state)
         if not free:
             continue
-        if visibility and goal >= 0 and counts[STALLED] > 2 * PATIENCE and uniform(rng) < 0.5:
+        if visibility and goal >= 0 and counts[STALLED] > STUBBORN and uniform(rng) < 0.5:
             # Short sight makes more guards, without which a tight passage is seldom bridged.
             sight = SHORT_SIGHT * math.exp(1.5 * uniform(rng))
         count = _nearest(graph, state, sight, scratch)

@@ -7,7 +7,7 @@ import numpy as np
 
 from mannequin._kernels.holding import Grip, can_hold
 from planners._kernels.draws import between, normal, uniform
-from planners._kernels.edges import Ground, awkwardness, settle, steer, weigh
+from planners._kernels.edges import Ground, awkwardness, least_weight, settle, steer, weigh
 from planners._kernels.steering import (
     HEADING,
     HOLD,
@@ -66,7 +66,7 @@ def _reroute(
     if not settle(ground, via):
         return False
     inward = outward = -1
-    before, after = 0.0, 0.0
+    before, after = 0.0, least_weight(ground, grip.neutral, via, b, pieces[3])
     for check in (False, True):  # Weigh both edges before testing either.
         inward, before = steer(ground, grip, a, via, budget - after, check, pieces)
         if inward < 0:

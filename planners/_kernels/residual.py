@@ -13,16 +13,17 @@ from mannequin._kernels.holding import (
     self_faults,
 )
 from mannequin._kernels.warp import DEFORMATION, pose_body
-from mannequin.skeleton import BODY_COUNT, DOF_COUNT, FOOT
+from mannequin.skeleton import BODY_COUNT, DOF_COUNT, THIGH
 from planners._kernels.sweeps import load_hit
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, kernel
 from worlds._kernels.queries import box_hit, capsule_hit
-from worlds._kernels.vectors import Vec, lerp, norm, rot, smoothstep, sub, vec, yawed
+from worlds._kernels.vectors import Vec, add, least, lerp, most, norm, rot, scale, smoothstep, sub, vec, yawed
 from worlds.arrays import Floats, Ints
 
 GAP = 0.003  # m between the body and anything else
-FOOT_GAP = 0.001  # m: less than a sole
+FOOT_GAP = 0.001  # m for the legs: less than a sole
+GROUPS = ((0, THIGH[0] - 1), (THIGH[0], BODY_COUNT - 1))  # of bodies that are tried together first
 FINEST = 0.0005  # m: as in Stage I, the least growth of a shape that covers an interval
 
 
@@ -45,21 +46,21 @@ class Window(NamedTuple):
     ramp: int
 
 
-@inline
-def _extent(a: Floats, b: Floats, axis: int, radius: float) -> tuple[float, float]:
-    low = min(a[axis], a[axis + 3], b[axis], b[axis + 3])
-    high = max(a[axis], a[axis + 3], b[axis], b[axis + 3])
-    return 0.5 * (low + high), 0.5 * (high - low) + radius
+@inner
+def _bounds_clear(index: Index, a: Floats, b: Floats, first: int, last: int, gap: float) -> bool:
+    """Whether a box round the bodies `first` to `last`, in both poses a and b, is free."""
+    low, high = (np.inf, np.inf, np.inf), (-np.inf, -np.inf, -np.inf)
+    for body in range(first, last + 1):
+        size = (a[body, 6] + gap, a[body, 6] + gap, a[body, 6] + gap)
+        for end in (vec(a[body], 0), vec(a[body], 3), vec(b[body], 0), vec(b[body], 3)):
+            low, high = least(low, sub(end, size)), most(high, add(end, size))
+    return box_hit(index, lerp(low, high, 0.5), yawed(0.0), scale(sub(high, low), 0.5)) < 0
 
 
 @inner
 def _capsule_sweep(index: Index, a: Floats, b: Floats, gap: float) -> int:
     """A face within `gap` of a capsule on its way from a to b, or -1."""
     radius = a[6] + gap
-    (x, dx), (y, dy) = _extent(a, b, 0, radius), _extent(a, b, 1, radius)
-    z, dz = _extent(a, b, 2, radius)
-    if box_hit(index, (x, y, z), yawed(0.0), (dx, dy, dz)) < 0:
-        return -1
     travel = max(norm(sub(vec(b, 0), vec(a, 0))), norm(sub(vec(b, 3), vec(a, 3))))
     t, half = 0.0, 0.5
     while t < 1.0 - 1e-12:
@@ -108,11 +109,18 @@ def _faults(index: Index, grip: Grip, out: Frames, before: int, now: int, ignore
     missed."""
     capsules, load = out.capsules[now], out.load[now]
     faults = limit_faults(out.q[now], 1, BODY_COUNT - 1, 0.0) | self_faults(capsules, GAP)
-    for body in range(BODY_COUNT):
-        gap = FOOT_GAP if body == FOOT[0] or body == FOOT[1] else GAP
-        known = (faults | ignored) & fault_of(body)
-        if not known and _capsule_sweep(index, out.capsules[before, body], capsules[body], gap) >= 0:
-            faults |= fault_of(body)
+    earlier = out.capsules[before]
+    for first, last in GROUPS:
+        if _bounds_clear(index, earlier, capsules, first, last, GAP if last < THIGH[0] else FOOT_GAP):
+            continue
+        for body in range(first, last + 1):
+            gap = FOOT_GAP if body >= THIGH[0] else GAP
+            if (faults | ignored) & fault_of(body):
+                continue
+            if _bounds_clear(index, earlier, capsules, body, body, gap):
+                continue
+            if _capsule_sweep(index, earlier[body], capsules[body], gap) >= 0:
+                faults |= fault_of(body)
     if len(grip.boxes):
         faults |= load_faults(grip.surface, capsules, vec(load, 0), rot(load, 3), GAP)
         if _load_sweep(index, grip.boxes, grip.radius, out.load[before], load) >= 0:

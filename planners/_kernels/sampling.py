@@ -70,27 +70,28 @@ def draw_near(
     rng: np.ndarray,
     anchor: Floats,
     doubt: float,
+    askew: float,
     like: Floats,
     state: Floats,
 ) -> bool:
-    """A state near an anchor; false if it is not free. With no `doubt` it faces along the way and
-    holds the load comfortably; with a doubt of 1 it mostly tries something else, such as the hold
-    and the heading of the state `like`."""
+    """A state near an anchor; false if it is not free. As `doubt` goes from 0 to 1, it strays
+    from the anchor and from the comfortable hold, and takes after the state `like`. Only as `askew`
+    does so, it stops facing along the way."""
     spread = 0.01 + doubt * uniform(rng) * (WIDE_SCATTER if uniform(rng) < 0.125 else SCATTER)
     state[0], state[1] = anchor[0] + spread * normal(rng), anchor[1] + spread * normal(rng)
     state[2], state[HEADING] = anchor[2], anchor[3]
     if not settle(ground, state):
         return False
-    choice = uniform(rng) / max(doubt, 1e-9)
-    if choice < 0.2:
+    choice = uniform(rng)
+    if choice < 0.2 * askew:
         state[HEADING] += math.copysign(math.pi / 2, normal(rng))
-    elif choice < 0.4:
+    elif choice < 0.4 * askew:
         state[HEADING] = between(rng, -math.pi, math.pi)
-    elif choice < 0.55:
+    elif choice > 1.0 - 0.15 * doubt:
         state[HEADING] = like[HEADING]
     state[HEADING] += 0.4 * spread * normal(rng)
     choice = uniform(rng) / max(doubt, 1e-9)
-    if choice >= 0.45 or not draw_hold(grip, rng, False, state):
+    if choice >= 0.5 or not draw_hold(grip, rng, False, state):
         for k in range(6):
-            state[HOLD + k] = like[HOLD + k] if choice < 0.7 else grip.neutral[k]
+            state[HOLD + k] = like[HOLD + k] if choice < 0.85 else grip.neutral[k]
     return state_hit(ground.index, ground.cylinder, grip.boxes, state)[0] < 0

@@ -26,7 +26,7 @@ GRID = 0.025  # m between the points at which the limits apply
 ALONG, ACROSS = 0.8, 0.6  # shares of the acceleration; their squares add up to 1
 TURN_LEVER = 0.3  # m of progress that a radian stands for, where the walker hardly moves
 HOLD_SPEED, HOLD_TURN_RATE = 0.35, 0.9  # m/s and rad/s of the load in the arms
-TURN_JOLT = 0.3  # rad/s by which the rate of turn may jump where two curves meet
+TURN_JOLT = 0.55  # share of its limit by which the rate of turn may jump where two curves meet
 # A row of the grid: a piece and a parameter in it, the speed there, and the interval that follows.
 ON, AT, SPEED, STEP, CURVATURE, TIME = range(6)
 
@@ -106,7 +106,8 @@ def schedule(pieces: Floats, limits: Limits) -> Floats:
             bend = dot(unit(velocity_at(pieces[n - 1], 1.0)), unit(velocity_at(pieces[n], 0.0)))
             jolt = abs(grid[first, CURVATURE] - grid[first - 1, CURVATURE]) + 1e-12
             halts = bend < 1.0 - 1e-5 or _extent(pieces[n - 1])[1] or _extent(pieces[n])[1]
-            grid[first, SPEED] = 0.0 if halts else min(grid[first, SPEED], TURN_JOLT / jolt)
+            most = 0.0 if halts else TURN_JOLT * limits.turn_rate / jolt
+            grid[first, SPEED] = min(grid[first, SPEED], most)
         first += counts[n]
     grid[first, SPEED], gain = 0.0, 2.0 * ALONG * limits.acceleration
     for k in range(first - 1, -1, -1):

@@ -7,67 +7,74 @@ the middle of narrow passages.
 
 import numpy as np
 
-from planners._kernels.flood import CLOSED, FOUND, SEARCHING, Flood, advance, trace
+from planners._kernels.flood import CLOSED, FOUND, SEARCHING, SIZE, Flood, advance, begin, trace
+from planners._kernels.lattice import SPAN, Lattice
 from planners.clock import Clock, NotFound
 from planners.search.system import System
 from worlds._kernels.ground import CELL, UNDERFOOT, Surface
 from worlds.arrays import Floats, Ints
 from worlds.index import cylinder_hits
-from worlds.surface import span_under
 
-SLICE = 4000  # spans between two looks at the clock
-SMOOTHING, AIMING = 2, 5  # anchors each side that round off a position, and that give a heading
+SLICE = 3000  # nodes between two looks at the clock
 
 
 def guide(system: System, start: Floats, goal: Floats, clock: Clock) -> Floats:
     """Anchors (A×4: x, y, z, heading) about a cell apart, from the start to the goal."""
-    surface = system.ground.surface
-    target = span_under(surface, goal)
-    flood, outcome = _flood(system, start, target, clock)
+    lattice, flood, outcome = _flood(system, start, goal, clock)
     if outcome != FOUND:
-        raise NotFound(_dead_end(system, np.flatnonzero(flood.stage == CLOSED), goal))
-    spans = np.empty(len(surface.height), dtype=np.int32)
-    points = _centres(surface, spans[: trace(flood.parent, target, spans)][::-1])
-    padded = points[np.clip(np.arange(-AIMING, len(points) + AIMING), 0, len(points) - 1), :2]
-    sums = np.cumsum(padded - points[0, :2], axis=0)
-    window = sums[AIMING + SMOOTHING :][: len(points)] - sums[AIMING - SMOOTHING - 1 :][: len(points)]
-    points[:, :2] = points[0, :2] + window / (2 * SMOOTHING + 1)
-    along = padded[2 * AIMING :] - padded[: -2 * AIMING]
-    return np.column_stack([points, np.arctan2(along[:, 1], along[:, 0])])
+        raise NotFound(_dead_end(system, _reached(lattice, flood), goal))
+    return trace(system.ground, lattice, flood)
 
 
 def spread(system: System, start: Floats, rng: np.random.Generator, clock: Clock) -> Floats:
     """Anchors (A×4) all over the part of the surface that can be reached from the start."""
     surface, room = system.ground.surface, system.ground.room
-    spans = np.flatnonzero(_flood(system, start, -1, clock)[0].stage == CLOSED)
+    spans = _reached(*_flood(system, start, np.empty(0), clock)[:2])
     anchors = np.column_stack([_centres(surface, spans), rng.uniform(-np.pi, np.pi, len(spans))])
-    free = np.zeros((surface.nx + 4, surface.ny + 4), dtype=np.float32)
-    i, j = np.divmod(surface.column[spans], surface.ny) + np.array([[2], [2]])
+    free = np.zeros((surface.nx // 2 + 3, surface.ny // 2 + 3), dtype=np.float32)
+    i, j = (cell // 2 + 1 for cell in np.divmod(surface.column[spans], surface.ny))
     here = free[i, j] = room.free[spans, 0]
     narrow = []
-    for di, dj in ((2, 0), (0, 2), (1, 1), (1, -1)):
-        middle = (here < 0.99 * room.limit) & (here > np.maximum(free[i + di, j + dj], free[i - di, j - dj]))
-        narrow.append(anchors[middle])
-        narrow[-1][:, 3] = np.arctan2(di, -dj) + np.pi * rng.integers(2, size=middle.sum())
+    for di, dj in ((1, 0), (0, 1), (1, 1), (1, -1)):
+        beside = np.maximum(free[i + di, j + dj], free[i - di, j - dj])
+        middle = anchors[(beside < here) & (here < 0.99 * room.limit)]
+        middle[:, 3] = np.arctan2(di, -dj) + np.pi * rng.integers(2, size=len(middle))
+        narrow.append(middle)
     passages = np.concatenate(narrow)
-    return np.concatenate([anchors, np.resize(passages, anchors.shape if len(passages) else (0, 4))])
+    return np.vstack([anchors, np.resize(passages, anchors.shape)]) if len(passages) else anchors
 
 
-def _flood(system: System, start: Floats, target: int, clock: Clock) -> tuple[Flood, int]:
-    count = len(system.ground.surface.height)
+def _flood(system: System, start: Floats, goal: Floats, clock: Clock) -> tuple[Lattice, Flood, int]:
+    ground = system.ground
+    count = len(ground.surface.height) + 1  # An upper bound: what stays unused is never touched.
+    lattice = system.task.world._derive(
+        ("lattice", *ground.surface[:4], *ground.room[:3]),
+        lambda: Lattice(
+            np.zeros(count, np.int32),
+            np.zeros((count, 4), np.int32),
+            np.zeros((count, 8), np.int32),
+            np.zeros((count, 8, 2), np.float32),
+            np.zeros(1, np.int64),
+        ),
+    )
     flood = Flood(
         stage=np.zeros(count, np.uint8),
         cost=np.empty(count, np.float32),
-        price=np.empty(count, np.float32),
         parent=np.empty(count, np.int32),
-        heap=np.empty((count + 16, 2)),
-        size=np.ones(1, np.int64),
+        heap=np.empty((16 * SLICE, 2)),
+        counts=np.zeros(2, np.int64),
     )
-    source = span_under(system.ground.surface, start)
-    flood.heap[0], flood.cost[source], flood.parent[source] = (0.0, source), 0.0, -1
-    while (outcome := advance(system.ground, flood, target, SLICE)) == SEARCHING:
+    begin(ground, lattice, flood, start, goal)
+    while (outcome := advance(ground, lattice, flood, SLICE)) == SEARCHING:
         clock.check()
-    return flood, outcome
+        if flood.counts[SIZE] + 8 * SLICE >= len(flood.heap):
+            flood = flood._replace(heap=np.vstack([flood.heap, flood.heap]))
+    return lattice, flood, outcome
+
+
+def _reached(lattice: Lattice, flood: Flood) -> Ints:
+    """The spans of the closed nodes, in an order that earlier searches have no part in."""
+    return np.sort(lattice.nodes[np.flatnonzero(flood.stage == CLOSED), SPAN])
 
 
 def _centres(surface: Surface, spans: Ints) -> Floats:

@@ -21,7 +21,7 @@ from planners.search.system import System
 from worlds._kernels.ground import CELL
 from worlds.arrays import Floats
 
-RANGE = 2.0  # m: the longest edge of a tree, where OMPL's default is a fifth of the whole world
+RANGE = 1.0  # m: the longest edge of a tree, where OMPL's default is a fifth of the whole world
 HEADINGS = 1.25 * math.pi  # each side of the heading midway between those of the two ends
 
 

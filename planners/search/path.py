@@ -1,18 +1,20 @@
 """A path of the reduced system, and its optimisation."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from planners._kernels.draws import seeded
 from planners._kernels.optimiser import Chain, improve
-from planners._kernels.steering import STATE
+from planners._kernels.steering import HOLD, STATE, STRAIGHT
 from planners.clock import Clock
 from planners.search.system import System
 from worlds.arrays import Floats, Ints
 
 SPARE_NODES = 64  # that the optimiser may add, beyond doubling them
-SETTLED, QUIET_ROUNDS = 0.002, 2  # it stops once so many rounds in a row gain less than this share
+SETTLED = 0.003  # a round that gains less than this share of the weight is quiet
+QUIET_ROUNDS, QUIET_IF_LABOURED = 2, 12  # in a row, after which the optimiser stops
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,12 @@ class Path:
 
     states: Floats
     modes: Ints
+    weight: float = math.inf  # known once it is optimised
+
+    @property
+    def laboured(self) -> bool:
+        """Whether the walker side-steps, backs, or moves the load in the arms on the way."""
+        return bool(self.modes.max() > STRAIGHT or (self.states[1:, HOLD:] != self.states[0, HOLD:]).any())
 
 
 def optimise(system: System, path: Path, rng: np.random.Generator, clock: Clock) -> Path:
@@ -30,13 +38,14 @@ def optimise(system: System, path: Path, rng: np.random.Generator, clock: Clock)
     chain = Chain(np.zeros((room, STATE)), np.zeros(room, np.int64), np.zeros(room), np.array([count]))
     chain.states[:count], chain.modes[: count - 1] = path.states, path.modes
     free_ends, draws = (task.start.heading is None, task.goal.heading is None), seeded(rng)
-    weight, quiet = np.inf, 0
+    quiet = 0
     for _ in range(task.settings.optimisation_rounds):
         clock.check()
         improve(system.ground, system.grip, chain, free_ends, draws)
         count = chain.count[0]
-        before, weight = weight, chain.weights[: count - 1].sum()
-        quiet = quiet + 1 if before - weight <= SETTLED * weight else 0
-        if quiet == QUIET_ROUNDS:
+        weight = float(chain.weights[: count - 1].sum())
+        quiet = quiet + 1 if path.weight - weight <= SETTLED * weight else 0
+        path = Path(chain.states[:count].copy(), chain.modes[: count - 1].copy(), weight)
+        if quiet >= QUIET_IF_LABOURED or (quiet >= QUIET_ROUNDS and not path.laboured):
             break
-    return Path(chain.states[:count].copy(), chain.modes[: count - 1].copy())
+    return path

@@ -4,6 +4,8 @@ A query first tries the learned roadmap as it is. Where there is none, or it doe
 ends, the query goes on learning, along the guide, until they are joined.
 """
 
+import math
+
 import numpy as np
 from scipy.spatial import KDTree
 
@@ -24,7 +26,7 @@ from worlds.errors import InputError
 
 BATCH = 100  # samples between two looks at the clock
 LEARNED = 600  # samples in a row that add nothing, after which a visibility roadmap is complete
-NODES_PER_ANCHOR = 0.02  # for a plain roadmap: four to the square metre
+NODES_PER_ANCHOR = 0.08  # for a plain roadmap: four to the square metre
 UNIFORM_NODES = 4000  # for a plain roadmap that samples uniformly
 STUCK = 2000  # samples without headway, after which the guide looks for another way
 STUCK_RADIUS, STUCK_PRICE = 0.7, 4.0  # m; the first price of a metre where the search stuck
@@ -60,13 +62,15 @@ def query(
     roadmap: Roadmap | None,
     rng: np.random.Generator,
     clock: Clock,
+    most_samples: float = math.inf,
 ) -> Path:
-    """The lightest path in the roadmap. Raises NotFound if there is no way, or no more time."""
+    """The lightest path in the roadmap. Raises NotFound if there is no way, or no more time or
+    samples to look for one."""
     settings, guiding = system.task.settings, system
     visibility, guided = settings.planner == "visibility-prm", settings.sampler == "guided"
     graph, ends = _with_ends(system, roadmap, start, goal)
     sampler, stuck_at = Sampler(np.empty((0, 4)), False, seeded(rng)), []
-    joined = grow(system.ground, system.grip, graph, sampler, visibility, *ends, 0)
+    joined = graphs.shortest(graph, *ends, graphs.WEIGHT, np.inf) < np.inf
     while not joined:
         if _full(graph):
             graph, ends = _with_ends(system, None, start, goal)
@@ -82,7 +86,8 @@ def query(
                 raise NotFound(_out_of_time(system, graph, sampler, goal)) from None
             _place_on_guide(graph, sampler.anchors, ends)
         joined = grow(system.ground, system.grip, graph, sampler, visibility, *ends, BATCH)
-        if not joined and clock.expired:
+        most_samples -= BATCH
+        if not joined and (clock.expired or most_samples <= 0):
             raise NotFound(_out_of_time(system, graph, sampler, goal))
         clock.say(f"Stage I: searching, {graph.counts[NODES]} nodes")
     return _lightest(graph, *ends)

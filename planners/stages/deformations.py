@@ -13,7 +13,10 @@ DRAWS = 400
 SWIVEL_STEP = np.radians(3.0)
 FOLLOWING = 0.35  # m that the shoulders move forward for each radian of trunk flexion
 # How much a unit of each coordinate deforms the body: the neck is cheap, and a metre is dear.
-_WEIGHTS = np.repeat([1.0, 0.5, 1.0, 0.4, 3.0, 0.8, 0.5], [3, 3, 4, 2, 3, 3, 6])
+# Bending sideways or twisting is dear too, since it looks wrong where a plain duck would do.
+_WEIGHTS = np.concatenate(
+    [(1.0, 4.0, 4.0), (0.5, 3.0, 3.0), np.repeat([3.0, 0.4, 3.0, 0.8, 0.5], [4, 2, 3, 3, 6])]
+)
 # Groups of coordinates that a cure may well do without.
 OPTIONAL = (
     [TRUNK + 1, TRUNK + 2, NAPE + 1, NAPE + 2],

@@ -1,5 +1,6 @@
 """Stage I: a free path for the cylinder and the load, optimised, then timed (section IV-A)."""
 
+import contextlib
 import math
 from dataclasses import dataclass
 
@@ -7,13 +8,15 @@ import numpy as np
 
 from mannequin.gait import LEAD_IN, LEAD_OUT
 from planners._kernels.timing import TIME, pieces_of, schedule, states_at
-from planners.clock import Clock
+from planners.clock import Clock, NotFound
 from planners.search import prm
 from planners.search.path import Path, optimise
 from planners.search.roadmap import Roadmap
 from planners.search.system import System
 from planners.settings import OMPL_PLANNERS
 from worlds.arrays import Floats
+
+SECOND_OPINIONS, SECOND_OPINION_SAMPLES = 4, 4000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +48,17 @@ def find_path(
     if system.task.settings.planner in OMPL_PLANNERS:
         from planners.search.ompl import search
 
-        path = search(system, start, goal, rng, clock)
-    else:
-        path = prm.query(system, start, goal, roadmap, rng, clock)
-    return optimise(system, path, rng, clock)
+        return optimise(system, search(system, start, goal, rng, clock), rng, clock)
+    best = optimise(system, prm.query(system, start, goal, roadmap, rng, clock), rng, clock)
+    # The optimiser seldom changes how a tight place is passed, but another search may.
+    for _ in range(SECOND_OPINIONS if best.weight < math.inf else 0):
+        if not best.laboured:
+            break
+        with contextlib.suppress(NotFound):
+            other = prm.query(system, start, goal, roadmap, rng, clock, SECOND_OPINION_SAMPLES)
+            best = min(best, optimise(system, other, rng, clock), key=lambda path: path.weight)
+        clock.check()
+    return best
 
 
 def time_path(system: System, path: Path) -> Trajectory:

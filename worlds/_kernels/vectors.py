@@ -77,6 +77,16 @@ def absolute(a: Vec) -> Vec:
 
 
 @inline
+def least(a: Vec, b: Vec) -> Vec:
+    return (min(a[0], b[0]), min(a[1], b[1]), min(a[2], b[2]))
+
+
+@inline
+def most(a: Vec, b: Vec) -> Vec:
+    return (max(a[0], b[0]), max(a[1], b[1]), max(a[2], b[2]))
+
+
+@inline
 def apply(r: Rot, v: Vec) -> Vec:
     return add(add(scale(r[0], v[0]), scale(r[1], v[1])), scale(r[2], v[2]))
 

@@ -1,0 +1,94 @@
+"""A coarse graph over the walkable surface, worked out as far as searches have needed it.
+
+Each block of 2 × 2 cells has one node for each storey, on its roomiest span, so that a passage
+keeps its nodes however it lies on the grid. Two linked nodes are too close, for the room that each
+has, to have a wall between them.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from planners._kernels.edges import HALF_DIAGONAL, Ground, crowding
+from worlds._kernels.compile import inline, inner
+from worlds._kernels.ground import CELL, span_in
+from worlds.arrays import Ints
+
+# For each metre over a cell whose centre is too tight by half its diagonal. The cylinder may still
+# fit elsewhere in such a cell, so it is dear but not closed.
+SQUEEZE = 40.0
+SPAN, COLUMN, ROW, LINKED = range(4)  # a node's row in `nodes`
+
+
+class Lattice(NamedTuple):
+    """All zeros at first. Node numbers start at 1, so that 0 can mean none."""
+
+    node_of: np.ndarray  # int32, a span each
+    nodes: np.ndarray  # int32, N×4: the span, its cell, and 1 once the links are known
+    links: np.ndarray  # int32, N×8
+    lengths: np.ndarray  # float32, N×8×2: the run of each link, and its discomfort
+    count: Ints  # 1
+
+
+@inline
+def _tightness(ground: Ground, span: int) -> float:
+    price = crowding(ground, span)
+    tight = max(ground.cylinder.radius - ground.room.free[span, 0], 0.0)
+    return price + SQUEEZE * tight / HALF_DIAGONAL
+
+
+@inner
+def roomiest(ground: Ground, i0: int, i1: int, j0: int, j1: int, z: float) -> tuple[int, float]:
+    """The span of least discomfort in a range of cells, and that discomfort; or -1."""
+    best, least = -1, np.inf
+    for i in range(i0, i1 + 1):
+        for j in range(j0, j1 + 1):
+            span = span_in(ground.surface, i, j, z)
+            price = _tightness(ground, span) if span >= 0 and least > 0.0 else np.inf
+            if price < least:
+                best, least = span, price
+    return best, least
+
+
+@inner
+def node_in(ground: Ground, lattice: Lattice, i: int, j: int, z: float) -> tuple[int, float]:
+    """The node of the block that holds a cell, or 0; and the discomfort of a metre there."""
+    span, price = roomiest(ground, i & ~1, i | 1, j & ~1, j | 1, z)
+    if span < 0:
+        return 0, price
+    if lattice.node_of[span] == 0:
+        lattice.count[0] += 1
+        lattice.node_of[span] = lattice.count[0]
+        row = lattice.nodes[lattice.count[0]]
+        row[SPAN] = span
+        row[COLUMN], row[ROW] = divmod(ground.surface.column[span], ground.surface.ny)
+    return int(lattice.node_of[span]), price
+
+
+@inner
+def midway(ground: Ground, a: np.ndarray, b: np.ndarray) -> tuple[int, float]:
+    """The roomiest span at the middle of the link between two nodes' rows, as `roomiest`."""
+    i, j, z = a[COLUMN] + b[COLUMN], a[ROW] + b[ROW], ground.surface.height[a[SPAN]]
+    return roomiest(ground, i // 2, (i + 1) // 2, j // 2, (j + 1) // 2, z)
+
+
+@inner
+def link(ground: Ground, lattice: Lattice, node: int) -> None:
+    """Find a node's links."""
+    row, count = lattice.nodes[node], 0
+    z, own = ground.surface.height[row[SPAN]], _tightness(ground, row[SPAN])
+    for di in range(-2, 3, 2):
+        for dj in range(-2, 3, 2):
+            near, price = node_in(ground, lattice, row[COLUMN] + di, row[ROW] + dj, z)
+            if near == 0 or near == node:
+                continue
+            other = lattice.nodes[near]
+            # Near walls, a gap too narrow to pass may lie between two nodes that have room.
+            middle = midway(ground, row, other)[1] if own + price > 0.0 else 0.0
+            if middle < np.inf and count < 8:
+                run = CELL * math.hypot(other[COLUMN] - row[COLUMN], other[ROW] - row[ROW])
+                lattice.links[node, count], lattice.lengths[node, count, 0] = near, run
+                lattice.lengths[node, count, 1] = run * (0.25 * (own + price) + 0.5 * middle)
+                count += 1
+    row[LINKED] = 1
