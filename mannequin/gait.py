@@ -42,7 +42,7 @@ def _waves(hands_free: bool) -> Floats:
         [
             Wave(0.008, 0.0, 2, 0.05, True),  # pelvis forward
             Wave(0.018, 0.0, 1, 0.7, False),  # pelvis left: over the standing foot
-            Wave(0.017, -0.023, 2, 0.19, True),  # pelvis up: highest in single stance
+            Wave(0.016, -0.02, 2, 0.19, True),  # pelvis up: highest in single stance
             Wave(2.5 * degree, 0.0, 1, 0.55, False),  # pelvis roll: the swinging hip drops
             Wave(0.7 * degree, 3.0 * degree, 2, 0.25, True),  # pelvis pitch
             Wave(4.0 * degree, 0.0, 1, 0.89, True),  # pelvis yaw: the hip leads its heel strike
@@ -67,5 +67,7 @@ def walk(
     end = (len(track) - 1) / rate - LEAD_OUT
     steps = plan_steps(index_of(world), mannequin.sizes, track, rate, LEAD_IN, end)
     q, contact = np.zeros((len(track), DOF_COUNT)), np.empty((len(track), 2), dtype=np.bool_)
-    animate(mannequin.sizes, mannequin.hip_height, _waves(hands_free), track, rate, steps, q, contact)
+    animate(
+        mannequin.sizes, mannequin.hip_height, _waves(hands_free), track, rate, steps, q, contact
+    )
     return q, contact

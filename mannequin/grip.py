@@ -88,7 +88,9 @@ def _with_load(grip: Grip, load: Load) -> Grip:
     hand, wrist_radius = grip.sizes.capsules[HAND[0]], grip.sizes.capsules[FOREARM[0], 6]
     tips = wrists + axes @ hand[3:6]
     surface, touched = build_index(triangles), np.empty(2, dtype=np.int64)
-    capsule_hits(surface, np.hstack([wrists + axes @ hand[:3], tips, [[hand[6] - SINK]] * 2]), touched)
+    capsule_hits(
+        surface, np.hstack([wrists + axes @ hand[:3], tips, [[hand[6] - SINK]] * 2]), touched
+    )
     if touched.max() >= 0:
         raise InputError(
             f"the {SIDES[touched.argmax()]} hand would sink into the load; "

@@ -39,7 +39,9 @@ class Body(NamedTuple):
     dofs: tuple[Dof, ...]
 
 
-def _vertebra(name: str, parent: str, flex: float, extend: float, bend: float, twist: float) -> Body:
+def _vertebra(
+    name: str, parent: str, flex: float, extend: float, bend: float, twist: float
+) -> Body:
     dofs = (
         Dof("flexion", Y, 1, -extend, flex),
         Dof("bend", X, 1, -bend, bend),

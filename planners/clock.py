@@ -15,8 +15,8 @@ class NotFound(Exception):
 class Clock:
     """Time only ever ends a search. It decides nothing else, so a seed repeats exactly."""
 
-    def __init__(self, timeout: float = math.inf, progress: Progress | None = None) -> None:
-        self.deadline = time.monotonic() + timeout
+    def __init__(self, deadline: float = math.inf, progress: Progress | None = None) -> None:
+        self.deadline = deadline  # by time.monotonic()
         self.timings: dict[str, float] = {}
         self._progress = progress
 

@@ -1,18 +1,18 @@
 """The three stages and the verifier, from a task to a result."""
 
-import functools
-import math
 import time
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from mannequin._kernels.holding import LEGS
 from mannequin.energy import JOULES_PER_KCAL, metabolic_power
-from mannequin.load import Load
 from planners.clock import Clock, NotFound, Progress
-from planners.results import Result
+from planners.results import Result, Status
 from planners.search import prm
 from planners.search.ends import Blocked, end_states
+from planners.search.path import Path
 from planners.search.roadmap import Roadmap
 from planners.search.system import System, system_of
 from planners.settings import OMPL_PLANNERS
@@ -26,6 +26,7 @@ from worlds.arrays import Floats
 from worlds.errors import InputError
 
 MAX_ATTEMPTS = 60  # paths that may fail in Stage III or the verifier
+MAX_SLOWINGS = 8  # of the first attempts, after each of which the walk may be slowed
 MARK_RADIUS, MARK_GROWTH, MARK_PRICE = 0.25, 0.04, 4.0  # m; m for each attempt; for each metre
 
 
@@ -45,15 +46,14 @@ def plan(
     _check(seed, timeout)
     if roadmap is not None and task.settings.planner in OMPL_PLANNERS:
         raise InputError(f"planner is {task.settings.planner!r}, which cannot use a roadmap")
-    prepare(progress)
-    clock = Clock(timeout, progress)
+    clock = _start(timeout, progress)
     try:
         with clock.stage("prepare", "finding the walkable surface"):
             system = system_of(task)
             ends = end_states(system)
         result = _attempts(system, ends, roadmap, seed, clock)
     except Blocked as blocked:
-        status = "invalid_start" if blocked.end == "start" else "invalid_goal"
+        status: Status = "invalid_start" if blocked.end == "start" else "invalid_goal"
         result = Result(task, status, str(blocked), seed)
     except TimeoutError:
         result = Result(task, "not_found", "the time ran out before the search began", seed)
@@ -71,8 +71,7 @@ def learn(
     _check(seed, timeout)
     if task.settings.planner in OMPL_PLANNERS:
         raise InputError(f"planner is {task.settings.planner!r}, which has no learning phase")
-    prepare(progress)
-    clock, system = Clock(timeout, progress), system_of(replace(task, goal=task.start))
+    clock, system = _start(timeout, progress), system_of(replace(task, goal=task.start))
     try:
         return prm.learn(system, end_states(system)[0], np.random.default_rng(seed), clock)
     except Blocked as blocked:
@@ -88,51 +87,78 @@ def _check(seed: int, timeout: float) -> None:
         raise InputError(f"timeout is {timeout!r}; give a positive number of seconds")
 
 
+def _start(timeout: float, progress: Progress | None) -> Clock:
+    return Clock(time.monotonic() + timeout + prepare(progress), progress)
+
+
+class _Setback(NamedTuple):
+    """Why a path could not be walked, and where. A walker who `stumbled` may do better slower."""
+
+    why: str
+    at: Floats
+    stumbled: bool
+
+    def __str__(self) -> str:
+        x, y, z = self.at
+        return f"{self.why}, at ({x:.2f}, {y:.2f}, {z:.2f})"
+
+
 def _attempts(
     system: System, ends: tuple[Floats, Floats], roadmap: Roadmap | None, seed: int, clock: Clock
 ) -> Result:
-    """Run the stages; where one fails, mark the place and go back to Stage I."""
-    task, rng, setback = system.task, np.random.default_rng(seed), ""
+    """Run the stages; where a later one fails, mark the place and go back to Stage I."""
+    task, rng, earlier = system.task, np.random.default_rng(seed), ""
     for attempt in range(1, MAX_ATTEMPTS + 1):
         try:
             with clock.stage("path", "Stage I: searching"):
                 path = find_path(system, *ends, roadmap, rng, clock)
-            with clock.stage("trajectory", "Stage I: timing the path"):
-                trajectory = time_path(system, path)
-            with clock.stage("animation", "Stage II: walking"):
-                animation = animate(system, trajectory)
-            with clock.stage("repair", "Stage III: residual collisions"):
-                animation, repairs = repair(system, animation, rng, clock)
-                motion = motion_of(system, animation)
-            with clock.stage("verify", "verifying"):
-                verdict = verify(task, motion, deadline=clock.deadline)
+            outcome = _walk(system, path, rng, clock)
         except (NotFound, TimeoutError) as stop:
-            reason = str(stop) or "the time ran out"
-            reason += f"; on an earlier path, {setback}" if setback else ""
+            reason = (str(stop) or "the time ran out") + earlier
             return Result(task, "not_found", reason, seed, attempts=attempt)
-        except Unrepaired as failure:
-            frame, setback = failure.frame, f"no repair freed the {failure}"
-        else:
-            if verdict.passed:
-                return Result(
-                    task,
-                    "solved",
-                    "the motion passed the verifier",
-                    seed,
-                    motion=motion,
-                    length_m=trajectory.length,
-                    duration_s=float(motion.time[-1]),
-                    energy_kcal=_energy(task, trajectory),
-                    repairs=tuple(repairs),
-                    attempts=attempt,
-                )
-            frame, setback = verdict.faults[0].frame, f"the verifier found {verdict.faults[0]}"
-        x, y, z = at = trajectory.states[frame, :3]
-        setback += f" at ({x:.2f}, {y:.2f}, {z:.2f})"
-        system = system.with_mark(at, MARK_RADIUS + MARK_GROWTH * attempt, MARK_PRICE)
+        if isinstance(outcome, Result):
+            return replace(outcome, seed=seed, attempts=attempt)
+        earlier = f"; on the last path, {outcome}"
+        system = system.with_mark(outcome.at, MARK_RADIUS + MARK_GROWTH * attempt, MARK_PRICE)
+        if outcome.stumbled and attempt <= MAX_SLOWINGS:
+            system = system.slower()
         roadmap = None  # Its ways round the mark, if it has any, are few; the guide knows them all.
-    reason = f"{MAX_ATTEMPTS} paths were found, and none could be walked; on the last, {setback}"
+    reason = f"{MAX_ATTEMPTS} paths were found, and none could be walked{earlier}"
     return Result(task, "not_found", reason, seed, attempts=MAX_ATTEMPTS)
+
+
+def _walk(system: System, path: Path, rng: np.random.Generator, clock: Clock) -> Result | _Setback:
+    """From a path to a verified motion."""
+    task = system.task
+    with clock.stage("trajectory", "Stage I: timing the path"):
+        trajectory = time_path(system, path)
+    with clock.stage("animation", "Stage II: walking"):
+        animation = animate(system, trajectory)
+    places = trajectory.states[:, :3]
+    with clock.stage("repair", "Stage III: residual collisions"):
+        try:
+            animation, repairs = repair(system, animation, rng, clock)
+        except Unrepaired as failure:
+            return _Setback(str(failure), places[failure.frame], bool(failure.faults & LEGS))
+        motion = motion_of(system, animation)
+    with clock.stage("verify", "verifying"):
+        verdict = verify(task, motion, deadline=clock.deadline)
+    if not verdict.passed:
+        fault = verdict.faults[0]
+        return _Setback(
+            f"the verifier found {fault}", places[fault.frame], fault.kind == "smoothness"
+        )
+    return Result(
+        task,
+        "solved",
+        "the motion passed the verifier",
+        seed=0,
+        motion=motion,
+        length_m=trajectory.length,
+        duration_s=float(motion.time[-1]),
+        energy_kcal=_energy(task, trajectory),
+        repairs=tuple(repairs),
+    )
 
 
 def _energy(task: Task, trajectory: Trajectory) -> float:

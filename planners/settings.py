@@ -14,8 +14,8 @@ OMPL_PLANNERS = tuple(
 SAMPLERS = ("guided", "uniform")
 
 _RANGES = {
-    "speed": (0.2, 1.6, "m/s"),
-    "acceleration": (0.1, 2.0, "m/s²"),
+    "speed": (0.2, 1.5, "m/s"),
+    "acceleration": (0.1, 1.5, "m/s²"),
     "frame_rate": (MIN_FRAME_RATE, 240.0, "frames a second"),
     "optimisation_rounds": (0, 1000, "rounds"),
     "swivel_range": (0.0, 90.0, "degrees"),
@@ -43,4 +43,6 @@ class Settings:
                 raise InputError(f"{name} is {getattr(self, name)!r}; use {', '.join(choices)}")
         for name, (low, high, unit) in _RANGES.items():
             if not low <= getattr(self, name) <= high:
-                raise InputError(f"{name} is {getattr(self, name):g}; give {low:g} to {high:g} {unit}")
+                raise InputError(
+                    f"{name} is {getattr(self, name):g}; give {low:g} to {high:g} {unit}"
+                )

@@ -55,11 +55,15 @@ def _rehearse() -> None:
     task = Task(world, Place((-1, 0, 0), 0), Place((1, 0, 0), 0), Load.box((0.3, 0.4, 0.2), 1.0))
     system, rng, clock = system_of(task), np.random.default_rng(0), Clock()
     start, goal = end_states(system)
-    roadmap = Roadmap(start[None], np.zeros(1, np.int64), np.empty((0, 3), np.int64), key_of(system))
+    roadmap = Roadmap(
+        start[None], np.zeros(1, np.int64), np.empty((0, 3), np.int64), key_of(system)
+    )
     trajectory = time_path(system, find_path(system, start, goal, roadmap, rng, clock))
     system.slide_weight(start, goal)
     animation = animate(system, trajectory)
     repair(system, animation, rng, clock)
     window, changes = Window(0, 0, 1), np.zeros((1, DEFORMATION))
-    first_cure(system.ground.index, system.grip, animation.frames, window, changes, animation.short)
+    first_cure(
+        system.ground.obstacles, system.grip, animation.frames, window, changes, animation.short
+    )
     warp(animation.frames, window, changes[0])

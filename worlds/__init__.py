@@ -11,4 +11,6 @@ if TYPE_CHECKING:
     from worlds.world import Part, World
 
 __all__ = ["InputError", "Part", "World", "read_world", "scene"]
-__getattr__ = lazy_exports(__name__, errors="InputError", io="read_world", scenes="scene", world="Part World")
+__getattr__ = lazy_exports(
+    __name__, errors="InputError", io="read_world", scenes="scene", world="Part World"
+)

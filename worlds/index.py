@@ -23,7 +23,9 @@ def build_index(triangles: Floats) -> Index:
     aligned = memory[-memory.ctypes.data % CACHE_LINE :][: 2 * len(triangles) * CACHE_LINE]
     nodes = aligned.view(np.float64).reshape(-1, 8)
     count = build(boxes, order, nodes, nodes.view(np.int32))
-    return Index(nodes[:count], nodes[:count].view(np.int32), triangles[order].reshape(-1, 9), order)
+    return Index(
+        nodes[:count], nodes[:count].view(np.int32), triangles[order].reshape(-1, 9), order
+    )
 
 
 def index_of(world: World) -> Index:

@@ -19,6 +19,7 @@ Derived = TypeVar("Derived")
 DEFAULT_COLOR: Color = (0.72, 0.72, 0.70)
 FLOOR_NAME = "floor"
 FLOOR_COLOR: Color = (0.82, 0.80, 0.76)
+MAX_DERIVED = 16  # cached structures; each size of person adds two
 FLOOR_BORDER = 3.0  # m of added ground beyond everything else: room to walk round the outside
 
 
@@ -102,10 +103,12 @@ class World:
         return hashlib.sha256(self.vertices.tobytes() + self.faces.tobytes()).hexdigest()
 
     def _derive(self, key: Hashable, build: Callable[[], Derived]) -> Derived:
-        """Keep a structure that depends on the geometry alone for as long as the world lives."""
-        if key not in self._derived:
-            self._derived[key] = build()
-        return self._derived[key]
+        """A structure that follows from the geometry and `key`; the last few used are kept."""
+        derived = self._derived.pop(key) if key in self._derived else build()
+        self._derived[key] = derived
+        if len(self._derived) > MAX_DERIVED:
+            del self._derived[next(iter(self._derived))]
+        return derived
 
 
 def _checked(part: Part) -> tuple[Floats, Ints]:

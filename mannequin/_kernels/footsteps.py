@@ -35,18 +35,21 @@ from worlds._kernels.vectors import (
 from worlds.arrays import Floats
 
 # A footstep's row: where the foot lands, when it leaves its last place, and how long the step is.
-# ANCHOR is when the carrier passes it. The swing bows out by BOW (x, y, 0) and rises above TOP.
-X, Y, Z, YAW, SIDE, LIFT, PERIOD, ANCHOR, STRIDE, TOP, BOW = range(11)
+# ANCHOR is when the carrier passes it. The swing bows out by BOW (x, y, 0) and arches by ARC.
+X, Y, Z, YAW, SIDE, LIFT, PERIOD, ANCHOR, STRIDE, ARC, BOW = range(11)
 COLUMNS = 13
 
 WALK_RATIO = 0.0065  # m of step for each step a minute (Sekiya and Nagasaki 1998)
 SLOW_PERIOD, SHUFFLE_PERIOD = 0.62, 0.48  # s a step: the longest when walking; on the spot
-SWING = 0.78  # of a step, which makes stance 61% of the cycle
-HEEL_RISE, HEEL_ROCK = 0.45, 0.15  # of a step: before toe-off, and from heel strike to flat
-FULL_STRIDE = 1.37  # m, with the reference leg, at which the angles below apply
-TOE_OFF, HEEL_STRIKE, IN_PLACE = 0.87, 0.3, 0.15  # rad of foot pitch
+LONGEST_STEP = 0.68  # m with the reference leg; beyond it the cadence alone rises
+SWING = 0.8  # of a step, which makes stance 60% of the cycle
+HEEL_RISE, HEEL_ROCK = 0.5, 0.15  # of a step: before toe-off, and from heel strike to flat
+FULL_STRIDE = 1.3  # m, with the reference leg, at which the angles below apply
+TOE_OFF, HEEL_STRIKE, IN_PLACE = 0.95, 0.3, 0.15  # rad of foot pitch
 TOE_OUT, MAX_TOE_IN = 0.08, 0.1  # rad: each foot at ease; one foot against the other
+PUSH_OFF = 3.0  # how much sooner than evenly a swinging foot gets under way
 SWING_HEIGHT = 0.03  # m
+SWING_SAMPLES = 12  # at which the ground under a swing is looked at
 UNMOVED = 1e-4  # m or rad: no step is taken for less
 
 
@@ -102,21 +105,34 @@ def _under_foot(index: Index, foot: Floats, at: Vec, yaw: float, low: float, hig
 
 
 @inner
-def _shape_swing(index: Index, foot: Floats, last: Floats, step: Floats, via: Vec) -> None:
-    chord = sub(vec(step, X), vec(last, X))
+def _swing_at(last: Floats, step: Floats, u: float) -> tuple[Vec, float]:
+    """The place and the yaw of a foot, were it flat, at the share u of its swing."""
+    s = smoothstep(u)
+    on = s + PUSH_OFF * u * u * (1.0 - u) ** 4
+    x, y, z = add(
+        lerp(vec(last, X), vec(step, X), on), scale(vec(step, BOW), 4.0 * on * (1.0 - on))
+    )
+    return (x, y, z + step[ARC] * 4.0 * u * (1.0 - u)), last[YAW] + (step[YAW] - last[YAW]) * s
+
+
+@inner
+def _shape_swing(index: Index, sizes: Proportions, last: Floats, step: Floats, via: Vec) -> None:
+    """Bow the swing out toward `via`, and arch it over whatever is in its way."""
+    chord, foot = sub(vec(step, X), vec(last, X)), sizes.capsules[FOOT[0]]
     across = unit((-chord[1], chord[0], 0.0))
     limit = 0.3 * norm(chord)
     bow = clamp(dot(sub(via, lerp(vec(last, X), vec(step, X), 0.5)), across), -limit, limit)
     put(step, BOW, scale(across, bow))
-    ahead = dot(chord, yawed(0.5 * (last[YAW] + step[YAW]))[0])
-    step[STRIDE] = max(ahead, 0.0)
-    top = max(last[Z], step[Z])
-    ceiling, count = top + UNDERFOOT, int(norm(chord) / foot[3]) + 2
-    for k in range(1, count):
-        s = k / count
-        at = add(lerp(vec(last, X), vec(step, X), s), scale(across, bow * 4.0 * s * (1.0 - s)))
-        top = _under_foot(index, foot, at, last[YAW] + (step[YAW] - last[YAW]) * s, top, ceiling)
-    step[TOP] = top
+    step[STRIDE] = max(dot(chord, yawed(0.5 * (last[YAW] + step[YAW]))[0]), 0.0)
+    step[ARC], ceiling = SWING_HEIGHT * leg_scale(sizes), max(last[Z], step[Z]) + UNDERFOOT
+    for k in range(1, SWING_SAMPLES):
+        u = k / SWING_SAMPLES
+        at, yaw = _swing_at(last, step, u)
+        low = at[2] - 0.3 * SWING_HEIGHT * 4.0 * u * (1.0 - u)
+        if low < ceiling:
+            step[ARC] += (_under_foot(index, foot, at, yaw, low, ceiling) - low) / (
+                4.0 * u * (1.0 - u)
+            )
 
 
 @kernel
@@ -125,10 +141,10 @@ def plan_steps(
 ) -> Floats:
     """The footsteps for a track that moves from `begin` to `end` (s). The first two rows are the
     starting stance; from there the sides alternate, and a foot that need not move repeats its row
-    with a TOP of NaN."""
+    with an ARC of NaN."""
     size, half_width = leg_scale(sizes), sizes.offsets[THIGH[0], 1]
     tempo = math.sqrt(size)
-    steps = np.zeros((int((end - begin) / (0.3 * tempo)) + 8, COLUMNS))
+    steps = np.zeros((int((end - begin) / (0.25 * tempo)) + 8, COLUMNS))
     origin, heading = track_at(track, rate, 0.0)
     soon, turn = track_at(track, rate, begin + 1.0)
     leftward = dot(sub(soon, origin), yawed(heading)[1]) + 0.2 * (turn - heading)
@@ -138,13 +154,18 @@ def plan_steps(
         step = steps[count]
         step[SIDE] = (leading + count) % 2
         if count >= 2:
-            speed = forward_speed(track, rate, time + 0.4, 0.5)
+            # The faster of now and soon, so that no step is overlong while the speed changes.
+            speed = max(
+                forward_speed(track, rate, time + 0.1, 0.4),
+                forward_speed(track, rate, time + 0.8, 0.4),
+            )
             walking = smoothstep(speed / 0.5)
             period = min(math.sqrt(60.0 * WALK_RATIO * size / max(speed, 0.1)), SLOW_PERIOD * tempo)
+            period = min(period, LONGEST_STEP * size / max(speed, 0.1))
             period += (SHUFFLE_PERIOD * tempo - period) * (1.0 - walking)
             step[LIFT], step[PERIOD] = time, period
             # Walking, the body passes over the foot early, as the heel rises behind it.
-            step[ANCHOR] = time + period * (SWING + 0.6 - 0.15 * walking)
+            step[ANCHOR] = time + period * (SWING + 0.6 - 0.18 * walking)
             if step[ANCHOR] > end - 0.15:
                 step[ANCHOR], arrived = end + 1.0, arrived + 1
             time += period
@@ -160,7 +181,7 @@ def plan_steps(
         ground = _under_foot(index, foot, vec(step, X), step[YAW], low, high)
         if ground > low:  # Otherwise the foot bridges a crack, level with the track.
             step[Z] = ground
-        step[TOP] = np.nan
+        step[ARC] = np.nan
         if n >= 2:
             last = steps[n - 2]
             if norm(sub(vec(step, X), vec(last, X))) + abs(step[YAW] - last[YAW]) < UNMOVED:
@@ -169,7 +190,7 @@ def plan_steps(
                 continue
             via, heading = track_at(track, rate, steps[n - 1, ANCHOR])
             via = add(via, scale(yawed(heading)[1], half_width * (1.0 - 2.0 * step[SIDE])))
-            _shape_swing(index, foot, last, step, via)
+            _shape_swing(index, sizes, last, step, via)
     return steps[:count]
 
 
@@ -177,10 +198,10 @@ def plan_steps(
 def foot_at(sizes: Proportions, last: Floats, step: Floats, time: float) -> tuple[Vec, Rot, bool]:
     """The ankle, the foot's rotation and whether it is flat, on the way from `last` to `step`."""
     foot, size, period = sizes.capsules[FOOT[0]], leg_scale(sizes), step[PERIOD]
-    vigour = min(step[STRIDE] / (FULL_STRIDE * size), 1.15)
+    vigour = min(step[STRIDE] / (FULL_STRIDE * size), 1.05)
     toe_off, strike = IN_PLACE + (TOE_OFF - IN_PLACE) * vigour, HEEL_STRIKE * vigour
     rise, swing = HEEL_RISE * period * (0.5 + 0.5 * min(vigour, 1.0)), SWING * period
-    since = 0.0 if math.isnan(step[TOP]) else time - step[LIFT]
+    since = 0.0 if math.isnan(step[ARC]) else time - step[LIFT]
     place, yaw, pitch, airborne = vec(last, X), last[YAW], 0.0, 0.0
     if since >= swing:
         place, yaw = vec(step, X), step[YAW]
@@ -188,13 +209,10 @@ def foot_at(sizes: Proportions, last: Floats, step: Floats, time: float) -> tupl
     elif since > 0.0:
         u = since / swing
         s, airborne = smoothstep(u), 4.0 * u * (1.0 - u)
-        x, y, _ = add(lerp(place, vec(step, X), s), scale(vec(step, BOW), 4.0 * s * (1.0 - s)))
-        z = last[Z] + (step[TOP] - last[Z]) * smoothstep(u / 0.15)
-        z += (step[Z] - step[TOP]) * smoothstep((u - 0.85) / 0.15)
-        place, yaw = (x, y, z + SWING_HEIGHT * size * airborne), yaw + (step[YAW] - yaw) * s
+        place, yaw = _swing_at(last, step, u)
         # A Hermite curve that leaves toe-off at the rate with which the heel was rising.
         pitch = toe_off - (toe_off + strike) * s + 1.5 * toe_off * swing / rise * u * (1.0 - u) ** 4
-    elif -rise < since and not math.isnan(step[TOP]):
+    elif -rise < since and not math.isnan(step[ARC]):
         pitch = toe_off * (1.0 + since / rise) ** 1.5
     # On the ground the foot rocks on its toe or its heel; in the air the pivot passes between them.
     toward_toe = pitch / math.sqrt(pitch**2 + (0.25 * airborne) ** 2 + 1e-18)

@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from mannequin._kernels.footsteps import (
+    ARC,
     HEEL_ROCK,
     LIFT,
     PERIOD,
     SIDE,
     SWING,
-    TOP,
     Z,
     foot_at,
     forward_speed,
@@ -78,9 +78,11 @@ def _rhythm(steps: Floats, n: int, time: float) -> tuple[float, float, float]:
             ground = 0.5 * (steps[0, Z] + steps[1, Z])
             continue
         u = (time - steps[k, LIFT]) / steps[k, PERIOD]
-        if not math.isnan(steps[k, TOP]):
+        if not math.isnan(steps[k, ARC]):
             stepping += smoothstep(2.0 * u + 0.8) - smoothstep(2.0 * u - 1.2)
-        ground += (steps[k, Z] - ground) * smoothstep((u - 0.5) / 0.9)
+        # The body sinks before a foot lands lower, and rises after one has landed higher.
+        delay = 0.5 if steps[k, Z] > steps[k - 1, Z] else 0.0
+        ground += (steps[k, Z] - ground) * smoothstep((u - delay) / 0.9)
     return phase, min(stepping, 1.0), ground
 
 
@@ -102,7 +104,9 @@ def _headroom(sizes: Proportions, q: Floats, feet: Floats) -> float:
     """How far the pelvis could rise before a leg is too straight; negative if it must sink."""
     leg, spare = LEG_USED * REFERENCE_LEG * leg_scale(sizes), np.inf
     for side in range(2):
-        hip = add(vec(q, 0), apply(from_euler(q[3], q[4], q[5]), vec(sizes.offsets[THIGH[side]], 0)))
+        hip = add(
+            vec(q, 0), apply(from_euler(q[3], q[4], q[5]), vec(sizes.offsets[THIGH[side]], 0))
+        )
         x, y, z = sub(hip, vec(feet[side], 0))
         spare = min(spare, math.sqrt(max(leg**2 - x**2 - y**2, 0.0)) - z)
     return spare
@@ -118,7 +122,9 @@ def _sink(q: Floats, spare: Floats, lowest: Floats, half: int) -> None:
             lowest[frame] = min(lowest[frame], spare[other])
     for frame in range(last + 1):
         for k in range(-half, half + 1):
-            q[frame, 2] += lowest[min(max(frame + k, 0), last)] * (half + 1 - abs(k)) / (half + 1) ** 2
+            q[frame, 2] += (
+                lowest[min(max(frame + k, 0), last)] * (half + 1 - abs(k)) / (half + 1) ** 2
+            )
 
 
 @kernel

@@ -53,7 +53,7 @@ HALF_DIAGONAL = CELL * math.sqrt(0.5)
 class Ground(NamedTuple):
     """What the walker stands on, and what it costs to walk there."""
 
-    index: Index
+    obstacles: Index
     surface: Surface
     room: Room
     cylinder: Cylinder
@@ -76,7 +76,7 @@ def crowding(ground: Ground, span: int) -> float:
     """The dislike of each metre on a span; infinite where the cylinder cannot be."""
     room, radius = ground.room, ground.cylinder.radius
     if math.isnan(room.free[span, 0]):
-        measure_room(ground.index, ground.surface, room, span)
+        measure_room(ground.obstacles, ground.surface, room, span)
     if room.free[span, 0] < radius - HALF_DIAGONAL:
         return np.inf
     closeness = (room.limit - room.free[span, 1]) / (room.limit - radius)
@@ -122,7 +122,9 @@ def awkwardness(neutral: Floats, state: Floats) -> float:
 
 
 @inner
-def _manoeuvre(a: Floats, b: Floats, chord: float, bearing: float, mode: int, turning: float) -> float:
+def _manoeuvre(
+    a: Floats, b: Floats, chord: float, bearing: float, mode: int, turning: float
+) -> float:
     """The price of an edge's stops, turns and bends."""
     if mode == SLIDE:
         turn = abs(wrap(b[HEADING] - a[HEADING]))
@@ -148,7 +150,9 @@ def _rate(ground: Ground, mode: int, chord: float, rise: float) -> float:
 
 
 @inner
-def weigh(ground: Ground, neutral: Floats, a: Floats, b: Floats, mode: int, pieces: Floats) -> float:
+def weigh(
+    ground: Ground, neutral: Floats, a: Floats, b: Floats, mode: int, pieces: Floats
+) -> float:
     """The weight of an edge, free or not. It leaves the edge's pieces in `pieces`."""
     dx, dy, dz = sub(vec(b, 0), vec(a, 0))
     chord = math.sqrt(dx * dx + dy * dy)
@@ -198,7 +202,7 @@ def steer(
             return mode, weight
         blocked = weight == np.inf
         if weight < budget and (is_curve(mode) or not line_clear):
-            blocked = not cylinder_clear(ground.index, ground.cylinder, pieces[1])
+            blocked = not cylinder_clear(ground.obstacles, ground.cylinder, pieces[1])
             line_clear |= not (blocked or is_curve(mode))
         if blocked and not is_curve(mode):  # Every straight mode follows the same line.
             for other in range(STRAIGHT, MODES - 1):
@@ -206,7 +210,9 @@ def steer(
         if blocked or weight >= budget:
             continue
         for n in (0, 2, 1):
-            blocked = blocked or not load_clear(ground.index, grip.boxes, grip.radius, pieces[n])
+            blocked = blocked or not load_clear(
+                ground.obstacles, grip.boxes, grip.radius, pieces[n]
+            )
         if not blocked:
             return (mode, weight) if holds_work(grip, a, b) else (-1, np.inf)
     return -1, np.inf
@@ -227,7 +233,7 @@ def first_free(ground: Ground, grip: Grip, states: Floats, blame: Ints) -> int:
     """The first of some states that touches nothing, or -1. `blame` gets what the first one
     touches: a face or -1, and 1 if it is the load that does."""
     for n in range(len(states)):
-        face, by_load = state_hit(ground.index, ground.cylinder, grip.boxes, states[n])
+        face, by_load = state_hit(ground.obstacles, ground.cylinder, grip.boxes, states[n])
         if n == 0:
             blame[0], blame[1] = face, by_load
         if face < 0:
@@ -251,8 +257,8 @@ def slide_weight(ground: Ground, grip: Grip, a: Floats, b: Floats, pieces: Float
     weight = weigh(ground, grip.neutral, a, b, SLIDE, pieces)
     free = (
         weight < np.inf
-        and cylinder_clear(ground.index, ground.cylinder, pieces[1])
-        and load_clear(ground.index, grip.boxes, grip.radius, pieces[1])
+        and cylinder_clear(ground.obstacles, ground.cylinder, pieces[1])
+        and load_clear(ground.obstacles, grip.boxes, grip.radius, pieces[1])
         and holds_work(grip, a, b)
     )
     return weight if free else np.inf

@@ -85,7 +85,9 @@ def _nearest(graph: Graph, state: Floats, sight: float, scratch: Scratch) -> int
 @inline
 def _closes_cycle(graph: Graph, state: Floats, first: int, second: int) -> bool:
     here = vec(state, 0)
-    via = norm(sub(vec(graph.states[first], 0), here)) + norm(sub(vec(graph.states[second], 0), here))
+    via = norm(sub(vec(graph.states[first], 0), here)) + norm(
+        sub(vec(graph.states[second], 0), here)
+    )
     return shortest(graph, first, second, LENGTH, STRETCH * via + DETOUR) == np.inf
 
 
@@ -125,7 +127,9 @@ def _look_round(
 
 
 @inner
-def _join(ground: Ground, grip: Grip, graph: Graph, node: int, count: int, scratch: Scratch) -> None:
+def _join(
+    ground: Ground, grip: Grip, graph: Graph, node: int, count: int, scratch: Scratch
+) -> None:
     """Add the links that `_look_round` found, and for each the best way back."""
     for k in range(count):
         other, mode, leaves = scratch.near[k, 0], scratch.near[k, 1], scratch.near[k, 2]
@@ -212,7 +216,9 @@ def grow(
             # Short sight makes more guards, without which a tight passage is seldom bridged.
             sight = SHORT_SIGHT * math.exp(1.5 * uniform(rng))
         count = _nearest(graph, state, sight, scratch)
-        links = _look_round(ground, grip, graph, state, anchor, count, visibility, goal < 0, scratch)
+        links = _look_round(
+            ground, grip, graph, state, anchor, count, visibility, goal < 0, scratch
+        )
         if visibility and links == 1:
             continue
         node = add_node(graph, state, CONNECTOR if links else GUARD, anchor)

@@ -28,7 +28,7 @@ class Lattice(NamedTuple):
     nodes: np.ndarray  # int32, N×4: the span, its cell, and 1 once the links are known
     links: np.ndarray  # int32, N×8
     lengths: np.ndarray  # float32, N×8×2: the run of each link, and its discomfort
-    count: Ints  # 1
+    used: Ints  # 1: the number of nodes
 
 
 @inline
@@ -58,9 +58,9 @@ def node_in(ground: Ground, lattice: Lattice, i: int, j: int, z: float) -> tuple
     if span < 0:
         return 0, price
     if lattice.node_of[span] == 0:
-        lattice.count[0] += 1
-        lattice.node_of[span] = lattice.count[0]
-        row = lattice.nodes[lattice.count[0]]
+        lattice.used[0] += 1
+        lattice.node_of[span] = lattice.used[0]
+        row = lattice.nodes[lattice.used[0]]
         row[SPAN] = span
         row[COLUMN], row[ROW] = divmod(ground.surface.column[span], ground.surface.ny)
     return int(lattice.node_of[span]), price

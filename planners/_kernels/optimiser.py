@@ -33,19 +33,19 @@ class Chain(NamedTuple):
     states: Floats
     modes: Ints
     weights: Floats
-    count: Ints  # 1: nodes
+    used: Ints  # 1: the number of nodes
 
 
 @inner
 def _shift(chain: Chain, source: int, target: int) -> None:
     """Move the nodes from `source` on, so that they begin at `target`."""
-    moved = chain.count[0] - source
+    moved = chain.used[0] - source
     for step in range(moved):
         k = step if target < source else moved - 1 - step
         copy_state(chain.states[source + k], chain.states[target + k])
         chain.modes[target + k] = chain.modes[source + k]
         chain.weights[target + k] = chain.weights[source + k]
-    chain.count[0] = target + moved
+    chain.used[0] = target + moved
 
 
 @inline
@@ -85,7 +85,9 @@ def _reroute(
 
 
 @inner
-def _shortcut(ground: Ground, grip: Grip, chain: Chain, first: int, last: int, pieces: Floats) -> bool:
+def _shortcut(
+    ground: Ground, grip: Grip, chain: Chain, first: int, last: int, pieces: Floats
+) -> bool:
     budget = _weight(chain, first, last) - NODE_PRICE - 1e-9
     a, b = chain.states[first], chain.states[last]
     mode, weight = steer(ground, grip, a, b, budget, True, pieces)
@@ -121,7 +123,11 @@ def _improve_node(
     for move in range(4 if awkwardness(grip.neutral, node) == 0.0 else 8):
         copy_state(node, via)
         if move == 0:
-            put(via, 0, lerp(vec(node, 0), lerp(vec(a, 0), vec(b, 0), uniform(rng)), uniform(rng) ** 3))
+            put(
+                via,
+                0,
+                lerp(vec(node, 0), lerp(vec(a, 0), vec(b, 0), uniform(rng)), uniform(rng) ** 3),
+            )
             via[2] = node[2]
         elif move < 3:
             spread = 0.4 * uniform(rng) ** 2
@@ -142,7 +148,7 @@ def _split_edge(
 ) -> None:
     a, b = chain.states[n], chain.states[n + 1]
     length = norm(sub(vec(b, 0), vec(a, 0)))
-    if length < 0.3 or chain.count[0] == len(chain.states):
+    if length < 0.3 or chain.used[0] == len(chain.states):
         return
     # Mostly near an end, where a short bend or a change of hold frees the rest of the edge.
     t = min(between(rng, 0.3, 2.0) / length, between(rng, 0.3, 0.7))
@@ -180,7 +186,7 @@ def improve(
     ground: Ground, grip: Grip, chain: Chain, free_ends: tuple[bool, bool], rng: np.ndarray
 ) -> None:
     """One round over the path."""
-    pieces, via, count = np.empty((4, PIECE)), np.empty(STATE), chain.count
+    pieces, via, count = np.empty((4, PIECE)), np.empty(STATE), chain.used
     for n in range(count[0] - 1):
         a, b = chain.states[n], chain.states[n + 1]
         chain.weights[n] = min(weigh(ground, grip.neutral, a, b, chain.modes[n], pieces), 1e9)
@@ -191,7 +197,9 @@ def improve(
                 break
         if n + 3 < count[0]:  # Two nodes may become one between them.
             copy_state(chain.states[n + 1 + (uniform(rng) < 0.5)], via)
-            put(via, 0, lerp(vec(chain.states[n + 1], 0), vec(chain.states[n + 2], 0), uniform(rng)))
+            put(
+                via, 0, lerp(vec(chain.states[n + 1], 0), vec(chain.states[n + 2], 0), uniform(rng))
+            )
             _aim(chain.states[n], via, chain.states[n + 3])
             _reroute(ground, grip, chain, n, n + 3, via, pieces)
         _split_edge(ground, grip, chain, n, rng, via, pieces)

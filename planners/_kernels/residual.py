@@ -18,7 +18,20 @@ from planners._kernels.sweeps import load_hit
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, kernel
 from worlds._kernels.queries import box_hit, capsule_hit
-from worlds._kernels.vectors import Vec, add, least, lerp, most, norm, rot, scale, smoothstep, sub, vec, yawed
+from worlds._kernels.vectors import (
+    Vec,
+    add,
+    least,
+    lerp,
+    most,
+    norm,
+    rot,
+    scale,
+    smoothstep,
+    sub,
+    vec,
+    yawed,
+)
 from worlds.arrays import Floats, Ints
 
 GAP = 0.003  # m between the body and anything else
@@ -111,7 +124,9 @@ def _faults(index: Index, grip: Grip, out: Frames, before: int, now: int, ignore
     faults = limit_faults(out.q[now], 1, BODY_COUNT - 1, 0.0) | self_faults(capsules, GAP)
     earlier = out.capsules[before]
     for first, last in GROUPS:
-        if _bounds_clear(index, earlier, capsules, first, last, GAP if last < THIGH[0] else FOOT_GAP):
+        if _bounds_clear(
+            index, earlier, capsules, first, last, GAP if last < THIGH[0] else FOOT_GAP
+        ):
             continue
         for body in range(first, last + 1):
             gap = FOOT_GAP if body >= THIGH[0] else GAP
@@ -131,7 +146,11 @@ def _faults(index: Index, grip: Grip, out: Frames, before: int, now: int, ignore
 @inner
 def _pose(grip: Grip, source: Frames, frame: int, out: Frames, row: int, bodies: Floats) -> int:
     """Pose a frame of `source`, under the deformation in a row of `out`, into that row."""
-    walking, carrier, deformation = source.walking[frame], source.carrier[frame], out.deformation[row]
+    walking, carrier, deformation = (
+        source.walking[frame],
+        source.carrier[frame],
+        out.deformation[row],
+    )
     return pose_body(
         grip, walking, carrier, deformation, out.q[row], bodies, out.capsules[row], out.load[row]
     )
@@ -139,7 +158,7 @@ def _pose(grip: Grip, source: Frames, frame: int, out: Frames, row: int, bodies:
 
 @kernel
 def pose_frames(grip: Grip, frames: Frames, first: int, last: int, short: Ints) -> None:
-    """Bring some frames up to date with their deformation; `short` gets the arms that fall short."""
+    """Bring some frames up to date with their deformation; `short` gets the arms out of reach."""
     bodies = np.empty((BODY_COUNT, 12))
     for frame in range(first, last + 1):
         short[frame] = _pose(grip, frames, frame, frames, frame, bodies)
@@ -179,7 +198,10 @@ def first_cure(
         np.empty((2, 12)),
     )
     bodies, hardest = np.empty((BODY_COUNT, 12)), (window.first + window.last) // 2
-    begin, end = max(window.first - window.ramp, 0), min(window.last + window.ramp, len(tolerated) - 1)
+    begin, end = (
+        max(window.first - window.ramp, 0),
+        min(window.last + window.ramp, len(tolerated) - 1),
+    )
     for n in range(len(changes)):
         failed = False
         # Most changes fail where the last one did, so that frame goes first.

@@ -59,7 +59,7 @@ def draw_anywhere(ground: Ground, grip: Grip, rng: np.ndarray, state: Floats) ->
     return (
         settle(ground, state)
         and draw_hold(grip, rng, True, state)
-        and state_hit(ground.index, ground.cylinder, grip.boxes, state)[0] < 0
+        and state_hit(ground.obstacles, ground.cylinder, grip.boxes, state)[0] < 0
     )
 
 
@@ -94,4 +94,4 @@ def draw_near(
     if choice >= 0.5 or not draw_hold(grip, rng, False, state):
         for k in range(6):
             state[HOLD + k] = like[HOLD + k] if choice < 0.85 else grip.neutral[k]
-    return state_hit(ground.index, ground.cylinder, grip.boxes, state)[0] < 0
+    return state_hit(ground.obstacles, ground.cylinder, grip.boxes, state)[0] < 0

@@ -32,7 +32,9 @@ def is_curve(mode: int) -> bool:
 
 
 @inline
-def departures(a: Floats, b: Floats, bearing: float, mode: int) -> tuple[float, float, float, float]:
+def departures(
+    a: Floats, b: Floats, bearing: float, mode: int
+) -> tuple[float, float, float, float]:
     """The turn before the curve, its ends' angles to the chord, and the turn after it."""
     first = wrap(a[HEADING] - bearing - FACING[mode])
     last = wrap(b[HEADING] - bearing - FACING[mode])
@@ -70,7 +72,9 @@ def expand(a: Floats, b: Floats, mode: int, pieces: Floats) -> None:
     _straight(pieces[2], b, b, a[HEADING] + before + turn, after)
     if is_curve(mode):
         # Handles of this length make a symmetric curve all but a circular arc.
-        handle = math.sqrt(dx * dx + dy * dy) / (3.0 * math.cos((abs(leave) + abs(arrive)) / 4) ** 2)
+        handle = math.sqrt(dx * dx + dy * dy) / (
+            3.0 * math.cos((abs(leave) + abs(arrive)) / 4) ** 2
+        )
         for k, angle in ((0, bearing + leave), (2, bearing + arrive)):
             pieces[1, HANDLES + k] = handle * math.cos(angle)
             pieces[1, HANDLES + k + 1] = handle * math.sin(angle)

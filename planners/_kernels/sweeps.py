@@ -22,7 +22,7 @@ from planners._kernels.steering import (
     velocity_at,
 )
 from worlds._kernels.bvh import Index
-from worlds._kernels.compile import inline, inner
+from worlds._kernels.compile import inner
 from worlds._kernels.ground import UNDERFOOT
 from worlds._kernels.queries import box_hit, cylinder_hit
 from worlds._kernels.vectors import (
@@ -31,13 +31,11 @@ from worlds._kernels.vectors import (
     absolute,
     add,
     apply,
-    from_euler,
     lerp,
     norm,
     scale,
     unapply,
     vec,
-    yawed,
 )
 from worlds.arrays import Floats
 
@@ -114,7 +112,8 @@ def load_clear(index: Index, boxes: Floats, radius: float, piece: Floats) -> boo
         return True
     shift_rate = 1.5 * (moved + turned * radius)
     lever = radius + max(
-        math.hypot(piece[HOLD], piece[HOLD + 1]), math.hypot(piece[END + HOLD], piece[END + HOLD + 1])
+        math.hypot(piece[HOLD], piece[HOLD + 1]),
+        math.hypot(piece[END + HOLD], piece[END + HOLD + 1]),
     )
     t, half = 0.0, 0.5 * FIRST_STRIDE / max(length, FIRST_STRIDE)
     while t < 1.0 - 1e-12:

@@ -86,8 +86,12 @@ def _cap_speeds(piece: Floats, limits: Limits, rows: Floats) -> None:
         )
         seconds = max(math.hypot(walking, turn / limits.turn_rate), handling, 1e-12)
         step = max(norm(travel), extent / count) if on_the_spot else norm(travel)
-        swerve = norm(sub(unit(velocity_at(piece, (k + 1) / count)), unit(velocity_at(piece, k / count))))
-        speed = min(step / seconds, math.sqrt(ACROSS * limits.acceleration * step / (swerve + 1e-12)))
+        swerve = norm(
+            sub(unit(velocity_at(piece, (k + 1) / count)), unit(velocity_at(piece, k / count)))
+        )
+        speed = min(
+            step / seconds, math.sqrt(ACROSS * limits.acceleration * step / (swerve + 1e-12))
+        )
         rows[k, AT], rows[k, STEP], rows[k, CURVATURE] = k / count, step, turn / step
         rows[k, SPEED], rows[k + 1, SPEED] = min(rows[k, SPEED], speed), speed
         here, heading = there, ahead
@@ -111,7 +115,9 @@ def schedule(pieces: Floats, limits: Limits) -> Floats:
         first += counts[n]
     grid[first, SPEED], gain = 0.0, 2.0 * ALONG * limits.acceleration
     for k in range(first - 1, -1, -1):
-        grid[k, SPEED] = min(grid[k, SPEED], math.sqrt(grid[k + 1, SPEED] ** 2 + gain * grid[k, STEP]))
+        grid[k, SPEED] = min(
+            grid[k, SPEED], math.sqrt(grid[k + 1, SPEED] ** 2 + gain * grid[k, STEP])
+        )
     for k in range(first):
         speed = min(grid[k + 1, SPEED], math.sqrt(grid[k, SPEED] ** 2 + gain * grid[k, STEP]))
         grid[k + 1, SPEED] = speed

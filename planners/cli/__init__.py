@@ -10,12 +10,16 @@ from worlds.errors import InputError
 
 __all__ = ["main"]
 
+GARBAGE = 500_000  # new objects between two collections
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, by default with the process's own arguments, and return its exit status."""
     started = time.monotonic()  # before the imports, which --timeout covers too
-    # Python's last collection of numba's objects would outlast the timeout by half a second.
-    atexit.register(gc.freeze)
+    if arguments is None:
+        # Collecting numba's many objects would add half a second at each end of the process.
+        gc.set_threshold(GARBAGE)
+        atexit.register(gc.freeze)
     try:
         from planners.cli.commands import run
 

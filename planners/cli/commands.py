@@ -108,9 +108,11 @@ def plan(
 
         from planners import pipeline
         from planners.search.roadmap import Roadmap
+        from planners.warmup import prepare
 
         learned = None if roadmap is None else Roadmap.load(roadmap)
-        deadline = started + timeout + pipeline.prepare(progress)
+        progress("loading the kernels")
+        deadline = started + timeout + prepare(progress)
         result = pipeline.plan(
             question, seed=seed, timeout=_left(deadline), roadmap=learned, progress=progress
         )
@@ -159,8 +161,9 @@ def learn(
             raise InputError(f"--out is the task file {task}; give the roadmap another name")
 
         from planners import pipeline
+        from planners.warmup import prepare
 
-        deadline = started + timeout + pipeline.prepare(progress)
+        deadline = started + timeout + prepare(progress)
         roadmap = pipeline.learn(question, seed=seed, timeout=_left(deadline), progress=progress)
         roadmap.save(out)
     say(f"learned {roadmap.node_count:,} nodes and {roadmap.edge_count:,} edges\nwrote {out}")

@@ -38,8 +38,16 @@ def end_states(system: System) -> tuple[Floats, Floats]:
     bearing = math.atan2(goal.position[1] - start.position[1], goal.position[0] - start.position[0])
     start_floors, goal_floors = _floors(system, "start", start), _floors(system, "goal", goal)
     return (
-        _stand(system, "start", start, _choose(system, "start", start, start_floors, goal_floors), bearing),
-        _stand(system, "goal", goal, _choose(system, "goal", goal, goal_floors, start_floors), bearing),
+        _stand(
+            system,
+            "start",
+            start,
+            _choose(system, "start", start, start_floors, goal_floors),
+            bearing,
+        ),
+        _stand(
+            system, "goal", goal, _choose(system, "goal", goal, goal_floors, start_floors), bearing
+        ),
     )
 
 
@@ -62,7 +70,9 @@ def _floors(system: System, end: str, place: Place) -> list[float]:
     return roomy
 
 
-def _choose(system: System, end: str, place: Place, floors: list[float], other: list[float]) -> float:
+def _choose(
+    system: System, end: str, place: Place, floors: list[float], other: list[float]
+) -> float:
     if len(place.position) == 3:
         return floors[0]
     if len(floors) > 1:

@@ -1,8 +1,8 @@
 """OMPL's planners on the reduced system.
 
-They search the same nine coordinates, with OMPL's own uniform sampling and straight-line steering, and ask
-our kernels whether a state or a motion is valid, so their edges carry the same guarantee. They stop
-at their first exact solution, which the path optimiser then turns into forward curves.
+They search the same nine coordinates, with OMPL's own uniform sampling and straight-line steering,
+and ask our kernels whether a state or a motion is valid, so their edges carry the same guarantee.
+They stop at their first exact solution, which the path optimiser then turns into forward curves.
 """
 
 import math

@@ -28,21 +28,25 @@ class Path:
     @property
     def laboured(self) -> bool:
         """Whether the walker side-steps, backs, or moves the load in the arms on the way."""
-        return bool(self.modes.max() > STRAIGHT or (self.states[1:, HOLD:] != self.states[0, HOLD:]).any())
+        return bool(
+            self.modes.max() > STRAIGHT or (self.states[1:, HOLD:] != self.states[0, HOLD:]).any()
+        )
 
 
 def optimise(system: System, path: Path, rng: np.random.Generator, clock: Clock) -> Path:
     """A path between the same ends that weighs no more, and is as free."""
     task, count = system.task, len(path.states)
     room = 2 * count + SPARE_NODES
-    chain = Chain(np.zeros((room, STATE)), np.zeros(room, np.int64), np.zeros(room), np.array([count]))
+    chain = Chain(
+        np.zeros((room, STATE)), np.zeros(room, np.int64), np.zeros(room), np.array([count])
+    )
     chain.states[:count], chain.modes[: count - 1] = path.states, path.modes
     free_ends, draws = (task.start.heading is None, task.goal.heading is None), seeded(rng)
     quiet = 0
     for _ in range(task.settings.optimisation_rounds):
         clock.check()
         improve(system.ground, system.grip, chain, free_ends, draws)
-        count = chain.count[0]
+        count = chain.used[0]
         weight = float(chain.weights[: count - 1].sum())
         quiet = quiet + 1 if path.weight - weight <= SETTLED * weight else 0
         path = Path(chain.states[:count].copy(), chain.modes[: count - 1].copy(), weight)

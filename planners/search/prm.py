@@ -24,7 +24,7 @@ from planners.search.system import System
 from worlds.arrays import Floats
 from worlds.errors import InputError
 
-BATCH = 100  # samples between two looks at the clock
+BATCH = 25  # samples between two looks at the clock
 LEARNED = 600  # samples in a row that add nothing, after which a visibility roadmap is complete
 NODES_PER_ANCHOR = 0.08  # for a plain roadmap: four to the square metre
 UNIFORM_NODES = 4000  # for a plain roadmap that samples uniformly
@@ -37,7 +37,9 @@ def learn(system: System, start: Floats, rng: np.random.Generator, clock: Clock)
     """A roadmap of all that can be reached from `start`, or as much as there is time for."""
     settings, graph = system.task.settings, _graph(system, None)
     visibility = settings.planner == "visibility-prm"
-    anchors = spread(system, start, rng, clock) if settings.sampler == "guided" else np.empty((0, 4))
+    anchors = (
+        spread(system, start, rng, clock) if settings.sampler == "guided" else np.empty((0, 4))
+    )
     sampler = Sampler(anchors, False, seeded(rng))
     enough = MAX_NODES if visibility else NODES_PER_ANCHOR * len(anchors) or UNIFORM_NODES
     first = add_end(system.ground, system.grip, graph, start)
@@ -127,7 +129,9 @@ def _with_ends(
 
 
 def _full(graph: Graph) -> bool:
-    return bool(graph.counts[NODES] >= MAX_NODES or graph.counts[EDGES] + 2 * NEIGHBOURS > MAX_EDGES)
+    return bool(
+        graph.counts[NODES] >= MAX_NODES or graph.counts[EDGES] + 2 * NEIGHBOURS > MAX_EDGES
+    )
 
 
 def _place_on_guide(graph: Graph, anchors: Floats, ends: tuple[int, int]) -> None:

@@ -19,6 +19,7 @@ from worlds.io.atomic import write_atomically
 VERSION = 1
 MAX_NODES = 20_000
 MAX_EDGES = 200_000
+MAX_COORDINATE = 1e8  # m
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,11 +74,11 @@ class Roadmap:
             and len(edges) % 2 == 0
             and len(roles) <= MAX_NODES
             and len(edges) <= MAX_EDGES
-            and np.isfinite(states).all()
+            and (np.abs(states) < MAX_COORDINATE).all()
             and ((edges >= 0) & (edges < (len(roles), len(roles), MODES))).all()
         ):
             raise InputError(f"{path}: the roadmap is damaged; {again}")
-        return cls(*map(np.ascontiguousarray, (states, roles, edges)), str(arrays["key"]))
+        return cls(states.copy(), roles.copy(), edges.copy(), str(arrays["key"]))
 
 
 def key_of(system: System) -> str:

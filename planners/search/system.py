@@ -32,6 +32,7 @@ DUCKED = 0.89  # of the stature
 HEADROOM = 0.03  # m above the head, below which an obstacle makes a way less pleasant
 ELBOW_ROOM = 0.3  # m beside the cylinder, likewise
 TIP_SPEED = 1.6  # m/s: the most at which a turn may swing the far end of the load
+SLOWER = 0.95
 GRADES = 15  # at which the cost is tabulated
 
 
@@ -49,6 +50,10 @@ class System:
         """The same system, in which each metre within `radius` of a point costs `price` more."""
         marks = np.vstack([self.ground.marks, [*at[:3], radius, price]])
         return replace(self, ground=self.ground._replace(marks=marks))
+
+    def slower(self) -> System:
+        """The same system with lower limits, which makes for shorter and different steps."""
+        return replace(self, limits=Limits(*(SLOWER * limit for limit in self.limits)))
 
     def first_free(self, states: Floats) -> tuple[int, str]:
         """The first of N states that is free; or -1, and what the first of them touches."""
@@ -102,7 +107,11 @@ def _prices(task: Task, limits: Limits) -> tuple[Floats, float]:
         indexing="ij",
     )
     rate = np.asarray(cost(speed, grade, task.mannequin.mass, task.load.mass if task.load else 0.0))
-    if rate.shape != speed.shape or not (np.isfinite(rate) & (rate >= 0)).all() or not rate[:3].all():
+    if (
+        rate.shape != speed.shape
+        or not (np.isfinite(rate) & (rate >= 0)).all()
+        or not rate[:3].all()
+    ):
         raise InputError("cost must give a finite value for each speed, positive while moving")
     per_metre = rate[:3] / speed[:3]
     unit = per_metre[0, GRADES // 2]

@@ -34,7 +34,9 @@ def spine_changes(grip: Grip, rng: np.random.Generator) -> Floats:
     """Random bends of the trunk, neck and clavicles. What the hands do follows the shoulders."""
     changes = np.zeros((DRAWS, DEFORMATION))
     sideways = rng.uniform(size=(DRAWS, 1)) < 0.5
-    flexion = changes[:, TRUNK] = 1.35 * rng.uniform(-0.15, 1.0, DRAWS) * rng.uniform(size=DRAWS) ** 0.5
+    flexion = changes[:, TRUNK] = (
+        1.35 * rng.uniform(-0.15, 1.0, DRAWS) * rng.uniform(size=DRAWS) ** 0.5
+    )
     changes[:, NAPE] = np.clip(flexion * rng.uniform(0.2, 1.5, DRAWS), -0.3, 0.7)
     for at, spread in ((TRUNK + 1, 0.2), (NAPE + 1, 0.2), (CLAVICLES, 0.1), (CLAVICLES + 2, 0.1)):
         changes[:, at : at + 2] = sideways * rng.normal(0.0, spread, (DRAWS, 2))

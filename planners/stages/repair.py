@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mannequin._kernels.holding import LEFT_ARM, LEGS, LOAD, RIGHT_ARM, SPINE
-from planners._kernels.residual import Window, first_cure, pose_frames, scan, warp
+from planners._kernels.residual import Frames, Window, first_cure, pose_frames, scan, warp
 from planners.clock import Clock
 from planners.results import Repair
 from planners.search.system import System
@@ -21,7 +21,13 @@ from worlds.arrays import Floats, Ints
 
 ARMS = LEFT_ARM | RIGHT_ARM
 CHAIN = ARMS | LOAD
-NAMES = {LEGS: "legs", SPINE: "head or trunk", LOAD: "load", LEFT_ARM: "left arm", RIGHT_ARM: "right arm"}
+NAMES = {
+    LEGS: "legs",
+    SPINE: "head or trunk",
+    LOAD: "load",
+    LEFT_ARM: "left arm",
+    RIGHT_ARM: "right arm",
+}
 JOINED = (1.0, 0.0)  # s between colliding frames that still make one block: first, and failing that
 RAMPS = {"spine": 0.8, "swivel": 0.45, "loop": 0.6, "arms": 0.5}  # s to warp in, and out
 LEADS = (0.1, 0.5)  # s for which a change holds before and after its block
@@ -34,8 +40,9 @@ class Unrepaired(Exception):
     """No change cures `frame`."""
 
     def __init__(self, frame: int, faults: int) -> None:
-        super().__init__(next(name for fault, name in NAMES.items() if faults & fault))
-        self.frame = frame
+        part = next(name for fault, name in NAMES.items() if faults & fault)
+        super().__init__(f"no repair freed the {part}")
+        self.frame, self.faults = frame, faults
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +66,12 @@ def repair(
     """
     settings, frames = system.task.settings, animation.frames
     faults = animation.short.copy()
-    scan(system.ground.index, system.grip, frames, 0, len(faults) - 1, faults)
+    scan(system.ground.obstacles, system.grip, frames, 0, len(faults) - 1, faults)
     if not faults.any():
         return animation, []
     if (stumbles := np.flatnonzero(faults & LEGS)).size:
         raise Unrepaired(int(stumbles[0]), LEGS)
-    frames = frames._make(array.copy() for array in frames)
+    frames = Frames(*(array.copy() for array in frames))
     animation = replace(animation, frames=frames, short=animation.short.copy())
     work, repairs = _Work(system, animation, faults, rng, clock), []
     for chain, allowed in ((SPINE, settings.repair_spine), (CHAIN, settings.repair_arms)):
@@ -90,7 +97,7 @@ def _mend_first_block(work: _Work, chain: int, colliding: Ints) -> Repair:
 
 
 def _remedies(work: _Work, chain: int, first: int, last: int) -> Iterator[tuple[str, Floats, int]]:
-    """What to try, in order: a kind, its changes, and the new faults that it may leave for later."""
+    """What to try, in order: a kind, its changes, and the new faults it may leave for later."""
     grip, rng = work.system.grip, work.rng
     faults = int(np.bitwise_or.reduce(work.faults[first : last + 1]))
     most_swivel = np.radians(work.system.task.settings.swivel_range)
@@ -109,7 +116,7 @@ def _remedies(work: _Work, chain: int, first: int, last: int) -> Iterator[tuple[
 
 def _search(work: _Work, window: Window, changes: Floats, tolerated: Ints) -> Floats | None:
     """The first of the changes that cures the block."""
-    index, grip, frames = work.system.ground.index, work.system.grip, work.animation.frames
+    index, grip, frames = work.system.ground.obstacles, work.system.grip, work.animation.frames
     for at in range(0, len(changes), SLICE):
         work.clock.check()
         found = first_cure(index, grip, frames, window, changes[at : at + SLICE], tolerated)
@@ -140,4 +147,4 @@ def _apply(work: _Work, window: Window, change: Floats) -> None:
     warp(frames, window, change)
     pose_frames(grip, frames, first, last, short)
     work.faults[first : last + 1] = short[first : last + 1]
-    scan(work.system.ground.index, grip, frames, first, last, work.faults)
+    scan(work.system.ground.obstacles, grip, frames, first, last, work.faults)

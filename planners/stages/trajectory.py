@@ -17,6 +17,7 @@ from planners.settings import OMPL_PLANNERS
 from worlds.arrays import Floats
 
 SECOND_OPINIONS, SECOND_OPINION_SAMPLES = 4, 4000
+SECOND_OPINION_NODES = 32  # on all of them together: long paths get fewer
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +52,8 @@ def find_path(
         return optimise(system, search(system, start, goal, rng, clock), rng, clock)
     best = optimise(system, prm.query(system, start, goal, roadmap, rng, clock), rng, clock)
     # The optimiser seldom changes how a tight place is passed, but another search may.
-    for _ in range(SECOND_OPINIONS if best.weight < math.inf else 0):
+    optimised = system.task.settings.optimisation_rounds > 0
+    for _ in range(min(SECOND_OPINIONS, SECOND_OPINION_NODES // len(best.states)) * optimised):
         if not best.laboured:
             break
         with contextlib.suppress(NotFound):

@@ -36,8 +36,13 @@ def cache_folder(module: str) -> Path:
 
 
 def _compile(function: Function, **options: bool) -> Function:
+    if numba.config.DISABLE_JIT:
+        return function
     # numba reads the folder once, when the function is decorated.
-    previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder(function.__module__))
+    previous, numba.config.CACHE_DIR = (
+        numba.config.CACHE_DIR,
+        str(cache_folder(function.__module__)),
+    )
     try:
         jit = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, **options)
         dispatcher = jit(function)
@@ -45,7 +50,9 @@ def _compile(function: Function, **options: bool) -> Function:
         numba.config.CACHE_DIR = previous
     # Left alone, numba compiles a callee once more for every constant that is passed to it.
     resolve = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda args, kws: resolve([*map(numba.types.unliteral, args)], kws)
+    dispatcher.get_call_template = lambda args, kws: resolve(
+        [*map(numba.types.unliteral, args)], kws
+    )
     return cast(Function, dispatcher)
 
 

@@ -72,7 +72,11 @@ def rasterise(triangles: Floats, grid: Surface, write: bool) -> None:
         last = int(clamp(max(a[0], b[0], c[0]) / CELL + 1.0, 0.0, grid.nx))
         for i in range(first, last):
             x0, x1 = i * CELL, (i + 1) * CELL
-            p, q, r = _row_extent(a, b, x0, x1), _row_extent(b, c, x0, x1), _row_extent(c, a, x0, x1)
+            p, q, r = (
+                _row_extent(a, b, x0, x1),
+                _row_extent(b, c, x0, x1),
+                _row_extent(c, a, x0, x1),
+            )
             low = int(clamp(min(p[0], q[0], r[0]) / CELL, 0.0, grid.ny))
             high = int(clamp(max(p[1], q[1], r[1]) / CELL + 1.0, 0.0, grid.ny))
             for j in range(low, high):
