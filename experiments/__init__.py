@@ -1,1 +1,1 @@
-"""Examples and benchmarks, written against the public API."""
+"""Example tasks, and benchmarks against OMPL and python-fcl."""

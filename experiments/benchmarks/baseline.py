@@ -90,5 +90,7 @@ class Baseline:
         information.setup()
         planner = geometric.RRTConnect(information)
         planner.setRange(self.reach)
-        path = solve(self.space, information, planner, self.ends, lambda: time.monotonic() > deadline)
+        path = solve(
+            self.space, information, planner, self.ends, lambda: time.monotonic() > deadline
+        )
         return path is not None

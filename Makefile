@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test lint bench install
+
+demo: install
+	$(BIN)/mannequin plan experiments/examples/piano.toml --out out/demo
+	$(BIN)/mannequin view out/demo --gif out/demo/motion.gif
+
+test: install
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/pytest experiments/benchmarks --benchmark-columns=median,min,max,rounds
+
+install: $(READY)
+	@echo "Preparing the kernels; the first time, compiling them takes about two minutes."
+	@$(BIN)/python -c "from planners.warmup import prepare; prepare()"
+
+$(READY): requirements.lock pyproject.toml
+	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.11')"
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
