@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+import trimesh
+
+from mannequin import Load, Mannequin
+from mannequin.grip import grasp_centre, grip_of, holdable
+from worlds import InputError
+
+
+def mesh_load(mesh, **more):
+    return Load.from_mesh(mesh.vertices, mesh.faces, 5, **more)
+
+
+def test_a_box_is_held_by_its_sides_and_a_wide_one_from_below():
+    left, right = Load.box((0.3, 0.5, 0.3), 8).grasps
+    assert (left.point[1:], right.point[1:]) == ((0.25, 0), (-0.25, 0))
+    for grasp in Load.box((0.2, 2.0, 0.06), 8).grasps:
+        assert (grasp.point[2], grasp.normal) == (-0.03, (0, 0, -1))
+
+
+def test_a_mesh_is_held_where_hands_touch_it_wherever_its_origin_is():
+    load = mesh_load(trimesh.creation.box((0.3, 0.4, 0.2)).apply_translation((5, 6, 7)))
+    assert np.array([grasp.point for grasp in load.grasps]) == pytest.approx(
+        np.array([[4.915, 6.2, 7], [4.915, 5.8, 7]])
+    )
+
+
+@pytest.mark.parametrize("inside_out", [False, True])
+def test_given_grasps_snap_to_the_surface_and_face_outward(inside_out):
+    mesh = trimesh.creation.box((0.3, 0.4, 0.2))
+    faces = mesh.faces[:, ::-1] if inside_out else mesh.faces
+    load = Load.from_mesh(mesh.vertices, faces, 5, grasps=[[-0.1, 0.21, 0], [-0.1, -0.1, -0.11]])
+    expected = [[[-0.1, 0.2, 0], [0, 1, 0], [1, 0, 0]], [[-0.1, -0.1, -0.1], [0, 0, -1], [1, 0, 0]]]
+    assert np.array(load.grasps) == pytest.approx(np.array(expected))
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: Load.box((300, 500, 300), 8), "metres"),
+        (lambda: Load.box((0.3, 0.5), 8), "depth, width and height"),
+        (lambda: Load.box((0.3, 0.5, 0.3), -1), "mass is -1"),
+        (
+            lambda: Load.box((0.3, 0.5, 0.3), 8, grasps=[[0, 1, 0], [0, -1, 0]]),
+            "from the load's surface",
+        ),
+        (lambda: Load.box((0.3, 0.5, 0.3), 8, grasps=[[0, -0.25, 0], [0, 0.25, 0]]), "left one"),
+        (lambda: mesh_load(trimesh.creation.box((300, 400, 200))), "check its units"),
+    ],
+)
+def test_a_bad_load_is_refused_with_the_fix(make, message):
+    with pytest.raises(InputError, match=message):
+        make()
+
+
+def test_grasps_beyond_the_arms_reach_are_refused():
+    load = Load.box((2.0, 0.4, 0.2), 8, grasps=[[0.5, 0.2, 0], [0.5, -0.2, 0]])
+    with pytest.raises(InputError, match="cannot hold this load"):
+        grip_of(Mannequin(), load)
+
+
+def test_a_free_load_has_six_coordinates_and_a_level_one_four():
+    for level, count in ((False, 6), (True, 4)):
+        grip = grip_of(Mannequin(), Load.box((0.3, 0.4, 0.05), 2, level=level))
+        assert (grip.high > grip.low).sum() == count
+
+
+def test_a_hold_fails_out_of_reach_and_inside_the_body():
+    grip = grip_of(Mannequin(), Load.box((0.3, 0.5, 0.3), 8))
+    holds = grip.neutral + np.outer([0.0, 0.4, -0.2], np.eye(6)[0])
+    assert holdable(grip, holds).tolist() == [True, False, False]
+
+
+def test_the_boxes_that_plan_for_a_concave_mesh_cover_it_and_leave_its_hollow_open():
+    parts = [((0.3, 0.5, 0.04), (0, 0, 0)), ((0.04, 0.5, 0.4), (0.13, 0, 0.22))]
+    mesh = trimesh.util.concatenate(
+        [trimesh.creation.box(s).apply_translation(t) for s, t in parts]
+    )
+    load = mesh_load(mesh)
+    boxes = grip_of(Mannequin(), load).boxes[1:]
+
+    def covered(points):
+        offsets = np.abs(points[:, None] - grasp_centre(load) - boxes[:, :3])
+        return (offsets <= boxes[:, 3:] + 1e-9).all(axis=2).any(axis=1)
+
+    assert covered(trimesh.sample.sample_surface(mesh, 2000, seed=1)[0]).all()
+    assert not covered(np.array([[-0.05, 0, 0.3]])).any()

@@ -1,0 +1,38 @@
+import re
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+import mannequin
+import planners
+import worlds
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_readmes_example_is_ten_lines_and_writes_a_verified_result(tmp_path):
+    code = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    assert len(code.splitlines()) <= 10
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert printed.startswith("solved")
+    (folder,) = (path.parent for path in tmp_path.rglob("result.json"))
+    result = planners.load_result(folder)
+    assert planners.verify(result.task, result.motion).passed
+
+
+@pytest.mark.parametrize("package", [worlds, mannequin, planners])
+def test_every_export_exists_and_is_documented(package):
+    page = (ROOT / "docs" / "python.md").read_text()
+    for name in package.__all__:
+        assert getattr(package, name).__name__ == name
+        assert f"`{name}" in page
+
+
+def test_every_setting_is_documented():
+    page = (ROOT / "docs" / "task-file.md").read_text()
+    assert [
+        field.name for field in fields(planners.Settings) if f"`{field.name}`" not in page
+    ] == []
