@@ -35,6 +35,7 @@ def proportions(stature: float, mass: float) -> Proportions:
     s = stature / REFERENCE_STATURE
     g = math.sqrt(mass / REFERENCE_MASS / s)
     w = max(g, (s + g) / 2)
+    stout = min(g, 1.4 * s)  # Thicker thighs on a short body would meet the trunk.
 
     def across(half: float, z: float, radius: float) -> tuple[float, ...]:
         return (0, -half * w, z * s, 0, half * w, z * s, radius * g)
@@ -58,7 +59,7 @@ def proportions(stature: float, mass: float) -> Proportions:
             f"{side}_upper_arm": (collar, along(0.0, -0.3, 0.042 * g)),
             f"{side}_forearm": ((0, 0, -0.3 * s), along(0.0, -0.22, 0.034 * min(g, 1.2 * s))),
             f"{side}_hand": ((0, 0, -0.26 * s), along(-0.005, -0.16, 0.022 * s)),
-            f"{side}_thigh": ((0, m * 0.09 * w, 0), along(-0.02, -0.41, 0.068 * g)),
+            f"{side}_thigh": ((0, m * 0.09 * w, 0), along(-0.02, -0.41, 0.068 * stout)),
             f"{side}_shank": ((0, 0, -0.425 * s), along(0.0, -0.39, 0.05 * min(g, 1.2 * s))),
             f"{side}_foot": ((0, 0, -0.42 * s), (-0.025 * s, 0, axis, 0.15 * s, 0, axis, 0.04 * s)),
         }

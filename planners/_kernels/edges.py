@@ -104,10 +104,10 @@ def _survey(ground: Ground, piece: Floats, rate: float, budget: float) -> float:
         x, y, z = position_at(piece, k / count)
         span = span_at(ground.surface, x, y, z)
         price = np.inf if span < 0 else crowding(ground, span)
-        if price == np.inf:
-            return np.inf
         stride = 1 if price else OPEN_STRIDE
         price += marked(ground.marks, (x, y, z))
+        if price == np.inf:
+            return np.inf
         mean = price if before < 0.0 else 0.5 * (before + price)
         total += math.sqrt((x - last[0]) ** 2 + (y - last[1]) ** 2) * (rate + mean)
         last, before = (x, y, z), price

@@ -135,6 +135,10 @@ def states_at(pieces: Floats, grid: Floats, times: Floats) -> Floats:
         row, span = grid[k], grid[k + 1, TIME] - grid[k, TIME]
         since = min(max(times[n] - row[TIME], 0.0), span)
         covered = since * (row[SPEED] + 0.5 * (grid[k + 1, SPEED] - row[SPEED]) * since / span)
-        until = grid[k + 1, AT] or 1.0
-        state_at(pieces[int(row[ON])], row[AT] + (until - row[AT]) * covered / row[STEP], states[n])
+        piece, until = pieces[int(row[ON])], grid[k + 1, AT] or 1.0
+        # A Bézier's parameter runs unevenly along it; uncorrected, the speed would jump.
+        before, after = norm(velocity_at(piece, row[AT])), norm(velocity_at(piece, until))
+        share = covered / row[STEP]
+        share += (after - before) / (after + before + 1e-12) * share * (1.0 - share)
+        state_at(piece, row[AT] + (until - row[AT]) * share, states[n])
     return states

@@ -26,6 +26,19 @@ def guide(system: System, start: Floats, goal: Floats, clock: Clock) -> Floats:
     return trace(system.ground, lattice, flood)
 
 
+def close_marks(system: System, start: Floats, goal: Floats, clock: Clock) -> System:
+    """The system with those marks closed that the guide goes round.
+
+    A roadmap stops growing at the first way that it finds, however dear, so a price alone would not
+    keep it from a marked place.
+    """
+    anchors = guide(system, start, goal, clock)[:, :3]
+    for mark in system.ground.marks:
+        if np.linalg.norm(anchors - mark[:3], axis=1).min() > mark[3] - CELL:
+            system = system.with_mark(mark, mark[3] - 2 * CELL, np.inf)
+    return system
+
+
 def spread(system: System, start: Floats, rng: np.random.Generator, clock: Clock) -> Floats:
     """Anchors (A×4) all over the part of the surface that can be reached from the start."""
     surface, room = system.ground.surface, system.ground.room

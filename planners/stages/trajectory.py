@@ -10,6 +10,7 @@ from mannequin.gait import LEAD_IN, LEAD_OUT
 from planners._kernels.timing import TIME, pieces_of, schedule, states_at
 from planners.clock import Clock, NotFound
 from planners.search import prm
+from planners.search.guide import close_marks
 from planners.search.path import Path, optimise
 from planners.search.roadmap import Roadmap
 from planners.search.system import System
@@ -50,7 +51,7 @@ def find_path(
         from planners.search.ompl import search
 
         return optimise(system, search(system, start, goal, rng, clock), rng, clock)
-    best = optimise(system, prm.query(system, start, goal, roadmap, rng, clock), rng, clock)
+    best = optimise(system, _first_path(system, start, goal, roadmap, rng, clock), rng, clock)
     # The optimiser seldom changes how a tight place is passed, but another search may.
     optimised = system.task.settings.optimisation_rounds > 0
     for _ in range(min(SECOND_OPINIONS, SECOND_OPINION_NODES // len(best.states)) * optimised):
@@ -61,6 +62,22 @@ def find_path(
             best = min(best, optimise(system, other, rng, clock), key=lambda path: path.weight)
         clock.check()
     return best
+
+
+def _first_path(
+    system: System,
+    start: Floats,
+    goal: Floats,
+    roadmap: Roadmap | None,
+    rng: np.random.Generator,
+    clock: Clock,
+) -> Path:
+    """A path round the marks, if one is soon found; otherwise any."""
+    if len(system.ground.marks):
+        with contextlib.suppress(NotFound):
+            closed = close_marks(system, start, goal, clock)
+            return prm.query(closed, start, goal, roadmap, rng, clock, SECOND_OPINION_SAMPLES)
+    return prm.query(system, start, goal, roadmap, rng, clock)
 
 
 def time_path(system: System, path: Path) -> Trajectory:

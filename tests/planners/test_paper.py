@@ -25,9 +25,9 @@ def example(name, **settings):
     return replace(read_task(EXAMPLES / f"{name}.toml"), settings=Settings(**settings))
 
 
-def unverified(task, edit=lambda states: states):
+def unverified(task, edit=lambda states: states, seed=0):
     """What the three stages give, with the trajectory edited after Stage I."""
-    system, rng = system_of(task), np.random.default_rng(0)
+    system, rng = system_of(task), np.random.default_rng(seed)
     trajectory = time_path(system, find_path(system, *end_states(system), None, rng, Clock()))
     animation = animate(system, replace(trajectory, states=edit(trajectory.states.copy())))
     return motion_of(system, repair(system, animation, rng, Clock())[0])
@@ -63,7 +63,11 @@ def test_the_tray_hits_the_piano_if_it_is_not_raised():
     assert any(
         a == "load" and "piano" in b for a, b in collisions(task, unverified(task, unraised))
     )
-    assert plan(example("piano", move_load=False), timeout=1).status == "not_found"
+
+
+def test_a_tray_that_may_not_rise_goes_the_long_way_round_the_piano():
+    root = solved(example("piano", move_load=False), 0).motion.q[:, 0]
+    assert root[:, 1].min() < living_room.PIANO_NORTH - living_room.PIANO_WIDTH
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -76,9 +80,22 @@ def test_an_elbow_swivels_past_the_lamp_and_the_tray_is_left_alone(seed):
     assert np.ptp(result.motion.T_world_load[:, 2, 3]) < 0.01
 
 
-def test_the_arm_hits_the_lamp_without_the_repair_of_the_arms():
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_arm_hits_the_lamp_without_the_repair_of_the_arms(seed):
     task = example("lamp", repair_arms=False)
-    assert any("arm" in a and "lamp" in b for a, b in collisions(task, unverified(task)))
+    touching = collisions(task, unverified(task, seed=seed))
+    assert touching and all("arm" in a and "lamp" in b for a, b in touching)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_where_no_elbow_may_swivel_the_loop_generator_moves_the_tray_and_keeps_it_level(seed):
+    result = solved(example("lamp", swivel_range=0), seed)
+    assert {repair.kind for repair in result.repairs} == {"loop"}
+    tray, root = result.motion.T_world_load, result.motion.q[:, 0]
+    swivelled = solved(example("lamp"), seed).motion
+    assert np.array_equal(root[:, :6], swivelled.q[:, 0, :6])
+    assert np.abs(tray - swivelled.T_world_load).max() > 0.005
+    assert tray[:, 2, 2].min() > np.cos(np.radians(1))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -93,8 +110,8 @@ def test_the_head_ducks_under_the_bars_no_more_than_it_must_and_comes_up_again(s
 def test_the_head_hits_the_bars_without_the_repair_of_the_spine():
     task = example("monkey_bars", repair_spine=False)
     assert any(a == "head" for a, _ in collisions(task, unverified(task)))
-    result = plan(task, timeout=1)
-    assert result.status == "not_found" and result.motion is None
+    result = plan(task)
+    assert result.status == "not_found" and "head and" in result.reason
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -124,7 +124,7 @@ def test_a_world_500_km_from_the_origin_and_upstairs_is_planned_as_at_home():
     assert result.length_m == pytest.approx(solved(crossing(DOOR)).length_m, rel=0.05)
 
 
-def test_free_arms_are_drawn_in_for_a_narrow_door():
+def test_empty_hands_pass_a_narrow_door():
     result = solved(crossing(hall(*partition(0.6)), None, start=(-2, 0), goal=(2, 0)))
     assert result.motion.T_world_load is None
 
