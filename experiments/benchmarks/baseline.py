@@ -25,7 +25,7 @@ from worlds._kernels.ground import UNDERFOOT
 
 # m between checks: the coarsest step that a 1 cm margin covers. Ours go down to 4 mm.
 RESOLUTION = 2 * LOAD_MARGIN
-RANGE = 1.0  # m; the best of 0.5, 1, 2, 4, 8 and OMPL's default on the reference tasks
+RANGE = 1.0  # m; from 0.5 to 4 and OMPL's default the median hardly changes; the tail grows above 1
 HOLDS = np.array([0.05, 0.05, 0.05, 0.2, 0.2, 0.2])  # m and rad each side of the comfortable hold
 
 

@@ -12,7 +12,7 @@ from experiments.benchmarks.baseline import Baseline, fcl_world
 from experiments.benchmarks.reference import building, queries, read_building
 from planners import plan
 
-SEEDS = 5
+SEEDS = 10
 PEER_TIMEOUT = 10.0  # s; a run that fails counts as this long
 STAGE_ONE = ("path", "trajectory")
 THREE_STAGES = ("prepare", *STAGE_ONE, "animation", "repair")

@@ -28,7 +28,7 @@ LONGEST_SHORTCUT = 5  # nodes skipped at once
 
 
 class Chain(NamedTuple):
-    """A path with room to grow. Edge n, with its mode and weight, leaves node n."""
+    """A path with room to grow. Edge n leaves node n; its weight is 0 until it is known."""
 
     states: Floats
     modes: Ints
@@ -188,8 +188,9 @@ def improve(
     """One round over the path."""
     pieces, via, count = np.empty((4, PIECE)), np.empty(STATE), chain.used
     for n in range(count[0] - 1):
-        a, b = chain.states[n], chain.states[n + 1]
-        chain.weights[n] = min(weigh(ground, grip.neutral, a, b, chain.modes[n], pieces), 1e9)
+        if chain.weights[n] == 0.0:
+            a, b = chain.states[n], chain.states[n + 1]
+            chain.weights[n] = min(weigh(ground, grip.neutral, a, b, chain.modes[n], pieces), 1e9)
     n = 0
     while n + 1 < count[0]:
         for last in range(min(n + 1 + LONGEST_SHORTCUT, count[0] - 1), n, -1):

@@ -13,8 +13,8 @@ from planners.search.system import System
 from worlds.arrays import Floats, Ints
 
 SPARE_NODES = 64  # that the optimiser may add, beyond doubling them
-SETTLED = 0.003  # a round that gains less than this share of the weight is quiet
-QUIET_ROUNDS, QUIET_IF_LABOURED = 2, 12  # in a row, after which the optimiser stops
+# The optimiser stops after this many rounds in a row that each gain under this share of the weight.
+SETTLED, SETTLED_IF_LABOURED = (2, 0.01), (12, 0.003)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +42,20 @@ def optimise(system: System, path: Path, rng: np.random.Generator, clock: Clock)
     )
     chain.states[:count], chain.modes[: count - 1] = path.states, path.modes
     free_ends, draws = (task.start.heading is None, task.goal.heading is None), seeded(rng)
-    quiet = 0
+    gains: list[float] = []
     for _ in range(task.settings.optimisation_rounds):
         clock.check()
         improve(system.ground, system.grip, chain, free_ends, draws)
         count = chain.used[0]
         weight = float(chain.weights[: count - 1].sum())
-        quiet = quiet + 1 if path.weight - weight <= SETTLED * weight else 0
+        gains.append(path.weight - weight)  # The first is infinite.
         path = Path(chain.states[:count].copy(), chain.modes[: count - 1].copy(), weight)
-        if quiet >= QUIET_IF_LABOURED or (quiet >= QUIET_ROUNDS and not path.laboured):
+        if _settled(gains, weight, *SETTLED) and (
+            not path.laboured or _settled(gains, weight, *SETTLED_IF_LABOURED)
+        ):
             break
     return path
+
+
+def _settled(gains: list[float], weight: float, rounds: int, share: float) -> bool:
+    return max(gains[-rounds:]) <= share * weight

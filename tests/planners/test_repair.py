@@ -32,7 +32,7 @@ def before_and_after(obstacle, load):
         ("arms", block("handle", (-0.3, 0.3), (0.23, 0.6), (0.7, 0.85)), None),
         ("spine", block("beam", (0, 0.1), ACROSS, (1.62, 1.9)), None),
         ("spine", block("beam", (0, 0.1), ACROSS, (1.62, 1.9)), BOX),
-        ("loop", block("shelf", (0, 0.1), (0.245, 0.6), (0.8, 0.9)), BOX),
+        ("loop", block("shelf", (0, 0.1), (0.245, 0.6), (0.7, 1.05)), BOX),
     ],
 )
 def test_a_repair_frees_the_walk_and_leaves_the_legs_and_both_ends_alone(kind, obstacle, load):
