@@ -1,4 +1,4 @@
-"""What a whole process costs: start-up against the bare imports, and memory on the hospital."""
+"""A whole process: start-up against the bare imports, memory, and how it keeps a timeout."""
 
 import json
 import subprocess
@@ -40,19 +40,36 @@ def test_start_up(benchmark, runs, program):
     runs[program] = benchmark.stats.stats.median
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
-def test_memory_on_the_hospital(benchmark, report, tmp_path):
+def write_hospital_task(folder, load):
+    """The name and the file of the hospital's longest task, with a load given in TOML."""
     query = max((q for q in queries() if "hospital" in q.scene), key=lambda q: q.reference_length)
-    task = tmp_path / "task.toml"
+    task = folder / "task.toml"
     task.write_text(
         f"world.file = {json.dumps(str(data_folder() / 'scenes' / query.scene))}\n"
-        f"load = {{box = {list(BOX.size)}, mass = {BOX.mass}}}\n"
+        f"load = {load}\n"
         f"start.position = {list(query.start.position)}\n"
         f"goal.position = {list(query.goal.position)}\n"
     )
+    return query.name, task
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+def test_memory_on_the_hospital(benchmark, report, tmp_path):
+    name, task = write_hospital_task(tmp_path, f"{{box = {list(BOX.size)}, mass = {BOX.mass}}}")
     command = [sys.executable, "-c", MEASURED, "plan", task, "--out", tmp_path / "out"]
     benchmark.group = "the whole command on the hospital"
     output = benchmark.pedantic(subprocess.check_output, (command,), {"text": True}, rounds=3)
     assert output.startswith("solved")
     seconds, peak = benchmark.stats.stats.median, int(output.split()[-1]) / 1024
-    report(f"`mannequin plan` on {query.name}: {seconds:.1f} s, {peak:.0f} MB at the peak")
+    report(f"`mannequin plan` on {name}: {seconds:.1f} s, {peak:.0f} MB at the peak")
+
+
+@pytest.mark.parametrize("timeout", [2, 5, 10])
+def test_timeout_with_a_load_that_passes_no_door(benchmark, report, tmp_path, timeout):
+    _, task = write_hospital_task(tmp_path, "{box = [2, 2, 0.5], mass = 8, level = true}")
+    options = ["--out", tmp_path / "out", "--timeout", str(timeout)]
+    command = [sys.executable, "-m", "planners", "plan", task, *options]
+    benchmark.group = "the whole command, until its timeout"
+    run = benchmark.pedantic(subprocess.run, (command,), {"capture_output": True, "text": True})
+    assert "time ran out" in run.stdout
+    report(f"`mannequin plan --timeout {timeout}` exits after {benchmark.stats.stats.max:.2f} s")
