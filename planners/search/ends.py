@@ -61,7 +61,7 @@ def _floors(system: System, end: str, place: Place) -> list[float]:
         # Of a thin floor's two sides, the upper one.
         return [float(near[-1])] if len(near) else [z]
     if not len(heights):
-        raise Blocked(end, place, _no_ground(heights))
+        raise Blocked(end, place, _no_ground(heights, system.task.world.bounds))
     roomy = [float(z) for z in heights if not _obstruction(system, x, y, z)]
     if len(roomy) > 1:
         sky = np.array([[x, y, roomy[-1] + UNDERFOOT, FAR_ABOVE, 0.01]])
@@ -86,11 +86,17 @@ def _choose(
     return floors[0] if floors else float(heights[np.argmax(np.diff(heights, append=heights[-1]))])
 
 
-def _no_ground(heights: Floats) -> str:
+def _no_ground(heights: Floats, bounds: Floats) -> str:
     if len(heights):
         levels = ", ".join(f"{z:.3f}" for z in heights[:6])
         return f"there is no ground at that height; level faces there are at z = {levels}"
-    return "there is no level ground there; if the mesh has no floor, add `floor = 0` to [world]"
+    spans = ", ".join(
+        f"{axis} {low:.2f} to {high:.2f}" for axis, low, high in zip("xyz", *bounds, strict=True)
+    )
+    return (
+        f"there is no level ground there. The world spans {spans} m; if that is wrong, set "
+        "`units` or `up` in [world], and if the mesh has no floor, add `floor = 0`"
+    )
 
 
 def _obstruction(system: System, x: float, y: float, z: float) -> str:
@@ -115,7 +121,7 @@ def _stand(system: System, end: str, place: Place, z: float, bearing: float) -> 
         raise Blocked(end, place, why)
     heights = heights_at(system.ground.surface, x, y)
     if not (np.abs(heights - z) <= HEIGHT_SLACK).any():
-        raise Blocked(end, place, _no_ground(heights))
+        raise Blocked(end, place, _no_ground(heights, system.task.world.bounds))
     if place.heading is None:
         turns = np.arange(HEADINGS) - HEADINGS // 2
         headings = bearing + 2 * math.pi / HEADINGS * turns[np.argsort(abs(turns), kind="stable")]

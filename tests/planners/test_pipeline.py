@@ -175,6 +175,13 @@ def test_a_start_in_the_air_says_where_the_ground_is(start, why):
     assert result.status == "invalid_start" and why in result.reason
 
 
+def test_a_start_off_the_world_gives_its_extent_since_units_or_up_may_be_wrong():
+    reason = plan(crossing(DOOR, start=(-30, 0))).reason
+    (west, _, bottom), (east, _, top) = DOOR.bounds
+    assert f"x {west:.2f} to {east:.2f}" in reason and f"z {bottom:.2f} to {top:.2f} m" in reason
+    assert "`units` or `up`" in reason
+
+
 def test_x_and_y_alone_mean_the_floor_and_not_a_roof_or_a_table_but_two_storeys_are_ambiguous():
     roof, attic = (block("slab", (-5, 5), ACROSS, (z, z + 0.2)) for z in (2.5, 5.2))
     flat = {"start": (-3, -1), "goal": (2.4, 1)}
