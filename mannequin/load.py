@@ -8,17 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from mannequin.grasps import Grasp, box_grasps, given_grasps, mesh_grasps
+from worlds import shapes
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.world import Part, World
 
 SIZE_RANGE = (0.001, 6.0)  # m along any axis
 MAX_MASS = 100.0  # kg
-
-_CORNERS = np.array([[x, y, z] for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
-_QUADS = np.array(
-    [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +58,8 @@ class Load:
                 f"each from {low:g} to {high:g} metres"
             )
         sides = (float(size[0]), float(size[1]), float(size[2]))
-        vertices = _CORNERS * sides
-        faces = np.concatenate([_QUADS[:, [0, 1, 2]], _QUADS[:, [0, 2, 3]]])
+        mesh = shapes.box(*((-side / 2, side / 2) for side in sides))
+        vertices, faces = mesh.vertices, mesh.faces.copy()
         held = box_grasps(sides) if grasps is None else given_grasps(vertices[faces], grasps)
         return cls(vertices, faces, sides, held, float(mass), level)
 

@@ -108,6 +108,7 @@ PARENT = np.array([-1] + [BODY_NAMES.index(body.parent) for body in BODIES[1:]])
 # The root is the point between the hips: a position in metres, then Rz(yaw) Ry(pitch) Rx(roll).
 _ROOT_NAMES = ("root_x", "root_y", "root_z", "root_roll", "root_pitch", "root_yaw")
 ROOT_DOFS = len(_ROOT_NAMES)
+ROOT_YAW = _ROOT_NAMES.index("root_yaw")
 _JOINTS = [(body, dof) for body in BODIES for dof in body.dofs]
 DOF_NAMES = _ROOT_NAMES + tuple(f"{body.joint}_{dof.name}" for body, dof in _JOINTS)
 DOF_GROUPS = ("locomotion",) * ROOT_DOFS + tuple(body.group for body, _ in _JOINTS)

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 
 Progress = Callable[[str], None]
 
+DEFAULT_TIMEOUT = 60.0  # s
+
 
 class NotFound(Exception):
     """A search ended without an answer; the message says how far it got."""

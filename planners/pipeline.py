@@ -8,7 +8,7 @@ import numpy as np
 
 from mannequin._kernels.holding import LEGS
 from mannequin.energy import JOULES_PER_KCAL, metabolic_power
-from planners.clock import Clock, NotFound, Progress
+from planners.clock import DEFAULT_TIMEOUT, Clock, NotFound, Progress
 from planners.results import Result, Status
 from planners.search import prm
 from planners.search.ends import Blocked, end_states
@@ -34,7 +34,7 @@ def plan(
     task: Task,
     *,
     seed: int = 0,
-    timeout: float = 60.0,
+    timeout: float = DEFAULT_TIMEOUT,
     roadmap: Roadmap | None = None,
     progress: Progress | None = None,
 ) -> Result:
@@ -61,7 +61,7 @@ def plan(
 
 
 def learn(
-    task: Task, *, seed: int = 0, timeout: float = 60.0, progress: Progress | None = None
+    task: Task, *, seed: int = 0, timeout: float = DEFAULT_TIMEOUT, progress: Progress | None = None
 ) -> Roadmap:
     """The learning phase: a roadmap of all that can be reached from the task's start.
 

@@ -5,8 +5,8 @@ import difflib
 import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_type_hints
 
@@ -131,12 +131,8 @@ def read_task(path: str | Path) -> Task:
         return Task(world, start, goal, load, mannequin, cost, settings)
 
 
-@contextmanager
-def _table(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"[{name}] {error}") from error.__cause__
+def _table(name: str) -> AbstractContextManager[None]:
+    return naming(f"[{name}]", " ")
 
 
 def _parsed(text: str) -> dict[str, Any]:
@@ -209,10 +205,8 @@ def _check_source(table: _MeshSource, other: str) -> None:
 
 
 def _mesh(table: _MeshSource, folder: Path) -> World:
-    try:
+    with naming("file", " "):
         return read_world(folder / str(table.file).replace("\\", "/"), table.units, table.up)
-    except InputError as error:
-        raise InputError(f"file {error}") from error.__cause__
 
 
 def _world(table: _World, folder: Path) -> World:

@@ -12,6 +12,7 @@ import numpy as np
 
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
+from worlds.shapes import Mesh, join
 
 Color = tuple[float, float, float]
 Derived = TypeVar("Derived")
@@ -55,12 +56,11 @@ class World:
         kept = [part for part in parts if len(part.faces)]
         if not kept:
             raise InputError("the world has no triangles; give it at least one part with faces")
-        meshes = [_checked(part) for part in kept]
-        starts = np.cumsum([0] + [len(vertices) for vertices, _ in meshes[:-1]])
+        whole = join(map(_checked, kept))
         return cls(
-            vertices=np.concatenate([vertices for vertices, _ in meshes]),
-            faces=np.concatenate([f + start for (_, f), start in zip(meshes, starts, strict=True)]),
-            part_of_face=np.repeat(np.arange(len(kept)), [len(faces) for _, faces in meshes]),
+            vertices=whole.vertices,
+            faces=whole.faces,
+            part_of_face=np.repeat(np.arange(len(kept)), [len(part.faces) for part in kept]),
             part_names=tuple(part.name for part in kept),
             part_colors=np.array([part.color for part in kept], dtype=float),
             floor=floor,
@@ -111,7 +111,7 @@ class World:
         return derived
 
 
-def _checked(part: Part) -> tuple[Floats, Ints]:
+def _checked(part: Part) -> Mesh:
     vertices = np.asarray(part.vertices, dtype=np.float64)
     faces = np.asarray(part.faces, dtype=np.int64)
     if vertices.ndim != 2 or vertices.shape[1] != 3 or faces.ndim != 2 or faces.shape[1] != 3:
@@ -120,4 +120,4 @@ def _checked(part: Part) -> tuple[Floats, Ints]:
         raise InputError(f"part {part.name!r} has a vertex that is not a finite number; repair it")
     if faces.min() < 0 or faces.max() >= len(vertices):
         raise InputError(f"part {part.name!r} has a face that uses a missing vertex; repair it")
-    return vertices, faces
+    return Mesh(vertices, faces)

@@ -7,7 +7,7 @@ sequence with the least hiding and turning, and a Gaussian filter smooths it.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mannequin.skeleton import DOF_NAMES
+from mannequin.skeleton import ROOT_YAW
 from mannequin.view.bullet import add_obstacles, connected
 from worlds.arrays import Floats, Ints
 from worlds.world import World
@@ -28,8 +28,6 @@ SIGHT_WEIGHTS = np.array([0.2, 0.5, 0.7, 0.6])
 STEEP_COST = 0.15  # at the highest elevation
 BEARING_COST = 0.08  # straight behind the person
 TURN_COST = 0.03  # for each step on the grid
-
-ROOT_YAW = DOF_NAMES.index("root_yaw")
 
 
 def direction(azimuth: ArrayLike, elevation: ArrayLike) -> Floats:

@@ -124,12 +124,10 @@ def _faults(index: Index, grip: Grip, out: Frames, before: int, now: int, ignore
     faults = limit_faults(out.q[now], 1, BODY_COUNT - 1, 0.0) | self_faults(capsules, GAP)
     earlier = out.capsules[before]
     for first, last in GROUPS:
-        if _bounds_clear(
-            index, earlier, capsules, first, last, GAP if last < THIGH[0] else FOOT_GAP
-        ):
+        gap = GAP if last < THIGH[0] else FOOT_GAP
+        if _bounds_clear(index, earlier, capsules, first, last, gap):
             continue
         for body in range(first, last + 1):
-            gap = FOOT_GAP if body >= THIGH[0] else GAP
             if (faults | ignored) & fault_of(body):
                 continue
             if _bounds_clear(index, earlier, capsules, body, body, gap):

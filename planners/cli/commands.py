@@ -18,12 +18,12 @@ from planners.cli.output import (
     say,
     showing_progress,
 )
+from planners.clock import DEFAULT_TIMEOUT
 from worlds.errors import InputError
 
 if TYPE_CHECKING:
     from planners.results import Result
 
-DEFAULT_TIMEOUT = 60.0  # s
 LEAST_TIMEOUT = 0.001  # s that the planner gets when reading has used up the rest
 MAX_SEED = 2**63 - 1
 MAX_LISTED_FAULTS = 20

@@ -4,16 +4,16 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import TextIO
+
+from planners.clock import Progress
 
 SUCCESS, FAILURE, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 LINE_INTERVAL = 2.0  # s before the first plain progress line, and between two
 REPEAT_INTERVAL = 10.0  # s before an unchanged line is printed again
-
-Progress = Callable[[str], None]
 
 
 def say(message: str) -> None:

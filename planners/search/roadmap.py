@@ -15,11 +15,11 @@ from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
 from worlds.io.atomic import write_atomically
+from worlds.io.meshes import MAX_COORDINATE
 
 VERSION = 1
 MAX_NODES = 20_000
 MAX_EDGES = 200_000
-MAX_COORDINATE = 1e8  # m
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,14 +6,13 @@ import numpy as np
 
 from mannequin.load import Load
 from mannequin.motion import Motion
-from mannequin.skeleton import BODY_COUNT, BODY_NAMES, HAND, PELVIS, SELF_PAIRS
+from mannequin.skeleton import BODY_COUNT, BODY_NAMES, HAND, PELVIS, ROOT_YAW, SELF_PAIRS
 from planners.tasks import Task
 from planners.verifier.bisection import Contact
 from planners.verifier.capsules import Track, mesh_contacts
 from planners.verifier.faults import LOAD, MAX_FAULTS, Fault, Kind, merge_runs, owned
 from planners.verifier.loads import Cluster, load_contacts
 from planners.verifier.pairs import pair_contacts
-from planners.verifier.poses import YAW
 from planners.verifier.rigid import RigidPath
 from worlds.arrays import Floats
 from worlds.referee import Tick, faces_near
@@ -57,7 +56,7 @@ def collision_faults(task: Task, motion: Motion, tick: Tick) -> list[Fault]:
 
 def _bodies(world: World, motion: Motion, window: slice, tick: Tick) -> _Found:
     for person in range(motion.q.shape[1]):
-        capsules, headings = motion.capsules[window, person], motion.q[window, person, YAW]
+        capsules, headings = motion.capsules[window, person], motion.q[window, person, ROOT_YAW]
         names = _names(motion, person)
         for contact in mesh_contacts(world, Track(capsules), headings, tick):
             yield "collision", contact, names[contact.item], world.part_name(contact.other)
@@ -87,7 +86,7 @@ def _crowd(motion: Motion, window: slice, tick: Tick) -> _Found:
             first, last = np.flatnonzero(near[other])[[0, -1]].tolist()
             both = capsules[first : last + 2, [other, person]].reshape(-1, 2 * BODY_COUNT, 7)
             names = _names(motion, other) + _names(motion, person)
-            headings = motion.q[window, other, YAW][first : last + 2]
+            headings = motion.q[window, other, ROOT_YAW][first : last + 2]
             for contact in pair_contacts(both, _CROSS_PAIRS, headings, tick):
                 a, b = _CROSS_PAIRS[contact.item]
                 yield "collision", contact._replace(frame=first + contact.frame), names[a], names[b]

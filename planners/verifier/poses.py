@@ -8,7 +8,7 @@ import numpy as np
 from mannequin.anthropometry import SOLE
 from mannequin.grasps import hand_poses
 from mannequin.motion import Motion
-from mannequin.skeleton import BODY_NAMES, DOF_NAMES, FIRST_DOF, FOOT, HAND, LOWER, UPPER
+from mannequin.skeleton import BODY_NAMES, DOF_NAMES, FIRST_DOF, FOOT, HAND, LOWER, ROOT_YAW, UPPER
 from planners.tasks import Task
 from planners.verifier.faults import LOAD, Fault, faults_where, owned
 from worlds.arrays import Floats
@@ -20,7 +20,6 @@ MAX_LOAD_TILT = 1.0  # degrees, for a level load
 MAX_PLACE_ERROR = 0.02  # m in x and y
 MAX_HEIGHT_ERROR = 0.1  # m
 MAX_HEADING_ERROR = 2.0  # degrees
-YAW = DOF_NAMES.index("root_yaw")
 
 
 def body_faults(task: Task, motion: Motion, person: int) -> Iterator[Fault]:
@@ -87,7 +86,7 @@ def end_faults(task: Task, motion: Motion) -> Iterator[Fault]:
                 f"the soles are at a height of {ground:.3f} m, not {place.position[2]:g}"
             )
         if place.heading is not None:
-            turn = abs(math.remainder(math.degrees(q[YAW]) - place.heading, 360))
+            turn = abs(math.remainder(math.degrees(q[ROOT_YAW]) - place.heading, 360))
             if turn > MAX_HEADING_ERROR:
                 details.append(f"the heading is {turn:.1f}° off")
         if details:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.io.source import MEGABYTE
+from worlds.shapes import Mesh, join
 from worlds.world import DEFAULT_COLOR, Color, Part
 
 MAX_FILE_BYTES = 500 * MEGABYTE
@@ -85,13 +86,9 @@ def vertex_indices(values: NDArray[Any], vertex_count: int, what: str) -> Ints:
 
 def joined(name: str, pieces: Sequence[Part]) -> Part:
     """One part from pieces, in the colour of the piece with the most triangles."""
-    starts = np.cumsum([0] + [len(piece.vertices) for piece in pieces[:-1]])
-    return Part(
-        name,
-        np.concatenate([piece.vertices for piece in pieces]),
-        np.concatenate([piece.faces + at for piece, at in zip(pieces, starts, strict=True)]),
-        max(pieces, key=lambda piece: len(piece.faces)).color,
-    )
+    mesh = join(Mesh(piece.vertices, piece.faces) for piece in pieces)
+    color = max(pieces, key=lambda piece: len(piece.faces)).color
+    return Part(name, mesh.vertices, mesh.faces, color)
 
 
 def placed(part: Part, name: str, T_world_part: Floats) -> Part:

@@ -20,12 +20,12 @@ _DOS_END_OF_FILE = "\x1a"
 
 
 @contextmanager
-def naming(source: object) -> Iterator[None]:
+def naming(source: object, separator: str = ": ") -> Iterator[None]:
     """Put the name of a file or field before the message of any InputError raised inside."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{source}: {error}") from error.__cause__
+        raise InputError(f"{source}{separator}{error}") from error.__cause__
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -1,4 +1,4 @@
-"""Small mesh files written by hand from the formats' specifications, and measures of a world."""
+"""Small mesh files written from the formats' specifications, and measures of a world."""
 
 import base64
 import json

@@ -9,6 +9,7 @@ import trimesh
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
+from experiments.benchmarks.baseline import fcl_world
 from worlds.errors import InputError
 from worlds.scenes import SCENE_NAMES, factory, living_room, monkey_bars, scene
 
@@ -17,11 +18,7 @@ RADIUS = 0.25  # m: anything that stops this cylinder also stops a person
 
 
 def collider(world):
-    model = fcl.BVHModel()
-    model.beginModel(len(world.vertices), len(world.faces))
-    model.addSubModel(world.vertices, world.faces)
-    model.endModel()
-    mesh = fcl.CollisionObject(model)
+    mesh = fcl_world(world)
 
     def hits(shape, centre):
         body = fcl.CollisionObject(shape, fcl.Transform(np.array(centre, dtype=float)))
