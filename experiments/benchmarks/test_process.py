@@ -9,13 +9,18 @@ import pytest
 from experiments.benchmarks.reference import BOX, data_folder, queries
 
 ROUNDS = 7
+LIBRARIES = ("cyclopts", "fcl", "numba", "numpy", "pydantic", "scipy.spatial")
+# A library that only the baseline loaded would flatter the ratio.
+ALL_LOADED = f"import sys; assert sys.modules.keys() >= set({LIBRARIES})"
 PROGRAMS = {
-    "bare imports": "import cyclopts, fcl, numba, numpy, pydantic, rich, scipy.spatial, trimesh",
-    "ready to plan": (
-        "import planners.cli.commands, planners.pipeline, planners.result_files, "
-        "planners.task_file, planners.warmup; planners.warmup.prepare()"
+    "bare imports": f"import {', '.join(LIBRARIES)}",
+    "the command": f"from planners.cli import main; assert main() == 0; {ALL_LOADED}",
+    "from Python": (
+        "import cyclopts, planners as p; "
+        f"p.save_result(p.plan(p.read_task('task.toml')), 'out'); {ALL_LOADED}"
     ),
 }
+ONE_STEP = 'world.file = "floor.obj"\nstart.position = [1, 1]\ngoal.position = [1.5, 1]\n'
 # Linux keeps the peak in kB. getrusage would also count the parent's, which a fork inherits.
 MEASURED = (
     "import sys; from planners.cli import main; main(sys.argv[1:]); "
@@ -28,14 +33,19 @@ def runs(report):
     found = {}
     yield found
     if len(found) == len(PROGRAMS):
-        bare, ready = (found[name] for name in PROGRAMS)
-        report(f"Start-up: {ready:.2f} s against {bare:.2f} s of imports, {ready / bare:.2f} times")
+        bare = found.pop("bare imports")
+        for name, own in found.items():
+            report(f"Start-up, {name}: {own:.2f} s against {bare:.2f} s, {own / bare:.2f} times")
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
-def test_start_up(benchmark, runs, program):
+def test_start_up(benchmark, runs, program, tmp_path, monkeypatch):
+    """A plan of one step on a bare floor is all start-up."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "floor.obj").write_text("v 0 0 0\nv 5 0 0\nv 0 5 0\nf 1 2 3\n")
+    (tmp_path / "task.toml").write_text(ONE_STEP)
     benchmark.group = "start-up"
-    command = [sys.executable, "-c", PROGRAMS[program]]
+    command = [sys.executable, "-c", PROGRAMS[program], "plan", "task.toml", "--out", "out"]
     benchmark.pedantic(subprocess.run, (command,), {"check": True}, rounds=ROUNDS, warmup_rounds=1)
     runs[program] = benchmark.stats.stats.median
 
