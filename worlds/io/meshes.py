@@ -20,6 +20,11 @@ _READERS = {
     ".stl": "stl",
     ".ply": "ply",
     ".dae": "collada",
+    ".ifc": "ifc",
+}
+_INSTEAD = {
+    ".ifczip": "is a zipped IFC file; unzip it, and give the .ifc file inside",
+    ".ifcxml": "is ifcXML, which is not supported; export it as a plain .ifc file",
 }
 _UNITS = (
     (1.0, "m metre metres meter meters"),
@@ -37,10 +42,10 @@ _AXES = {
 
 
 def read_world(path: str | Path, units: str | None = None, up: str | None = None) -> World:
-    """Read a GLB, glTF, OBJ, STL, PLY or COLLADA file, whole or not at all.
+    """Read a GLB, glTF, OBJ, STL, PLY, COLLADA or IFC file, whole or not at all.
 
     `units` and `up` override the file's own: metres and y for glTF, the asset block for COLLADA,
-    and metres and z for the rest.
+    the project's unit and z for IFC, and metres and z for the rest. IFC needs the extra `cad`.
     """
     path = Path(path)
     with naming(path):
@@ -48,7 +53,7 @@ def read_world(path: str | Path, units: str | None = None, up: str | None = None
         axis = None if up is None else up_axis(up)
         # NaN and overflow are refused by name below, so numpy need not warn of them.
         with np.errstate(all="ignore"):
-            model = _read_model(path)
+            model = _read_model(path, metres, axis)
             if not any(len(part.faces) for part in model.parts):
                 raise InputError("has no triangles; export surfaces, not points or lines")
             world = World.from_parts(model.parts)
@@ -80,7 +85,9 @@ def up_axis(up: str) -> str:
     return axis
 
 
-def _read_model(path: Path) -> Model:
+def _read_model(path: Path, metres: float | None, axis: str | None) -> Model:
+    if path.suffix.lower() in _INSTEAD:
+        raise InputError(_INSTEAD[path.suffix.lower()])
     reader = _READERS.get(path.suffix.lower())
     if reader is None:
         raise InputError(
@@ -88,4 +95,5 @@ def _read_model(path: Path) -> Model:
             f"use {', '.join(_READERS)}"
         )
     content = read_bytes(path, MAX_FILE_BYTES)
-    return import_module(f"worlds.io.{reader}").read(content, path)
+    read = import_module(f"worlds.io.{reader}").read
+    return read(content, metres, axis or "z") if reader == "ifc" else read(content, path)
