@@ -1,7 +1,7 @@
 """IFC building models, through ifcopenshell in a process of its own.
 
-Its native code can crash or loop on a bad element, and prints as it goes. Apart from the caller,
-it can do neither harm, and the element at fault can still be named.
+Its native code can crash, loop or print on a bad element. In a process of its own that spares the
+caller, and the element at fault can still be named.
 """
 
 import os
@@ -9,7 +9,6 @@ import pickle
 import subprocess
 import sys
 import tempfile
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -47,7 +46,7 @@ def read(content: bytes, metres: float | None, up: str) -> Model:
         result: Model | InputError = pickle.loads((folder / RESULT).read_bytes())
     if isinstance(result, InputError):
         raise result
-    return replace(result, up=up)
+    return result
 
 
 def _stopped(progress: Path, stderr: str) -> InputError:

@@ -10,6 +10,7 @@ from worlds.world import Part
 FRAME = 0.2  # m in from a door's outline: wider than a lining with its trim
 THRESHOLD = 0.05  # m above a door's foot: higher than a sill
 REBATE = 0.025  # m: more than a frame's stop overlaps its leaf
+FLUSH = 0.002  # m between faces that count as level with each other
 HATCH = 0.5  # the sine of the lean, 30°, past which a door is part of a floor or a roof
 _DIRECTIONS = 32  # the largest faces, among whose normals the way through is sought
 
@@ -26,11 +27,14 @@ def without_leaves(solids: Sequence[Part], up: Floats) -> list[Part]:
     low, high = _outline(elevations)
     side = min(FRAME, (high - low).min() / 3)
     middle = low + (side, THRESHOLD), high - side
-    leaves = [elevation for elevation in elevations if _enters(elevation, *middle)]
-    if not leaves:
+    blocking = np.array([_enters(elevation, *middle) for elevation in elevations])
+    if not blocking.any():
         return list(solids)
-    # Stiles, handles and hinges lie nearer the edge, but within the leaves' outline.
-    leaf_low, leaf_high = _outline(leaves)
+    # Stiles lie as near the edge as jambs, but are flush with the rest of the leaf on both sides.
+    depths = np.array([np.sort(solid.vertices @ through)[[0, -1]] for solid in solids])
+    flush = (np.abs(depths[:, None] - depths[blocking]).max(axis=2) < FLUSH).any(axis=1)
+    # Handles and hinges are within the leaves' outline.
+    leaf_low, leaf_high = _outline([elevations[index] for index in np.flatnonzero(flush)])
     clear = (
         np.minimum(middle[0], leaf_low + REBATE),
         np.maximum(middle[1], leaf_high - REBATE),

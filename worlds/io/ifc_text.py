@@ -29,6 +29,19 @@ _FOOTER = re.compile(rf"ENDSEC\s*;\s*{_END}\s*")
 _EMPTY_LIST = re.compile(r"\((\s+)\)")
 _REFERENCE = re.compile(r"#(\d+)", re.ASCII)
 
+# Faults that ifcopenshell reads past, with the rest of the list shifted.
+_BAD_LISTS = (
+    (re.compile(r"[(,]\s*+\([^()$]*+\$"), "has a list with a value left out"),
+    (
+        re.compile(r"IFCCARTESIANPOINT\s*+\(\s*+\((?:[^(),]*+,){3}"),
+        "has a point with more than three coordinates, as decimal commas give",
+    ),
+)
+_DATA = re.compile(r"ENDSEC\s*;\s*DATA\s*;")
+_SCHEMA = re.compile(r"FILE_SCHEMA\s*\(\s*\(\s*'([^']*)'")
+# ifcopenshell knows each schema by the name of its last revision alone.
+_REVISIONS = {"IFC2X3": "IFC2X3", "IFC4": "IFC4", "IFC4X3": "IFC4X3_ADD2"}
+
 
 def checked(content: bytes) -> str:
     """The whole file in ASCII without comments, each entity on the line where it was."""
@@ -38,13 +51,32 @@ def checked(content: bytes) -> str:
     if text.lstrip().startswith("<?xml"):
         raise InputError("is XML, and ifcXML is not supported; export it as a plain .ifc file")
     _check(_EMPTY_LIST.sub(r"()\1", _STRING_OR_COMMENT.sub(_emptied, text)))
-    return _STRING_OR_COMMENT.sub(_escaped, text).encode("ascii", "ignore").decode()
+    return _with_plain_header(
+        _STRING_OR_COMMENT.sub(_escaped, text).encode("ascii", "ignore").decode()
+    )
 
 
 def line_of(text: str, entity: int) -> int | None:
     """The line on which the entity with this number is defined."""
     found = re.search(rf"#{entity}\s*=", text)
     return _line(text, found.start()) if found else None
+
+
+def _with_plain_header(text: str) -> str:
+    """The text with a header that gives only the schema. Exporters are careless with the rest."""
+    header, data = _DATA.split(text, maxsplit=1)
+    stated = _SCHEMA.search(header)
+    if stated is None:
+        raise damaged("its header has no FILE_SCHEMA")
+    schema = _REVISIONS.get(stated[1].strip().upper().partition("_")[0])
+    if schema is None:
+        raise InputError(f"has the schema {stated[1][:40]!r}; export IFC2X3, IFC4 or IFC4X3")
+    return (
+        f"{_START}HEADER;FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');"
+        f"FILE_SCHEMA(('{schema}'));ENDSEC;DATA;"
+        + "\n" * (text.count("\n") - data.count("\n"))
+        + data
+    )
 
 
 def _check(outline: str) -> None:
@@ -67,6 +99,9 @@ def _check(outline: str) -> None:
         raise damaged(f"line {_line(outline, at)} has a syntax error")
     if footer.end() < len(outline):
         raise damaged(f"line {_line(outline, footer.end())} goes on after {_END!r}")
+    for pattern, fault in _BAD_LISTS:
+        if found := pattern.search(outline, header.end()):
+            raise damaged(f"line {_line(outline, found.start())} {fault}")
     for reference in _REFERENCE.finditer(outline, header.end()):
         if len(reference[1]) > 9 or int(reference[1]) not in defined:
             line = _line(outline, reference.start())

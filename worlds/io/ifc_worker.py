@@ -6,11 +6,11 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import ifcopenshell
-import ifcopenshell.geom
 import numpy as np
 from ifcopenshell.util.unit import get_unit_scale
 
@@ -18,94 +18,72 @@ from worlds.errors import InputError
 from worlds.io import ifc_elements as elements
 from worlds.io.ifc import PROGRESS, REPAIR, RESULT, SOURCE
 from worlds.io.ifc_doors import without_leaves
-from worlds.io.ifc_elements import Entity
+from worlds.io.ifc_elements import BadGeometry, Entity
+from worlds.io.ifc_mesher import Mesher, complaints, new_log
+from worlds.io.ifc_references import References
 from worlds.io.ifc_text import line_of
-from worlds.io.model import Model, as_color, check_size, damaged, joined
-from worlds.world import DEFAULT_COLOR, Part
+from worlds.io.model import Model, check_size, damaged, joined
+from worlds.world import Part
 
 PATIENCE = 600  # s for one element, or for parsing: past it, ifcopenshell is taken to be looping
-
-# The first is four times as fast on buildings; the second alone decides that an element is bad.
-_KERNELS = ("hybrid-cgal-simple-opencascade", "opencascade")
-_SETTINGS = {"use-world-coords": True, "no-normals": True, "keep-bounding-boxes": True}
 
 
 def tessellate(path: Path, metres: float | None, up: str, begin: Callable[[str], None]) -> Model:
     """The model in a checked file. `begin` is told of each element before the work on it."""
-    log = _log()
-    file = _parse(path, log)
+    file = _parse(path)
     metres = _settle_unit(file, metres)
+    parts = {}
+    for number, solids in _solids_by_element(file, begin).items():
+        element = file.by_id(number)
+        if element.is_a("IfcDoor"):
+            begin(elements.label(element))
+            solids = without_leaves(solids, np.eye(3)["xyz".index(up)])
+        if solids:
+            part = joined(elements.name_of(element), solids)
+            parts[number] = replace(part, vertices=part.vertices / metres)
+    uses = Counter(part.name for part in parts.values())
+    named = [replace(p, name=f"{p.name} #{n}") if uses[p.name] > 1 else p for n, p in parts.items()]
+    return Model(named, metres, up)
+
+
+def _solids_by_element(file: Any, begin: Callable[[str], None]) -> dict[int, list[Part]]:
+    """The solids, in metres, by the number of their element. A door has those of its parts."""
     products = sorted(file.by_type("IfcProduct"), key=lambda product: product.id())
     check_size(nodes=len(products))
-    settings = ifcopenshell.geom.settings()
-    for name, value in _SETTINGS.items():
-        settings.set(name, value)
-    kernels = [ifcopenshell.geom.kernel(settings, file, name, log) for name in _KERNELS]
-
+    mesher = Mesher(file)
+    references = References(file.schema_identifier)
     solids: dict[int, list[Part]] = {}
     triangles = vertices = 0
-    for product in products:
+    for product in filter(elements.is_physical, products):
         begin(elements.label(product))
         try:
-            found = _solids(product, kernels, log)
-            owner = (elements.door_of(product) or product) if found else product
+            for shaped in (product, *elements.openings(product)):
+                references.check(shaped)
+            for body in elements.bodies(product):
+                found = mesher.solids(product, body)
+                solids.setdefault((elements.door_of(product) or product).id(), []).extend(found)
+                triangles += sum(len(solid.faces) for solid in found)
+                vertices += sum(len(solid.vertices) for solid in found)
+                check_size(triangles=triangles, vertices=vertices)
+        except BadGeometry as error:
+            raise _unbuilt(product, str(error)) from None
         except (AttributeError, IndexError, RuntimeError, TypeError) as error:
             raise _unbuilt(product, "a value is missing or of the wrong kind") from error
-        triangles += sum(len(solid.faces) for solid in found)
-        vertices += sum(len(solid.vertices) for solid in found)
-        check_size(triangles=triangles, vertices=vertices)
-        solids.setdefault(owner.id(), []).extend(found)
-
-    parts = {}
-    for number, found in solids.items():
-        owner = file.by_id(number)
-        if found and owner.is_a("IfcDoor"):
-            begin(elements.label(owner))
-            found = without_leaves(found, np.eye(3)["xyz".index(up)])
-        if found:
-            parts[number] = joined(elements.name_of(owner), found)
-    uses = Counter(part.name for part in parts.values())
-    return Model(
-        [
-            Part(
-                f"{p.name} #{number}" if uses[p.name] > 1 else p.name,
-                p.vertices / metres,
-                p.faces,
-                p.color,
-            )
-            for number, p in parts.items()
-        ],
-        metres,
-    )
+    return solids
 
 
-def _log() -> Any:
-    log = ifcopenshell.ifcopenshell_wrapper.logger()
-    log.output_format(log.FMT_INMEMORY)
-    log.verbosity(log.LOG_WARNING)
-    return log
-
-
-def _complaints(log: Any, severity: int) -> list[str]:
-    """The messages of at least this severity since the last call, each on one line."""
-    messages = [entry.message for entry in log.log_messages() if entry.severity >= severity]
-    log.clear()
-    return [" ".join(message.split()).rstrip(":.")[:200] for message in messages]
-
-
-def _parse(path: Path, log: Any) -> Any:
+def _parse(path: Path) -> Any:
+    log = new_log()
     try:
         file = ifcopenshell.open(path, logger=log)
-    except ifcopenshell.SchemaError as error:
-        schema = str(error).rpartition(": ")[2]
-        raise InputError(f"has the schema {schema!r}; export IFC2X3, IFC4 or IFC4X3") from None
     except (ifcopenshell.Error, RuntimeError) as error:
-        complaints = [*_complaints(log, log.LOG_ERROR), str(error)]
+        faults = [*complaints(log, log.LOG_ERROR), str(error)]
     else:
-        complaints = _complaints(log, log.LOG_WARNING)
-    if not complaints:
-        return file
-    raise damaged(_located(complaints[0], path.read_text("ascii")))
+        # Copied elements often share a GlobalId, and each is still read.
+        faults = [fault for fault in complaints(log, log.LOG_WARNING) if "GlobalId" not in fault]
+    if faults:
+        raise damaged(_located(faults[0], path.read_text("ascii")))
+    return file
 
 
 def _located(complaint: str, text: str) -> str:
@@ -144,53 +122,6 @@ def _settle_unit(file: Any, metres: float | None) -> float:
     except (AttributeError, RuntimeError, TypeError) as error:
         raise damaged("its units are not valid") from error
     return metres
-
-
-def _solids(product: Entity, kernels: list[Any], log: Any) -> list[Part]:
-    """A piece in metres for each item of a product's body, with its openings cut."""
-    if not elements.is_physical(product):
-        return []
-    solids = []
-    for body in elements.bodies(product):
-        elements.check_placement(product)
-        for kernel in kernels:
-            pieces, fault = _build(kernel, product, body, log)
-            if fault is None:
-                break
-        else:
-            raise _unbuilt(product, str(fault))
-        solids += pieces
-    return solids
-
-
-def _build(kernel: Any, product: Entity, body: Entity, log: Any) -> tuple[list[Part], str | None]:
-    """The pieces of one representation, or what went wrong."""
-    try:
-        shape = kernel.create_shape(product, body)
-    except RuntimeError:
-        return [], [*_complaints(log, log.LOG_ERROR), "it has no surface"][0]
-    # An item or an opening that fails is only logged, and the rest is returned.
-    if complaints := _complaints(log, log.LOG_ERROR):
-        return [], complaints[0]
-    mesh = shape.geometry
-    vertices = np.frombuffer(mesh.verts_buffer, np.float64).reshape(-1, 3)
-    faces = np.frombuffer(mesh.faces_buffer, np.int32).reshape(-1, 3)
-    items = np.frombuffer(mesh.item_ids_buffer, np.int32)
-    styles = np.frombuffer(mesh.material_ids_buffer, np.int32)
-    if not len(faces) or not np.isfinite(vertices).all():
-        return [], "it has no surface"
-    # ifcopenshell makes up a style, with no entity behind it, where the file has none.
-    colors = {
-        index: as_color(style.get_color().components)
-        for index, style in enumerate(mesh.materials)
-        if style.instance_id()
-    }
-    pieces = []
-    for item in np.unique(items):
-        used, corners = np.unique(faces[items == item], return_inverse=True)
-        color = colors.get(styles[items == item][0], DEFAULT_COLOR)
-        pieces.append(Part("", vertices[used], corners.reshape(-1, 3), color))
-    return pieces, None
 
 
 def _unbuilt(product: Entity, fault: str) -> InputError:
