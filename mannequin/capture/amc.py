@@ -25,27 +25,27 @@ class _Frame(NamedTuple):
 
 def read(lines: Iterator[Line], skeleton: Skeleton, rate: float | None) -> Recording:
     """The motion of a skeleton. A bone that no frame names stays at rest."""
-    unit, line = skeleton.angle_unit, 1
-    for line, words in lines:  # noqa: B007
-        if not words[0].startswith(":"):
-            break
+    unit = skeleton.angle_unit
+    line, words = next(lines, (1, []))
+    while words and words[0].startswith(":"):
         unit = _ANGLE_UNITS.get(words[0].lower(), unit)
-    else:
+        line, words = next(lines, (line, []))
+    if not words:
         raise truncated(line, "it ends before its first frame")
     frames = _frames(itertools.chain([(line, words)], lines), skeleton.columns)
     first = next(frames)
     if not first.bones:
         raise broken(first.line, f"frame {first.number} has no bones")
-    read, count = array("d"), 0
+    given, count = array("d"), 0
     for count, frame in enumerate(itertools.chain([first], frames), 1):
         if count > MAX_FRAMES:
             raise too_many(frame.line, "frames", MAX_FRAMES, "export a shorter clip")
         _check(frame, first, first.number + count - 1)
         for bone in first.bones:
-            read.fromlist(frame.bones[bone])
+            given.fromlist(frame.bones[bone])
     moving = [column for bone in first.bones for column in skeleton.columns[bone]]
     values = np.zeros((count, sum(map(len, skeleton.columns.values()))))
-    values[:, moving] = np.array(read).reshape(count, len(moving))
+    values[:, moving] = np.array(given).reshape(count, len(moving))
     values[:, [channel.column for joint in skeleton.joints for channel in joint.turns]] *= unit
     return Recording(skeleton.joints, values, rate or DEFAULT_RATE)
 

@@ -1,6 +1,6 @@
 """A captured motion, freed of its file's names, unit of length and axes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -95,9 +95,10 @@ def _world_axes(positions: dict[str, Floats]) -> Floats:
 
 def _toe(recording: Recording, foot: int) -> Floats:
     """The foot's farthest child, in the foot's axes."""
-    ankle, rotation = recording.locate(foot)
+    last = replace(recording, values=recording.values[-1:])
+    (ankle,), (rotation,) = last.locate(foot)
     children = (index for index, joint in enumerate(recording.joints) if joint.parent == foot)
-    reaches = [(recording.locate(child)[0][-1] - ankle[-1]) @ rotation[-1] for child in children]
+    reaches = [(last.locate(child)[0][0] - ankle) @ rotation for child in children]
     return max(reaches, key=lambda reach: reach @ reach, default=np.zeros(3))
 
 

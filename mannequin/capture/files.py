@@ -6,7 +6,7 @@ from pathlib import Path
 from mannequin.capture import amc, asf, bvh, roles
 from mannequin.capture.capture import Capture, capture_of
 from mannequin.capture.recording import Recording
-from mannequin.capture.text import read_lines
+from mannequin.capture.text import MAX_MOTION_BYTES, MAX_SKELETON_BYTES, read_lines
 from worlds.errors import InputError
 from worlds.io.source import naming
 
@@ -41,14 +41,14 @@ def _recording(path: Path, skeleton: Path | None, rate: float | None) -> Recordi
             raise InputError("is a skeleton with no motion; give the .amc file that goes with it")
         if suffix not in (".bvh", ".amc"):
             raise InputError("is not named .bvh or .amc; export the capture in one of those")
-        lines = read_lines(path)
+        lines = read_lines(path, MAX_MOTION_BYTES)
         if suffix == ".bvh":
             if skeleton is not None:
                 raise InputError("holds its own skeleton; give `skeleton` only for an .amc file")
             return bvh.read(lines, rate)
         skeleton = skeleton or _skeleton_beside(path)
     with naming(skeleton):
-        bones = asf.read(read_lines(skeleton))
+        bones = asf.read(read_lines(skeleton, MAX_SKELETON_BYTES))
     with naming(path):
         return amc.read(lines, bones, rate)
 

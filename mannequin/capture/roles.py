@@ -4,6 +4,7 @@ import difflib
 import itertools
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 
 from mannequin.capture.recording import Recording
@@ -18,12 +19,12 @@ LISTED_JOINTS = 120  # in a message
 # A role is played by the joint at the top of the segment. The surest names come first:
 # "shoulder" is the collar bone wherever an "arm" exists, and "hip" a strut above a "thigh".
 _NAMES = {
-    "thigh": ("femur", "thigh", "thighbend", "upleg", "upperleg", "hip", "leg"),
+    "thigh": ("femur", "thigh", "thighbend", "upleg", "upperleg", "hip"),
     "shank": ("tibia", "shank", "shin", "calf", "lowerleg", "lowleg", "knee", "leg"),
     "foot": ("ankle", "foot"),
     "upper_arm": ("humerus", "upperarm", "uparm", "shldr", "shldrbend", "arm", "shoulder"),
     "forearm": ("radius", "forearm", "forearmbend", "lowerarm", "lowarm", "elbow"),
-    "hand": ("hand", "wrist"),
+    "hand": ("wrist", "hand"),
 }
 _HEAD_NAMES = ("head", "spine006")  # The second is Rigify's.
 LEGS, ARMS = (
@@ -95,16 +96,20 @@ def _recognised(names: list[str]) -> dict[str, int]:
 
 
 def _mapped(role: str, name: str, names: list[str]) -> int:
-    wanted, folded = " ".join(name.split()), [other.casefold() for other in names]
+    wanted, folded = " ".join(name.split()), [_folded(other) for other in names]
     if wanted in names:
         return names.index(wanted)
-    if wanted.casefold() in folded:
-        return folded.index(wanted.casefold())
+    if _folded(wanted) in folded:
+        return folded.index(_folded(wanted))
     close = difflib.get_close_matches(wanted[:80], [other[:80] for other in names], 1)
     raise InputError(
         f"has no joint {quoted(name)}, which the joint map gives for {role}; "
         + (f"did you mean {close[0]!r}?" if close else f"choose from {_listed(names)}")
     )
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _listed(names: list[str]) -> str:

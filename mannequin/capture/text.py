@@ -7,7 +7,8 @@ from pathlib import Path
 from worlds.errors import InputError
 from worlds.io.source import MEGABYTE, decode, read_bytes
 
-MAX_BYTES = 100 * MEGABYTE
+MAX_MOTION_BYTES = 100 * MEGABYTE
+MAX_SKELETON_BYTES = 1 * MEGABYTE
 MAX_JOINTS = 1000  # end sites included
 MAX_DEPTH = 100  # joints from the root to a tip
 MAX_FRAMES = 100_000  # 14 minutes at 120 Hz
@@ -19,9 +20,9 @@ _COMMENT = re.compile(r"(?:^|\s)(?:#|//)")
 _FILLED_LINE = re.compile(r"\S[^\n]*")
 
 
-def read_lines(path: Path) -> Iterator[Line]:
+def read_lines(path: Path, limit: int) -> Iterator[Line]:
     """The lines that hold more than a comment. Call it inside `naming`."""
-    return _lines(decode(read_bytes(path, MAX_BYTES)))
+    return _lines(decode(read_bytes(path, limit)))
 
 
 def _lines(text: str) -> Iterator[Line]:
