@@ -4,6 +4,7 @@ Arechavaleta, Esteves and Laumond (2004), section III. The paper's user draws a 
 the arms can reach; here the box is generous, and each hold in it is tested with the arms' IK.
 """
 
+import contextlib
 import functools
 import itertools
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from mannequin._kernels.holding import Grip, can_hold_each
 from mannequin.anthropometry import REFERENCE_STATURE
+from mannequin.balance import lean_against
 from mannequin.body import Mannequin
 from mannequin.grasps import hand_poses
 from mannequin.load import Load
@@ -28,6 +30,7 @@ BELOW_NEUTRAL = (0.08, 0.15, 0.15, 60.0, 40.0, 50.0)
 ABOVE_NEUTRAL = (0.22, 0.15, 0.40, 60.0, 40.0, 50.0)
 STRIDE_DROP = 0.05  # how far the pelvis sinks in the longest step
 STRIDE_HIP, STRIDE_KNEE = 36.0, 20.0  # a leg at the front of its swing
+LEANS = (1.0, 0.5)  # shares of the balancing lean, tried until the arms can still hold the load
 SINK = 0.001  # that a hand may press into a mesh
 COVER_SPLITS = 3  # a mesh is covered by up to 2 to this power boxes
 
@@ -48,11 +51,25 @@ def grip_of(mannequin: Mannequin, load: Load | None) -> Grip:
         nothing,
         nothing,
         nothing,
+        np.zeros(DOF_COUNT),
         stances,
         frames,
         capsules,
     )
-    return grip if load is None else _with_reach(_with_load(grip, load), mannequin, load)
+    if load is None:
+        return grip
+    grip = _with_load(grip, load)
+    upright = _with_reach(grip, mannequin, load, np.zeros(3))
+    # The load's mass is taken to be at the middle of its bounds.
+    middle = (load.vertices.min(axis=0) + load.vertices.max(axis=0)) / 2 - grasp_centre(load)
+    lean, drawn_in = lean_against(mannequin, load.mass, upright.neutral[:3] + middle)
+    for share in LEANS:
+        leaning = stances + share * lean
+        frames, capsules = mannequin._forward(leaning)
+        grip = grip._replace(stances=leaning, frames=frames, capsules=capsules, lean=share * lean)
+        with contextlib.suppress(InputError):
+            return _with_reach(grip, mannequin, load, share * drawn_in)
+    return upright
 
 
 def grasp_centre(load: Load) -> Floats:
@@ -130,13 +147,14 @@ def _cover(triangles: Floats, splits: int) -> list[Floats]:
     return [whole] if best is None else [box for half in best for box in _cover(half, splits - 1)]
 
 
-def _with_reach(grip: Grip, mannequin: Mannequin, load: Load) -> Grip:
+def _with_reach(grip: Grip, mannequin: Mannequin, load: Load, drawn_in: Floats) -> Grip:
     size = mannequin.stature / REFERENCE_STATURE
     tried = np.array(list(itertools.product(*SEARCHED)))
     discomfort = np.linalg.norm((tried - COMFORTABLE) * (1.5, 1.0, SWIVEL_WEIGHT), axis=1)
     ahead, height, swivel = tried[np.argsort(discomfort, kind="stable")].T
     holds = np.zeros((len(tried), 7))
     holds[:, 0], holds[:, 2], holds[:, 6] = ahead * size, height * size, np.radians(swivel)
+    holds[:, :3] += drawn_in
     # Prefer a hold well within the joint limits, which leaves room to move the load.
     for spare, batch in itertools.product((2.0, 1.0), np.array_split(holds, 12)):
         works = holdable(grip, batch, spare)

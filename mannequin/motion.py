@@ -6,6 +6,7 @@ from mannequin.skeleton import BODY_NAMES, DOF_NAMES
 from worlds.arrays import Bools, Floats
 
 MIN_FRAME_RATE = 30.0  # frames a second
+MAX_SPEED = 5.0  # m/s: a fast run
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from mannequin.motion import MIN_FRAME_RATE
+from mannequin.motion import MAX_SPEED, MIN_FRAME_RATE
 from worlds.errors import InputError
+from worlds.footing import MAX_STEP
 
 ROADMAP_PLANNERS = ("visibility-prm", "prm")
 # OMPL's own PRM is missing: it calls back from a second thread, and hangs on Python's lock.
@@ -14,7 +15,8 @@ OMPL_PLANNERS = tuple(
 SAMPLERS = ("guided", "uniform")
 
 _RANGES = {
-    "speed": (0.2, 1.5, "m/s"),
+    "speed": (0.2, MAX_SPEED, "m/s"),
+    "max_step": (0.1, MAX_STEP, "m"),
     "acceleration": (0.1, 1.5, "m/s²"),
     "frame_rate": (MIN_FRAME_RATE, 240.0, "frames a second"),
     "optimisation_rounds": (0, 1000, "rounds"),
@@ -28,8 +30,9 @@ class Settings:
 
     planner: str = "visibility-prm"
     sampler: str = "guided"  # "uniform" is the paper's: the whole floor plan and reach box
-    speed: float = 1.2  # m/s, the most when walking forward
+    speed: float = 1.2  # m/s, the most going forward; over about 2.1 it is a run
     acceleration: float = 1.0  # m/s², the most along and across the path together
+    max_step: float = MAX_STEP  # m, the highest riser or kerb to step up or down
     frame_rate: float = MIN_FRAME_RATE
     optimisation_rounds: int = 60  # the most passes over the path; 0 keeps the roadmap's own
     swivel_range: float = 30.0  # degrees that an elbow may swivel before the load is moved

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mannequin.body import Mannequin
+from mannequin.gait.course import Gait
+from mannequin.gait.parametric import ParametricGait
 from mannequin.load import Load
 from planners.costs import Cost, named_cost
 from planners.settings import Settings
@@ -43,6 +45,7 @@ class Task:
     mannequin: Mannequin = field(default_factory=Mannequin)
     cost: str | Cost = "distance"
     settings: Settings = field(default_factory=Settings)
+    gait: Gait = field(default_factory=ParametricGait)
 
     def __post_init__(self) -> None:
         if isinstance(self.cost, str):

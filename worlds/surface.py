@@ -1,4 +1,4 @@
-"""Where one can stand, found from the geometry alone: faces that are nearly level, at any height.
+"""Where one can stand, found from the geometry alone: faces of gentle slope, at any height.
 
 Which way a face points is ignored, since real files get it wrong. The underside of a slab is a
 span too, and is ruled out by having no room above it.
@@ -6,7 +6,8 @@ span too, and is ruled out by having no room above it.
 
 import numpy as np
 
-from worlds._kernels.ground import CELL, Room, Surface, merge_spans, rasterise
+from worlds._kernels.ground import CELL, Surface, merge_spans, rasterise
+from worlds._kernels.room import COLUMNS, Room
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.index import index_of
@@ -34,11 +35,11 @@ def surface_of(world: World, points: Floats) -> Surface:
     return world._derive(("surface", *low, *high), lambda: _build(world, low, high))
 
 
-def room_of(world: World, surface: Surface, low: float, high: float, limit: float) -> Room:
-    """The cache of free distances for a walker who can duck from `high` down to `low`."""
+def room_of(world: World, surface: Surface, *size: float) -> Room:
+    """The cache of what is known about each span, for a walker whose `size` is as in a `Room`."""
+    shape = (len(surface.height), COLUMNS)  # The rows that stay unused are never touched.
     return world._derive(
-        ("room", *surface[:4], low, high, limit),
-        lambda: Room(low, high, limit, np.full((len(surface.height), 2), np.nan, np.float32)),
+        ("room", *surface[:4], *size), lambda: Room._make((*size, np.zeros(shape, np.float32)))
     )
 
 

@@ -1,94 +1,60 @@
-"""Footsteps along a track, and where a foot is between them.
+"""Footsteps along a track.
 
-A track is F×4: the carrier's x, y, z and unwrapped heading at even times. Each foot lands beside
-the place where the carrier will be in the middle of that stance. That one rule gives curves,
-starts, stops, side steps, back steps and turns on the spot.
+Each foot lands beside the place where the carrier will be in the middle of that stance, at the
+step's anchor time. That one rule gives curves, starts, stops, side steps, back steps and turns on
+the spot. On open floor the anchors keep the gait's beat. Elsewhere dynamic programming moves them,
+as little as it can, until every foot has a sound place.
 """
 
 import math
 
 import numpy as np
 
-from mannequin.anthropometry import REFERENCE_LEG, SOLE, Proportions
+from mannequin._kernels.footholds import PROBES, UNSOUND, YAW, X, Y, Z, put_down
+from mannequin._kernels.tracks import BRISK, LEFTWARD, TURNING, frame_at, track_at
+from mannequin.anthropometry import Proportions
 from mannequin.skeleton import FOOT, SHANK, THIGH
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, kernel
-from worlds._kernels.ground import UNDERFOOT, ground_top
-from worlds._kernels.vectors import (
-    Rot,
-    Vec,
-    add,
-    apply,
-    clamp,
-    dot,
-    lerp,
-    norm,
-    put,
-    scale,
-    smoothstep,
-    sub,
-    turned,
-    unit,
-    vec,
-    yawed,
-)
+from worlds._kernels.vectors import add, dot, put, scale, smoothstep, sub, vec, yawed
 from worlds.arrays import Floats
+from worlds.footing import MAX_STEP, SILL
 
-# A footstep's row: where the foot lands, when it leaves its last place, and how long the step is.
-# ANCHOR is when the carrier passes it. The swing bows out by BOW (x, y, 0) and arches by ARC.
-X, Y, Z, YAW, SIDE, LIFT, PERIOD, ANCHOR, STRIDE, ARC, BOW = range(11)
-COLUMNS = 13
+# A footstep's row is a foothold, and then its side (0 for left), its anchor time and what its place
+# costs. The first two rows are the starting stance, and from there the sides alternate.
+SIDE, ANCHOR, COST = range(6, 9)
+COLUMNS = 9
 
-WALK_RATIO = 0.0065  # m of step for each step a minute (Sekiya and Nagasaki 1998)
-SLOW_PERIOD, SHUFFLE_PERIOD = 0.62, 0.48  # s a step: the longest when walking; on the spot
-LONGEST_STEP = 0.68  # m with the reference leg; beyond it the cadence alone rises
-SWING = 0.8  # of a step, which makes stance 60% of the cycle
-HEEL_RISE, HEEL_ROCK = 0.5, 0.15  # of a step: before toe-off, and from heel strike to flat
-FULL_STRIDE = 1.3  # m, with the reference leg, at which the angles below apply
-TOE_OFF, HEEL_STRIKE, IN_PLACE = 0.95, 0.3, 0.15  # rad of foot pitch
+FIRST_ANCHOR = 0.4  # of a step after the track begins to move: the beat before the first footstep
+ARRIVED = 0.15  # s before the track stops, from when a foot goes to its last place
 TOE_OUT, MAX_TOE_IN = 0.08, 0.1  # rad: each foot at ease; one foot against the other
-PUSH_OFF = 3.0  # how much sooner than evenly a swinging foot gets under way
-SWING_HEIGHT = 0.03  # m
-SWING_SAMPLES = 12  # at which the ground under a swing is looked at
-UNMOVED = 1e-4  # m or rad: no step is taken for less
+NARROWING = 0.18  # share by which the feet are closer than the hips, in a straight walk
+NUDGE, NUDGES = 0.02, 7  # m, and how many each way, by which an unsound foothold is moved
 
-
-@inline
-def leg_scale(sizes: Proportions) -> float:
-    return -(sizes.offsets[SHANK[0], 2] + sizes.offsets[FOOT[0], 2]) / REFERENCE_LEG
-
-
-@inner
-def track_at(track: Floats, rate: float, time: float) -> tuple[Vec, float]:
-    """The position and the heading at any time; the track stands still beyond its ends."""
-    at = clamp(time * rate, 0.0, len(track) - 1.0)
-    frame = min(int(at), len(track) - 2)
-    a, b, share = track[frame], track[frame + 1], at - frame
-    return lerp(vec(a, 0), vec(b, 0), share), a[3] + (b[3] - a[3]) * share
+TICK = 1.0 / 80.0  # s between the anchor times that are weighed
+QUICKEST, SLOWEST = 0.6, 1.6  # of the beat
+OFF_BEAT, HIGH, LUNGE = 3.0, 8.0, 12.0  # a step's cost: for its time, its rise, and rise × length
+EASY_REACH = 0.35  # m that a step may be long, up or down, for nothing
 
 
 @inner
-def forward_speed(track: Floats, rate: float, time: float, window: float) -> float:
-    """The mean speed along the heading, or 0 when that is backward."""
-    before, _ = track_at(track, rate, time - window / 2)
-    after, _ = track_at(track, rate, time + window / 2)
-    return max(dot(sub(after, before), yawed(track_at(track, rate, time)[1])[0]) / window, 0.0)
-
-
-@inner
-def _place(step: Floats, track: Floats, rate: float, half_width: float) -> None:
+def _place(sizes: Proportions, track: Floats, pace: Floats, rate: float, step: Floats) -> None:
     position, heading = track_at(track, rate, step[ANCHOR])
-    outward = 1.0 - 2.0 * step[SIDE]
-    put(step, X, add(position, scale(yawed(heading)[1], outward * half_width)))
+    now = pace[frame_at(len(pace), rate, step[ANCHOR])]
+    straight = smoothstep(now[BRISK] - 0.2 - 2.0 * abs(now[LEFTWARD]) - abs(now[TURNING]))
+    outward, half = 1.0 - 2.0 * step[SIDE], sizes.offsets[THIGH[0], 1]
+    aside = outward * half * (1.0 - NARROWING * straight)
+    put(step, X, add(position, scale(yawed(heading)[1], aside)))
     step[YAW] = heading + outward * TOE_OUT
 
 
 @inner
-def _part(a: Floats, b: Floats, share_a: float, width: float) -> None:
+def _part(a: Floats, b: Floats, share_a: float, hips: float) -> None:
     """Move two successive footsteps outward until the feet neither cross nor point inward."""
-    outward = 1.0 - 2.0 * a[SIDE]
-    across = scale(yawed(0.5 * (a[YAW] + b[YAW]))[1], outward)
-    lacking = max(width - dot(sub(vec(a, X), vec(b, X)), across), 0.0)
+    outward, axes = 1.0 - 2.0 * a[SIDE], yawed(0.5 * (a[YAW] + b[YAW]))
+    across, gap = scale(axes[1], outward), sub(vec(a, X), vec(b, X))
+    width = hips * (1.0 - NARROWING * smoothstep(abs(dot(gap, axes[0])) / hips - 1.0))
+    lacking = max(width - dot(gap, across), 0.0)
     put(a, X, add(vec(a, X), scale(across, lacking * share_a)))
     put(b, X, sub(vec(b, X), scale(across, lacking * (1.0 - share_a))))
     toe_in = max(outward * (b[YAW] - a[YAW]) - MAX_TOE_IN, 0.0)
@@ -96,127 +62,115 @@ def _part(a: Floats, b: Floats, share_a: float, width: float) -> None:
     b[YAW] -= outward * toe_in * (1.0 - share_a)
 
 
-@inner
-def _under_foot(index: Index, foot: Floats, at: Vec, yaw: float, low: float, high: float) -> float:
-    for k in range(4):
-        x, y, _ = add(at, scale(yawed(yaw)[0], foot[0] + (foot[3] - foot[0]) * k / 3.0))
-        low = ground_top(index, x, y, 1.5 * foot[6], low, high)
-    return low
+@inline
+def _put_down(index: Index, sizes: Proportions, step: Floats, probes: Floats) -> float:
+    return put_down(index, sizes.capsules[FOOT[0]], sizes.capsules[SHANK[0]], step, probes)
 
 
 @inner
-def _swing_at(last: Floats, step: Floats, u: float) -> tuple[Vec, float]:
-    """The place and the yaw of a foot, were it flat, at the share u of its swing."""
-    s = smoothstep(u)
-    on = s + PUSH_OFF * u * u * (1.0 - u) ** 4
-    x, y, z = add(
-        lerp(vec(last, X), vec(step, X), on), scale(vec(step, BOW), 4.0 * on * (1.0 - on))
-    )
-    return (x, y, z + step[ARC] * 4.0 * u * (1.0 - u)), last[YAW] + (step[YAW] - last[YAW]) * s
+def _nudge(index: Index, sizes: Proportions, step: Floats, probes: Floats, near: Floats) -> None:
+    """Put a foot down at the nearest sound place before or behind `near`, if there is one."""
+    for k in range(2, 2 * NUDGES + 2):
+        shift = NUDGE * (k // 2) * (1.0 - 2.0 * (k % 2))
+        put(step, X, add(vec(near, X), scale(yawed(step[YAW])[0], shift)))
+        step[COST] = _put_down(index, sizes, step, probes)
+        if step[COST] < UNSOUND:
+            return
+    put(step, X, vec(near, X))
+    step[COST] = _put_down(index, sizes, step, probes)
 
 
-@inner
-def _shape_swing(index: Index, sizes: Proportions, last: Floats, step: Floats, via: Vec) -> None:
-    """Bow the swing out toward `via`, and arch it over whatever is in its way."""
-    chord, foot = sub(vec(step, X), vec(last, X)), sizes.capsules[FOOT[0]]
-    across = unit((-chord[1], chord[0], 0.0))
-    limit = 0.3 * norm(chord)
-    bow = clamp(dot(sub(via, lerp(vec(last, X), vec(step, X), 0.5)), across), -limit, limit)
-    put(step, BOW, scale(across, bow))
-    step[STRIDE] = max(dot(chord, yawed(0.5 * (last[YAW] + step[YAW]))[0]), 0.0)
-    step[ARC], ceiling = SWING_HEIGHT * leg_scale(sizes), max(last[Z], step[Z]) + UNDERFOOT
-    for k in range(1, SWING_SAMPLES):
-        u = k / SWING_SAMPLES
-        at, yaw = _swing_at(last, step, u)
-        low = at[2] - 0.3 * SWING_HEIGHT * 4.0 * u * (1.0 - u)
-        if low < ceiling:
-            step[ARC] += (_under_foot(index, foot, at, yaw, low, ceiling) - low) / (
-                4.0 * u * (1.0 - u)
-            )
+@kernel
+def put_all_down(index: Index, sizes: Proportions, steps: Floats, nudging: bool) -> None:
+    """Fit each footstep to the ground. The stances at the two ends are never nudged."""
+    probes, near = np.empty((PROBES, 2)), np.empty(3)
+    for n in range(len(steps)):
+        put(near, X, vec(steps[n], X))
+        steps[n, COST] = _put_down(index, sizes, steps[n], probes)
+        if nudging and steps[n, COST] >= UNSOUND and 2 <= n < len(steps) - 2:
+            _nudge(index, sizes, steps[n], probes, near)
+
+
+@inline
+def _beat(periods: Floats, rate: float, time: float) -> float:
+    """The time of the step that follows an anchor."""
+    half = 0.5 * periods[frame_at(len(periods), rate, time)]
+    return periods[frame_at(len(periods), rate, time + half)]
+
+
+@inline
+def _stride_cost(a: Floats, b: Floats, off_beat: float) -> float:
+    rise = abs(b[Z] - a[Z])
+    cost = b[COST] + OFF_BEAT * off_beat * off_beat
+    if rise > 0.0:
+        reach = max(math.hypot(b[X] - a[X], b[Y] - a[Y]) - EASY_REACH, 0.0)
+        cost += rise * (HIGH * rise + LUNGE * reach) + 2.0 * UNSOUND * (rise > MAX_STEP + 0.01)
+    return cost
+
+
+@kernel
+def best_anchors(
+    index: Index, sizes: Proportions, track: Floats, pace: Floats, periods: Floats, rate: float
+) -> np.ndarray:
+    """For an anchor at each tick and side, the tick of the next on the cheapest way to the end."""
+    ticks = int(len(track) / rate / TICK) + 1
+    holds, probes = np.zeros((ticks, 2, COLUMNS)), np.empty((PROBES, 2))
+    to_go, following = np.zeros((ticks, 2)), np.zeros((ticks, 2), np.int64)
+    for tick in range(ticks - 1, -1, -1):
+        beat = _beat(periods, rate, tick * TICK) / TICK
+        for side in range(2):
+            hold, least = holds[tick, side], np.inf
+            hold[SIDE], hold[ANCHOR] = side, tick * TICK
+            _place(sizes, track, pace, rate, hold)
+            hold[COST] = _put_down(index, sizes, hold, probes)
+            for later in range(tick + int(QUICKEST * beat), tick + int(SLOWEST * beat) + 1):
+                then = min(later, ticks - 1)
+                cost = _stride_cost(hold, holds[then, 1 - side], (later - tick) / beat - 1.0)
+                if cost + to_go[then, 1 - side] < least:
+                    least, following[tick, side] = cost + to_go[then, 1 - side], later
+            to_go[tick, side] = least if tick < ticks - 1 else 0.0
+    return following
 
 
 @kernel
 def plan_steps(
-    index: Index, sizes: Proportions, track: Floats, rate: float, begin: float, end: float
+    sizes: Proportions,
+    track: Floats,
+    pace: Floats,
+    periods: Floats,
+    rate: float,
+    moving: tuple[float, float],
+    following: np.ndarray,
 ) -> Floats:
-    """The footsteps for a track that moves from `begin` to `end` (s). The first two rows are the
-    starting stance; from there the sides alternate, and a foot that need not move repeats its row
-    with an ARC of NaN."""
-    size, half_width = leg_scale(sizes), sizes.offsets[THIGH[0], 1]
-    tempo = math.sqrt(size)
-    steps = np.zeros((int((end - begin) / (0.25 * tempo)) + 8, COLUMNS))
+    """The footsteps, not yet on the ground, for a track that is `moving` between two times.
+
+    `periods` (F) is the beat, in seconds a step. It is kept if `following` is empty.
+    """
+    begin, end = moving
+    steps = np.zeros((int((end - begin) / (0.9 * QUICKEST * periods.min())) + 8, COLUMNS))
     origin, heading = track_at(track, rate, 0.0)
     soon, turn = track_at(track, rate, begin + 1.0)
     leftward = dot(sub(soon, origin), yawed(heading)[1]) + 0.2 * (turn - heading)
     leading = 0 if leftward >= 0.0 else 1
-    time, count, arrived = begin, 0, 0
+    time, count, arrived = begin + FIRST_ANCHOR * _beat(periods, rate, begin), 0, 0
     while arrived < 2:
         step = steps[count]
         step[SIDE] = (leading + count) % 2
         if count >= 2:
-            # The faster of now and soon, so that no step is overlong while the speed changes.
-            speed = max(
-                forward_speed(track, rate, time + 0.1, 0.4),
-                forward_speed(track, rate, time + 0.8, 0.4),
-            )
-            walking = smoothstep(speed / 0.5)
-            period = min(math.sqrt(60.0 * WALK_RATIO * size / max(speed, 0.1)), SLOW_PERIOD * tempo)
-            period = min(period, LONGEST_STEP * size / max(speed, 0.1))
-            period += (SHUFFLE_PERIOD * tempo - period) * (1.0 - walking)
-            step[LIFT], step[PERIOD] = time, period
-            # Walking, the body passes over the foot early, as the heel rises behind it.
-            step[ANCHOR] = time + period * (SWING + 0.6 - 0.18 * walking)
-            if step[ANCHOR] > end - 0.15:
-                step[ANCHOR], arrived = end + 1.0, arrived + 1
-            time += period
-        _place(step, track, rate, half_width)
-        count += 1
+            if len(following) and time < end - ARRIVED:
+                time = TICK * following[int(time / TICK + 0.5), 1 - int(step[SIDE])]
+            else:
+                time += _beat(periods, rate, time)
+            arrived += time > end - ARRIVED
+            step[ANCHOR] = np.inf if arrived else time
+        _place(sizes, track, pace, rate, step)
+        step[ANCHOR], count = time, count + 1
     for n in range(1, count - 2):
         share = 0.0 if n == 1 else 1.0 if n == count - 3 else 0.5
-        _part(steps[n], steps[n + 1], share, 2.0 * half_width)
-    foot = sizes.capsules[FOOT[0]]
-    for n in range(count):
-        step = steps[n]
-        low, high = step[Z] - 2.0 * UNDERFOOT, step[Z] + UNDERFOOT
-        ground = _under_foot(index, foot, vec(step, X), step[YAW], low, high)
-        if ground > low:  # Otherwise the foot bridges a crack, level with the track.
-            step[Z] = ground
-        step[ARC] = np.nan
-        if n >= 2:
-            last = steps[n - 2]
-            if norm(sub(vec(step, X), vec(last, X))) + abs(step[YAW] - last[YAW]) < UNMOVED:
-                put(step, X, vec(last, X))
-                step[YAW] = last[YAW]
-                continue
-            via, heading = track_at(track, rate, steps[n - 1, ANCHOR])
-            via = add(via, scale(yawed(heading)[1], half_width * (1.0 - 2.0 * step[SIDE])))
-            _shape_swing(index, sizes, last, step, via)
+        _part(steps[n], steps[n + 1], share, 2.0 * sizes.offsets[THIGH[0], 1])
     return steps[:count]
 
 
-@inner
-def foot_at(sizes: Proportions, last: Floats, step: Floats, time: float) -> tuple[Vec, Rot, bool]:
-    """The ankle, the foot's rotation and whether it is flat, on the way from `last` to `step`."""
-    foot, size, period = sizes.capsules[FOOT[0]], leg_scale(sizes), step[PERIOD]
-    vigour = min(step[STRIDE] / (FULL_STRIDE * size), 1.05)
-    toe_off, strike = IN_PLACE + (TOE_OFF - IN_PLACE) * vigour, HEEL_STRIKE * vigour
-    rise, swing = HEEL_RISE * period * (0.5 + 0.5 * min(vigour, 1.0)), SWING * period
-    since = 0.0 if math.isnan(step[ARC]) else time - step[LIFT]
-    place, yaw, pitch, airborne = vec(last, X), last[YAW], 0.0, 0.0
-    if since >= swing:
-        place, yaw = vec(step, X), step[YAW]
-        pitch = -strike * (1.0 - smoothstep((since - swing) / (HEEL_ROCK * period)))
-    elif since > 0.0:
-        u = since / swing
-        s, airborne = smoothstep(u), 4.0 * u * (1.0 - u)
-        place, yaw = _swing_at(last, step, u)
-        # A Hermite curve that leaves toe-off at the rate with which the heel was rising.
-        pitch = toe_off - (toe_off + strike) * s + 1.5 * toe_off * swing / rise * u * (1.0 - u) ** 4
-    elif -rise < since and not math.isnan(step[ARC]):
-        pitch = toe_off * (1.0 + since / rise) ** 1.5
-    # On the ground the foot rocks on its toe or its heel; in the air the pivot passes between them.
-    toward_toe = pitch / math.sqrt(pitch**2 + (0.25 * airborne) ** 2 + 1e-18)
-    pivot = (0.5 * (foot[3] + foot[0] + (foot[3] - foot[0]) * toward_toe), 0.0, foot[2])
-    turn = turned(yawed(yaw), 1, pitch)
-    over_pivot = apply(yawed(yaw), (pivot[0], 0.0, SOLE + foot[6]))
-    return sub(add(place, over_pivot), apply(turn, pivot)), turn, pitch == 0.0 and airborne == 0.0
+def are_easy(steps: Floats) -> bool:
+    """Whether every foot is on open floor, and no step is higher than a sill."""
+    return not steps[2:-2, COST].any() and bool(np.abs(np.diff(steps[:, Z])).max() <= SILL)

@@ -63,6 +63,7 @@ class Grip(NamedTuple):
     neutral: Floats  # 6: the comfortable hold
     low: Floats  # 6: with `high`, the box that bounds the holds within reach
     high: Floats
+    lean: Floats  # 53: added to every pose, to balance the load
     stances: Floats  # S×53: the extremes of the walk, in all of which a hold must work
     frames: Floats  # S×20×12, for the stances; the arms' rows are scratch
     capsules: Floats  # S×20×7, likewise

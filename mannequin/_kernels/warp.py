@@ -2,6 +2,7 @@
 
 from mannequin._kernels.holding import Grip, close_chain, load_pose
 from mannequin._kernels.kinematics import place_bodies, place_capsules
+from mannequin._kernels.waves import bend_spine
 from mannequin.skeleton import (
     BODY_COUNT,
     CHEST,
@@ -13,10 +14,9 @@ from mannequin.skeleton import (
     LUMBAR,
     NECK,
     THIGH,
-    UPPER,
     UPPER_ARM,
 )
-from worlds._kernels.compile import inline, inner
+from worlds._kernels.compile import inner
 from worlds._kernels.vectors import add, put, put_rot, vec
 from worlds.arrays import Floats
 
@@ -24,17 +24,6 @@ from worlds.arrays import Floats
 # each clavicle; each elbow's swivel; the hold; and for free arms, each shoulder's flexion and
 # abduction and each elbow's flexion.
 TRUNK, NAPE, CLAVICLES, SWIVELS, SHIFT, FREE_ARMS, DEFORMATION = 0, 3, 6, 10, 12, 18, 24
-
-
-@inline
-def _share_out(q: Floats, first: int, last: int, angles: Floats, at: int) -> None:
-    """Spread three angles over some joints, each taking a share as large as its range."""
-    for axis in range(3):
-        total = 0.0
-        for body in range(first, last + 1):
-            total += UPPER[FIRST_DOF[body] + axis]
-        for body in range(first, last + 1):
-            q[FIRST_DOF[body] + axis] += angles[at + axis] * UPPER[FIRST_DOF[body] + axis] / total
 
 
 @inner
@@ -54,8 +43,9 @@ def pose_body(
     """
     for dof in range(DOF_COUNT):
         q[dof] = walking[dof]
-    _share_out(q, LUMBAR, CHEST, deformation, TRUNK)
-    _share_out(q, NECK, HEAD, deformation, NAPE)
+    for axis in range(3):
+        bend_spine(q, LUMBAR, CHEST, axis, deformation[TRUNK + axis])
+        bend_spine(q, NECK, HEAD, axis, deformation[NAPE + axis])
     for side in range(2):
         for k in range(2):
             q[FIRST_DOF[CLAVICLE[side]] + k] += deformation[CLAVICLES + 2 * side + k]

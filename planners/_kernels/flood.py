@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.edges import FORWARD, Ground, marked, price_per_metre
 from planners._kernels.heap import pop, push
 from planners._kernels.lattice import COLUMN, LINKED, ROW, SPAN, Lattice, link, midway, node_in
+from planners._kernels.survey import FORWARD, Ground, climbing, is_sloped, marked
 from worlds._kernels.compile import inner, kernel, leaf
-from worlds._kernels.ground import CELL, span_centre
+from worlds._kernels.ground import CELL, cell_at, span_centre
 from worlds._kernels.vectors import add, put, scale, sub, vec
 from worlds.arrays import Floats, Ints
 
@@ -33,8 +33,8 @@ class Flood(NamedTuple):
 
 @inner
 def _node_at(ground: Ground, lattice: Lattice, at: Floats) -> int:
-    i, j = (at[0] - ground.surface.x0) / CELL, (at[1] - ground.surface.y0) / CELL
-    return node_in(ground, lattice, int(i), int(j), at[2])[0]
+    i, j = cell_at(ground.surface, at[0], at[1])
+    return node_in(ground, lattice, (i, j, at[2]), i, j)[0]
 
 
 @leaf
@@ -49,8 +49,7 @@ def begin(ground: Ground, lattice: Lattice, flood: Flood, start: Floats, goal: F
 @leaf
 def advance(ground: Ground, lattice: Lattice, flood: Flood, most: int) -> int:
     """Close up to `most` more nodes."""
-    nodes, height = lattice.nodes, ground.surface.height
-    size, goal = flood.counts[SIZE], flood.counts[TARGET]
+    nodes, size, goal = lattice.nodes, flood.counts[SIZE], flood.counts[TARGET]
     greed = GREED * CELL if goal else 0.0
     for _ in range(most):
         if size == 0:
@@ -66,12 +65,16 @@ def advance(ground: Ground, lattice: Lattice, flood: Flood, most: int) -> int:
             link(ground, lattice, node)
         span = nodes[node, SPAN]
         toll = marked(ground.marks, span_centre(ground.surface, span)) if len(ground.marks) else 0.0
+        sloped = is_sloped(ground, span)
         for k in range(8):
             near = lattice.links[node, k]
             if near == 0 or flood.stage[near] == CLOSED:
                 continue
-            run, rise = lattice.lengths[node, k, 0], height[nodes[near, SPAN]] - height[span]
-            rate = price_per_metre(ground, FORWARD, rise / run) if abs(rise) > 1e-4 else 1.0
+            run, rate = lattice.lengths[node, k, 0], 1.0
+            if sloped:
+                dx = (nodes[near, COLUMN] - nodes[node, COLUMN]) * CELL / run
+                dy = (nodes[near, ROW] - nodes[node, ROW]) * CELL / run
+                rate = climbing(ground, span, FORWARD, dx, dy)
             cost = flood.cost[node] + run * (rate + toll) + lattice.lengths[node, k, 1]
             if flood.stage[near] == UNSEEN or cost < flood.cost[near] - 1e-4:
                 flood.cost[near], flood.parent[near], flood.stage[near] = cost, node, OPEN

@@ -13,7 +13,7 @@ import numpy as np
 
 from mannequin._kernels.holding import Grip
 from planners._kernels.draws import between, uniform
-from planners._kernels.edges import Ground, steer, weigh
+from planners._kernels.edges import steer, weigh
 from planners._kernels.graph import (
     ANCHOR,
     CONNECTOR,
@@ -31,6 +31,7 @@ from planners._kernels.graph import (
 )
 from planners._kernels.sampling import Sampler, draw_anywhere, draw_near
 from planners._kernels.steering import HEADING, PIECE, REVERSE, STATE, hold_change
+from planners._kernels.survey import Ground
 from worlds._kernels.compile import inline, inner, kernel
 from worlds._kernels.vectors import norm, sub, vec, wrap
 from worlds.arrays import Floats, Ints
@@ -138,7 +139,7 @@ def _join(
         source, target = (other, node) if leaves else (node, other)
         add_edge(graph, source, target, mode, scratch.gaps[k, 1])
         a, b = graph.states[target], graph.states[source]
-        retraced = weigh(ground, grip.neutral, a, b, REVERSE - mode, scratch.pieces)
+        retraced = weigh(ground, grip.neutral, a, b, REVERSE - mode, scratch.pieces)[0]
         back, weight = -1, retraced
         if min(graph.tags[node, ANCHOR], graph.tags[other, ANCHOR]) < 0:  # Either way may be used.
             back, weight = steer(ground, grip, a, b, retraced, True, scratch.pieces)

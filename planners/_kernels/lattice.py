@@ -10,15 +10,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.edges import HALF_DIAGONAL, Ground, crowding
+from planners._kernels.survey import Ground, crowding, follow
 from worlds._kernels.compile import inline, inner
-from worlds._kernels.ground import CELL, span_in
+from worlds._kernels.ground import CELL
+from worlds._kernels.room import CROUCHED, HALF_DIAGONAL
 from worlds.arrays import Ints
 
 # For each metre over a cell whose centre is too tight by half its diagonal. The cylinder may still
 # fit elsewhere in such a cell, so it is dear but not closed.
 SQUEEZE = 40.0
 SPAN, COLUMN, ROW, LINKED = range(4)  # a node's row in `nodes`
+
+Origin = tuple[int, int, float]  # the cell and the height from which a walker comes
 
 
 class Lattice(NamedTuple):
@@ -34,17 +37,24 @@ class Lattice(NamedTuple):
 @inline
 def _tightness(ground: Ground, span: int) -> float:
     price = crowding(ground, span)
-    tight = max(ground.cylinder.radius - ground.room.free[span, 0], 0.0)
+    tight = max(ground.room.radius - ground.room.spans[span, CROUCHED], 0.0)
     return price + SQUEEZE * tight / HALF_DIAGONAL
 
 
+@inline
+def _origin(ground: Ground, row: np.ndarray) -> Origin:
+    return int(row[COLUMN]), int(row[ROW]), ground.surface.height[row[SPAN]]
+
+
 @inner
-def roomiest(ground: Ground, i0: int, i1: int, j0: int, j1: int, z: float) -> tuple[int, float]:
+def roomiest(
+    ground: Ground, origin: Origin, i0: int, i1: int, j0: int, j1: int
+) -> tuple[int, float]:
     """The span of least discomfort in a range of cells, and that discomfort; or -1."""
     best, least = -1, np.inf
     for i in range(i0, i1 + 1):
         for j in range(j0, j1 + 1):
-            span = span_in(ground.surface, i, j, z)
+            span = follow(ground, origin[0], origin[1], origin[2], i, j)
             price = _tightness(ground, span) if span >= 0 and least > 0.0 else np.inf
             if price < least:
                 best, least = span, price
@@ -52,9 +62,9 @@ def roomiest(ground: Ground, i0: int, i1: int, j0: int, j1: int, z: float) -> tu
 
 
 @inner
-def node_in(ground: Ground, lattice: Lattice, i: int, j: int, z: float) -> tuple[int, float]:
+def node_in(ground: Ground, lattice: Lattice, origin: Origin, i: int, j: int) -> tuple[int, float]:
     """The node of the block that holds a cell, or 0; and the discomfort of a metre there."""
-    span, price = roomiest(ground, i & ~1, i | 1, j & ~1, j | 1, z)
+    span, price = roomiest(ground, origin, i & ~1, i | 1, j & ~1, j | 1)
     if span < 0:
         return 0, price
     if lattice.node_of[span] == 0:
@@ -69,18 +79,18 @@ def node_in(ground: Ground, lattice: Lattice, i: int, j: int, z: float) -> tuple
 @inner
 def midway(ground: Ground, a: np.ndarray, b: np.ndarray) -> tuple[int, float]:
     """The roomiest span at the middle of the link between two nodes' rows, as `roomiest`."""
-    i, j, z = a[COLUMN] + b[COLUMN], a[ROW] + b[ROW], ground.surface.height[a[SPAN]]
-    return roomiest(ground, i // 2, (i + 1) // 2, j // 2, (j + 1) // 2, z)
+    i, j = a[COLUMN] + b[COLUMN], a[ROW] + b[ROW]
+    return roomiest(ground, _origin(ground, a), i // 2, (i + 1) // 2, j // 2, (j + 1) // 2)
 
 
 @inner
 def link(ground: Ground, lattice: Lattice, node: int) -> None:
     """Find a node's links."""
     row, count = lattice.nodes[node], 0
-    z, own = ground.surface.height[row[SPAN]], _tightness(ground, row[SPAN])
+    origin, own = _origin(ground, row), _tightness(ground, row[SPAN])
     for di in range(-2, 3, 2):
         for dj in range(-2, 3, 2):
-            near, price = node_in(ground, lattice, row[COLUMN] + di, row[ROW] + dj, z)
+            near, price = node_in(ground, lattice, origin, row[COLUMN] + di, row[ROW] + dj)
             if near == 0 or near == node:
                 continue
             other = lattice.nodes[near]

@@ -7,7 +7,7 @@ import numpy as np
 
 from mannequin._kernels.holding import Grip, can_hold
 from planners._kernels.draws import between, normal, uniform
-from planners._kernels.edges import Ground, awkwardness, least_weight, settle, steer, weigh
+from planners._kernels.edges import awkwardness, least_weight, steer, weigh
 from planners._kernels.steering import (
     HEADING,
     HOLD,
@@ -18,6 +18,7 @@ from planners._kernels.steering import (
     hold_change,
     state_at,
 )
+from planners._kernels.survey import Ground, settle
 from worlds._kernels.compile import inline, inner, kernel
 from worlds._kernels.vectors import lerp, norm, put, sub, vec, wrap
 from worlds.arrays import Floats, Ints
@@ -128,7 +129,6 @@ def _improve_node(
                 0,
                 lerp(vec(node, 0), lerp(vec(a, 0), vec(b, 0), uniform(rng)), uniform(rng) ** 3),
             )
-            via[2] = node[2]
         elif move < 3:
             spread = 0.4 * uniform(rng) ** 2
             via[0], via[1] = via[0] + spread * normal(rng), via[1] + spread * normal(rng)
@@ -190,7 +190,8 @@ def improve(
     for n in range(count[0] - 1):
         if chain.weights[n] == 0.0:
             a, b = chain.states[n], chain.states[n + 1]
-            chain.weights[n] = min(weigh(ground, grip.neutral, a, b, chain.modes[n], pieces), 1e9)
+            weight = weigh(ground, grip.neutral, a, b, chain.modes[n], pieces)[0]
+            chain.weights[n] = min(weight, 1e9)
     n = 0
     while n + 1 < count[0]:
         for last in range(min(n + 1 + LONGEST_SHORTCUT, count[0] - 1), n, -1):

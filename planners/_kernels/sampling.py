@@ -7,9 +7,8 @@ import numpy as np
 
 from mannequin._kernels.holding import Grip, can_hold
 from planners._kernels.draws import between, normal, uniform
-from planners._kernels.edges import Ground, settle
 from planners._kernels.steering import HEADING, HOLD
-from planners._kernels.sweeps import state_hit
+from planners._kernels.survey import Ground, settle, state_hit
 from worlds._kernels.compile import inner
 from worlds._kernels.ground import CELL
 from worlds._kernels.vectors import vec
@@ -59,7 +58,7 @@ def draw_anywhere(ground: Ground, grip: Grip, rng: np.ndarray, state: Floats) ->
     return (
         settle(ground, state)
         and draw_hold(grip, rng, True, state)
-        and state_hit(ground.obstacles, ground.cylinder, grip.boxes, state)[0] < 0
+        and state_hit(ground, grip.boxes, state)[0] < 0
     )
 
 
@@ -94,4 +93,4 @@ def draw_near(
     if choice >= 0.5 or not draw_hold(grip, rng, False, state):
         for k in range(6):
             state[HOLD + k] = like[HOLD + k] if choice < 0.85 else grip.neutral[k]
-    return state_hit(ground.obstacles, ground.cylinder, grip.boxes, state)[0] < 0
+    return state_hit(ground, grip.boxes, state)[0] < 0

@@ -83,10 +83,10 @@ def expand(a: Floats, b: Floats, mode: int, pieces: Floats) -> None:
 
 @inline
 def legs(piece: Floats) -> tuple[Vec, Vec, Vec]:
-    """The three sides of the control polygon. Height changes evenly."""
-    chord = sub(vec(piece, END), vec(piece, 0))
-    first = (piece[HANDLES], piece[HANDLES + 1], chord[2] / 3.0)
-    last = (piece[HANDLES + 2], piece[HANDLES + 3], chord[2] / 3.0)
+    """The three sides of the control polygon. Curves are level: the ground gives the height."""
+    chord = (piece[END] - piece[0], piece[END + 1] - piece[1], 0.0)
+    first = (piece[HANDLES], piece[HANDLES + 1], 0.0)
+    last = (piece[HANDLES + 2], piece[HANDLES + 3], 0.0)
     return first, sub(sub(chord, first), last), last
 
 
@@ -136,6 +136,8 @@ def hold_change(a: Floats, b: Floats) -> tuple[float, float]:
 
 @inner
 def state_at(piece: Floats, t: float, state: Floats) -> None:
-    state[0], state[1], state[2] = position_at(piece, t)
+    """The state on a piece, at a height that is only a guess from those of its ends."""
+    state[0], state[1], _ = position_at(piece, t)
+    state[2] = piece[2] + (piece[END + 2] - piece[2]) * t
     state[HEADING] = heading_at(piece, t)
     (state[4], state[5], state[6]), (state[7], state[8], state[9]) = hold_at(piece, t)

@@ -5,7 +5,6 @@ it. An interval that touches is halved, so no obstacle is too thin to be seen.
 """
 
 import math
-from typing import NamedTuple
 
 from mannequin._kernels.holding import Grip, can_hold, load_pose
 from planners._kernels.steering import (
@@ -23,7 +22,6 @@ from planners._kernels.steering import (
 )
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inner
-from worlds._kernels.ground import UNDERFOOT
 from worlds._kernels.queries import box_hit, cylinder_hit
 from worlds._kernels.vectors import (
     Rot,
@@ -45,12 +43,10 @@ AT_NODES = 0.003  # m of extra room at a state, so that edges can leave it
 FIRST_STRIDE = 1.0  # m
 HOLD_STEP = 0.05  # m, or rad / 3, between the holds that are tried along a piece
 
-
-class Cylinder(NamedTuple):
-    """From a sill's height up to `height`, which a walker can duck to."""
-
-    radius: float
-    height: float
+# A stretch of a piece, over which the ground hardly changes: where it begins and ends, the lowest
+# and the highest level of the ground, and the heights between which the cylinder must be free.
+BEGIN, STOP, LOWEST, HIGHEST, BOTTOM, CEILING = range(6)
+STRETCH = 6
 
 
 @inner
@@ -65,37 +61,38 @@ def load_hit(index: Index, boxes: Floats, origin: Vec, axes: Rot, grown: Vec) ->
 
 
 @inner
-def state_hit(index: Index, cylinder: Cylinder, boxes: Floats, state: Floats) -> tuple[int, bool]:
-    """A face that touches the system, or -1; and whether it is the load that touches."""
-    x, y, z = vec(state, 0)
-    face = cylinder_hit(index, x, y, z + UNDERFOOT, z + cylinder.height, cylinder.radius + AT_NODES)
+def stretch_hit(
+    index: Index, radius: float, boxes: Floats, state: Floats, stretch: Floats
+) -> tuple[int, bool]:
+    """A face that touches the system at a state, or -1; and whether it is the load that does."""
+    x, y, _ = vec(state, 0)
+    face = cylinder_hit(index, x, y, stretch[BOTTOM], stretch[CEILING], radius + AT_NODES)
     if face >= 0:
         return face, False
-    origin, axes = load_pose((x, y, z), state[HEADING], vec(state, HOLD), vec(state, HOLD + 3))
+    ground = (x, y, stretch[LOWEST])
+    origin, axes = load_pose(ground, state[HEADING], vec(state, HOLD), vec(state, HOLD + 3))
     margin = LOAD_MARGIN + AT_NODES
     return load_hit(index, boxes, origin, axes, (margin, margin, margin)), True
 
 
 @inner
-def cylinder_clear(index: Index, cylinder: Cylinder, piece: Floats) -> bool:
-    swerve, climb = most_acceleration(piece), abs(piece[END + 2] - piece[2])
-    t, half = 0.0, 0.5 * FIRST_STRIDE / max(norm(velocity_at(piece, 0.0)), FIRST_STRIDE)
-    while t < 1.0 - 1e-12:
-        half = min(half, 0.5 * (1.0 - t))
-        (x, y, z), (dx, dy, _) = position_at(piece, t + half), velocity_at(piece, t + half)
+def cylinder_clear(index: Index, radius: float, piece: Floats, stretch: Floats) -> bool:
+    swerve, low, high = most_acceleration(piece), stretch[BOTTOM], stretch[CEILING]
+    t, half = stretch[BEGIN], 0.5 * FIRST_STRIDE / max(norm(velocity_at(piece, 0.0)), FIRST_STRIDE)
+    while t < stretch[STOP] - 1e-12:
+        half = min(half, 0.5 * (stretch[STOP] - t))
+        (x, y, _), (dx, dy, _) = position_at(piece, t + half), velocity_at(piece, t + half)
         speed = math.sqrt(dx * dx + dy * dy)
         along, aside = speed * half, 0.5 * swerve * half * half
-        low, high = z + UNDERFOOT - climb * half, z + cylinder.height + climb * half
-        radius = cylinder.radius + aside
         if along > 0.1:  # A box is tight at the sides, and so takes long strides beside a wall.
             axes = ((dx / speed, dy / speed, 0.0), (-dy / speed, dx / speed, 0.0), (0.0, 0.0, 1.0))
-            size = (radius + along, radius, 0.5 * (high - low))
+            size = (radius + aside + along, radius + aside, 0.5 * (high - low))
             face = box_hit(index, (x, y, 0.5 * (low + high)), axes, size)
         else:
-            face = cylinder_hit(index, x, y, low, high, radius + along)
+            face = cylinder_hit(index, x, y, low, high, radius + aside + along)
         if face < 0:
             t, half = t + 2.0 * half, 1.5 * half
-        elif along + aside + climb * half < FINEST:
+        elif along + aside < FINEST:
             return False
         else:
             half *= 0.4
@@ -103,7 +100,7 @@ def cylinder_clear(index: Index, cylinder: Cylinder, piece: Floats) -> bool:
 
 
 @inner
-def load_clear(index: Index, boxes: Floats, radius: float, piece: Floats) -> bool:
+def load_clear(index: Index, boxes: Floats, radius: float, piece: Floats, stretch: Floats) -> bool:
     """`radius` is the grip's: from the load's origin to its farthest corner."""
     moved, turned = hold_change(piece, piece[END:])
     turn_rate, swerve = abs(piece[END + HEADING] - piece[HEADING]), most_acceleration(piece)
@@ -115,17 +112,25 @@ def load_clear(index: Index, boxes: Floats, radius: float, piece: Floats) -> boo
         math.hypot(piece[HOLD], piece[HOLD + 1]),
         math.hypot(piece[END + HOLD], piece[END + HOLD + 1]),
     )
-    t, half = 0.0, 0.5 * FIRST_STRIDE / max(length, FIRST_STRIDE)
-    while t < 1.0 - 1e-12:
-        half = min(half, 0.5 * (1.0 - t))
+    z, heave = (
+        0.5 * (stretch[LOWEST] + stretch[HIGHEST]),
+        0.5 * (stretch[HIGHEST] - stretch[LOWEST]),
+    )
+    t, half = stretch[BEGIN], 0.5 * FIRST_STRIDE / max(length, FIRST_STRIDE)
+    while t < stretch[STOP] - 1e-12:
+        half = min(half, 0.5 * (stretch[STOP] - t))
         velocity = velocity_at(piece, t + half)
         if piece[CURVED]:
             turn_rate = swerve / max(math.hypot(velocity[0], velocity[1]) - swerve * half, 1e-9)
         level, any_way = (0.5 * swerve * half + turn_rate * lever) * half, shift_rate * half
         position, angles = hold_at(piece, t + half)
-        ground = position_at(piece, t + half)
-        origin, axes = load_pose(ground, heading_at(piece, t + half), position, angles)
-        travel, fixed = absolute(unapply(axes, scale(velocity, half))), LOAD_MARGIN + any_way
+        x, y, _ = position_at(piece, t + half)
+        origin, axes = load_pose((x, y, z), heading_at(piece, t + half), position, angles)
+        travel = add(
+            absolute(unapply(axes, scale(velocity, half))),
+            absolute(unapply(axes, (0.0, 0.0, heave))),
+        )
+        fixed = LOAD_MARGIN + any_way
         grown = (
             travel[0] + fixed + level * math.hypot(axes[0][0], axes[0][1]),
             travel[1] + fixed + level * math.hypot(axes[1][0], axes[1][1]),

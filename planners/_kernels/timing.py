@@ -18,7 +18,7 @@ from planners._kernels.steering import (
     state_at,
     velocity_at,
 )
-from worlds._kernels.compile import inner, kernel
+from worlds._kernels.compile import inline, inner, kernel, leaf
 from worlds._kernels.vectors import dot, norm, sub, unit, vec, yawed
 from worlds.arrays import Floats, Ints
 
@@ -39,6 +39,12 @@ class Limits(NamedTuple):
     backward: float
     turn_rate: float
     acceleration: float
+    climbing: float
+
+
+@inline
+def _chord(piece: Floats) -> float:
+    return math.hypot(piece[END] - piece[0], piece[END + 1] - piece[1])
 
 
 @kernel
@@ -50,7 +56,7 @@ def pieces_of(states: Floats, modes: Ints) -> Floats:
         expand(states[n], states[n + 1], modes[n], three)
         for piece in three:
             turn = piece[END + HEADING] - piece[HEADING]
-            moved = norm(sub(vec(piece, END), vec(piece, 0))) + sum(hold_change(piece, piece[END:]))
+            moved = _chord(piece) + sum(hold_change(piece, piece[END:]))
             if abs(turn) > NO_TURN or moved > 1e-9:
                 for k in range(PIECE):
                     pieces[count, k] = piece[k]
@@ -63,7 +69,7 @@ def pieces_of(states: Floats, modes: Ints) -> Floats:
 def _extent(piece: Floats) -> tuple[float, bool]:
     """A piece's length, or for one that mostly turns or moves the load, a stand-in and True."""
     moved, turned = hold_change(piece, piece[END:])
-    chord = norm(sub(vec(piece, END), vec(piece, 0)))
+    chord = _chord(piece)
     other = max(TURN_LEVER * max(abs(piece[END + HEADING] - piece[HEADING]), turned), moved)
     return max(chord, other), other > chord
 
@@ -98,8 +104,8 @@ def _cap_speeds(piece: Floats, limits: Limits, rows: Floats) -> None:
 
 
 @kernel
-def schedule(pieces: Floats, limits: Limits) -> Floats:
-    """The grid along the pieces, with the speed and the time at each point."""
+def lay_grid(pieces: Floats, limits: Limits) -> Floats:
+    """The grid along the pieces, with the greatest speed at each point."""
     counts = [int(_extent(pieces[n])[0] / GRID) + 4 for n in range(len(pieces))]
     grid, first = np.zeros((sum(counts) + 1, 6)), 0
     for n in range(len(pieces)):
@@ -113,16 +119,22 @@ def schedule(pieces: Floats, limits: Limits) -> Floats:
             most = 0.0 if halts else TURN_JOLT * limits.turn_rate / jolt
             grid[first, SPEED] = min(grid[first, SPEED], most)
         first += counts[n]
-    grid[first, SPEED], gain = 0.0, 2.0 * ALONG * limits.acceleration
-    for k in range(first - 1, -1, -1):
+    grid[first, ON], grid[first, SPEED] = len(pieces) - 1, 0.0
+    return grid
+
+
+@leaf
+def schedule(grid: Floats, acceleration: float) -> None:
+    """Lower the grid's speeds to what the acceleration allows, and fill in its times."""
+    gain = 2.0 * ALONG * acceleration
+    for k in range(len(grid) - 2, -1, -1):
         grid[k, SPEED] = min(
             grid[k, SPEED], math.sqrt(grid[k + 1, SPEED] ** 2 + gain * grid[k, STEP])
         )
-    for k in range(first):
+    for k in range(len(grid) - 1):
         speed = min(grid[k + 1, SPEED], math.sqrt(grid[k, SPEED] ** 2 + gain * grid[k, STEP]))
         grid[k + 1, SPEED] = speed
         grid[k + 1, TIME] = grid[k, TIME] + 2.0 * grid[k, STEP] / (grid[k, SPEED] + speed)
-    return grid
 
 
 @kernel

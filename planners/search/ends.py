@@ -4,15 +4,17 @@ import math
 
 import numpy as np
 
+from mannequin.gait.stages import can_stand
 from mannequin.grip import holdable
 from mannequin.skeleton import DOF_COUNT, HEAD
-from planners._kernels.edges import supported
 from planners._kernels.steering import HEADING, HOLD, STATE
+from planners._kernels.survey import supported
 from planners.search.system import System
 from planners.tasks import Place
-from worlds._kernels.ground import SILL, UNDERFOOT
+from worlds._kernels.ground import UNDERFOOT
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.footing import MAX_SLOPE, SILL
 from worlds.index import capsule_hits, cylinder_hits
 from worlds.solids import enclosing_part
 from worlds.surface import heights_at
@@ -89,23 +91,25 @@ def _choose(
 def _no_ground(heights: Floats, bounds: Floats) -> str:
     if len(heights):
         levels = ", ".join(f"{z:.3f}" for z in heights[:6])
-        return f"there is no ground at that height; level faces there are at z = {levels}"
+        return f"there is no ground at that height; walkable faces there are at z = {levels}"
     spans = ", ".join(
         f"{axis} {low:.2f} to {high:.2f}" for axis, low, high in zip("xyz", *bounds, strict=True)
     )
     return (
-        f"there is no level ground there. The world spans {spans} m; if that is wrong, set "
-        "`units` or `up` in [world], and if the mesh has no floor, add `floor = 0`"
+        f"there is no ground there that slopes by {math.degrees(MAX_SLOPE):.0f}° or less. The world "
+        f"spans {spans} m; if that is wrong, set `units` or `up` in [world], and if the mesh has "
+        "no floor, add `floor = 0`"
     )
 
 
 def _obstruction(system: System, x: float, y: float, z: float) -> str:
     """What stops a person from standing upright at a point, or ''."""
-    world, person, cylinder = system.task.world, system.task.mannequin, system.ground.cylinder
+    world, person, room = system.task.world, system.task.mannequin, system.ground.room
     q = np.zeros(DOF_COUNT)
     q[:3] = x, y, z + person.hip_height
     # The core first, which names the likelier culprit when several parts are in the way.
-    shapes = [[x, y, z + UNDERFOOT, z + cylinder.height, cylinder.radius * k] for k in (0.3, 1.0)]
+    shapes = [[x, y, z + UNDERFOOT, z + room.ducked, 0.1 * room.radius]] * 2
+    shapes[1] = [x, y, system.underfoot((x, y, z)), z + room.ducked, room.radius]
     core, whole = cylinder_hits(world, np.array(shapes))
     head = capsule_hits(world, person.capsules(q)[HEAD : HEAD + 1])[0]
     for body, face in (("body", core), ("body", whole), ("head", head)):
@@ -130,6 +134,10 @@ def _stand(system: System, end: str, place: Place, z: float, bearing: float) -> 
     states = _states((x, y, z), headings, system.grip.neutral[None])
     if not supported(system.ground, states[:1].copy()):
         raise Blocked(end, place, "it is too close to the edge of the ground for both feet")
+    firm = can_stand(system.task.world, system.task.mannequin, states[:, :HOLD])
+    if not firm.any():
+        raise Blocked(end, place, "the feet have no firm, even footing there; move it off the edge")
+    headings, states = headings[firm], states[firm]
     found, why = system.first_free(states)
     if found < 0 and system.task.load is not None:
         states = _states((x, y, z), headings, _other_holds(system))

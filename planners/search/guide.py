@@ -5,6 +5,8 @@ that the cylinder alone would take; for learning they cover all that it can reac
 the middle of narrow passages.
 """
 
+import math
+
 import numpy as np
 
 from planners._kernels.flood import CLOSED, FOUND, SEARCHING, SIZE, Flood, advance, begin, trace
@@ -12,7 +14,9 @@ from planners._kernels.lattice import SPAN, Lattice
 from planners.clock import Clock, NotFound
 from planners.search.system import System
 from worlds._kernels.ground import CELL, UNDERFOOT, Surface
+from worlds._kernels.room import CROUCHED
 from worlds.arrays import Floats, Ints
+from worlds.footing import MAX_SLOPE
 from worlds.index import cylinder_hits
 
 SLICE = 3000  # nodes between two looks at the clock
@@ -46,7 +50,7 @@ def spread(system: System, start: Floats, rng: np.random.Generator, clock: Clock
     anchors = np.column_stack([_centres(surface, spans), rng.uniform(-np.pi, np.pi, len(spans))])
     free = np.zeros((surface.nx // 2 + 3, surface.ny // 2 + 3), dtype=np.float32)
     i, j = (cell // 2 + 1 for cell in np.divmod(surface.column[spans], surface.ny))
-    here = free[i, j] = room.free[spans, 0]
+    here = free[i, j] = room.spans[spans, CROUCHED]
     narrow = []
     for di, dj in ((1, 0), (0, 1), (1, 1), (1, -1)):
         beside = np.maximum(free[i + di, j + dj], free[i - di, j - dj])
@@ -61,7 +65,7 @@ def _flood(system: System, start: Floats, goal: Floats, clock: Clock) -> tuple[L
     ground = system.ground
     count = len(ground.surface.height) + 1  # An upper bound: what stays unused is never touched.
     lattice = system.task.world._derive(
-        ("lattice", *ground.surface[:4], *ground.room[:3]),
+        ("lattice", *ground.surface[:4], *ground.room[:-1]),
         lambda: Lattice(
             np.zeros(count, np.int32),
             np.zeros((count, 4), np.int32),
@@ -97,16 +101,17 @@ def _centres(surface: Surface, spans: Ints) -> Floats:
 
 
 def _dead_end(system: System, reached: Ints, goal: Floats) -> str:
-    cylinder, world = system.ground.cylinder, system.task.world
+    room, world = system.ground.room, system.task.world
     points = _centres(system.ground.surface, reached)
     gaps = np.linalg.norm(points - goal[:3], axis=1)
     x, y, z = nearest = points[gaps.argmin()]
     ahead = nearest + (goal[:3] - nearest) * 1.5 * CELL / max(gaps.min(), CELL)
-    probe = [[*ahead[:2], z + UNDERFOOT, z + cylinder.height, cylinder.radius]]
+    probe = [[*ahead[:2], z + UNDERFOOT, z + room.crouched, room.radius]]
     face = cylinder_hits(world, np.array(probe))[0]
     return (
-        f"no level way {2 * cylinder.radius:.2f} m wide and {cylinder.height:.2f} m high joins the "
-        f"start to the goal; the nearest that one gets is ({x:.2f}, {y:.2f}, {z:.2f}), "
+        f"no way {2 * room.radius:.2f} m wide and {room.crouched:.2f} m high, with steps up to "
+        f"{room.step:.2f} m and slopes up to {math.degrees(MAX_SLOPE):.0f}°, joins the start to "
+        f"the goal; the nearest that one gets is ({x:.2f}, {y:.2f}, {z:.2f}), "
         f"{gaps.min():.2f} m short"
         + (f", where {world.part_name(face)!r} is in the way" if face >= 0 else "")
     )

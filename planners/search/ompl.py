@@ -13,8 +13,9 @@ import numpy as np
 from ompl import base, geometric, util
 
 from mannequin.grip import holdable
-from planners._kernels.edges import LEVER, supported
+from planners._kernels.edges import LEVER
 from planners._kernels.steering import HEADING, HOLD, SLIDE
+from planners._kernels.survey import supported
 from planners.clock import Clock, NotFound
 from planners.search.path import Path
 from planners.search.system import System

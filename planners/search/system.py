@@ -7,33 +7,37 @@ only along the path, into space that it sweeps anyway.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mannequin._kernels.holding import Grip
 from mannequin.anthropometry import REFERENCE_STATURE
-from mannequin.gait import BACK_SPEED, SIDE_SPEED, TURN_RATE
+from mannequin.gait.pace import top_speeds
 from mannequin.grip import grip_of
 from mannequin.skeleton import CLAVICLE, UPPER_ARM
-from planners._kernels.edges import STEEPEST, Ground, first_free, slide_weight
+from planners._kernels.edges import first_free, slide_weight
 from planners._kernels.steering import PIECE
-from planners._kernels.sweeps import Cylinder
+from planners._kernels.survey import MAX_STRETCHES, Ground, underfoot
+from planners._kernels.sweeps import STRETCH
 from planners._kernels.timing import Limits
 from planners.costs import named_cost
 from planners.tasks import Task
+from worlds._kernels.room import STEEPEST
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.index import index_of
 from worlds.surface import room_of, surface_of
 
 SWAY = 0.035  # m beside the shoulders, at the reference stature
-DUCKED = 0.89  # of the stature
+DUCKED, CROUCHED = 0.89, 0.78  # of the stature: with the spine bent; with the knees too
+HIGHEST_STEP = 0.155  # of the stature
 HEADROOM = 0.03  # m above the head, below which an obstacle makes a way less pleasant
 ELBOW_ROOM = 0.3  # m beside the cylinder, likewise
 TIP_SPEED = 1.6  # m/s: the most at which a turn may swing the far end of the load
 SLOWER = 0.95
-GRADES = 15  # at which the cost is tabulated
+GRADES = 57  # at which the cost is tabulated
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +68,10 @@ class System:
         mover = "the load" if blame[1] else "the body"
         return -1, f"{mover} meets {self.task.world.part_name(blame[0])!r}"
 
+    def underfoot(self, at: Sequence[float]) -> float:
+        """The height from which geometry is an obstacle to someone who stands at a point."""
+        return underfoot(self.ground, np.array(at, dtype=np.float64))
+
     def slide_weight(self, a: Floats, b: Floats) -> float:
         """The weight of the straight line between two states; infinite unless it is free."""
         return slide_weight(self.ground, self.grip, a, b, np.empty((3, PIECE)))
@@ -77,22 +85,30 @@ def system_of(task: Task) -> System:
         grip = grip._replace(low=grip.neutral, high=grip.neutral)
     size, offsets = person.stature / REFERENCE_STATURE, person.sizes.offsets
     shoulder = offsets[CLAVICLE[0], 1] + offsets[UPPER_ARM[0], 1]
-    radius = shoulder + person.sizes.capsules[CLAVICLE[0], 6] + SWAY * size
-    cylinder = Cylinder(float(radius), DUCKED * person.stature)
-    forward = float(task.settings.speed)
+    radius = shoulder + person.sizes.capsules[CLAVICLE[0], 6] + SWAY * size + task.gait.sway
+    forward, most = float(task.settings.speed), top_speeds(person)
     limits = Limits(
         forward,
-        min(SIDE_SPEED * size**0.5, forward),
-        min(BACK_SPEED * size**0.5, forward),
-        min(TURN_RATE / size**0.5, TIP_SPEED / float(grip.radius + grip.high[0] + 1e-9)),
+        min(most.sideways, forward),
+        min(most.backward, forward),
+        min(most.turning, TIP_SPEED / float(grip.radius + grip.high[0] + 1e-9)),
         float(task.settings.acceleration),
+        most.climbing,
     )
     surface = surface_of(world, np.array([task.start.position[:2], task.goal.position[:2]]))
-    room = room_of(
-        world, surface, cylinder.height, person.stature + HEADROOM, cylinder.radius + ELBOW_ROOM
-    )
+    heights = (CROUCHED * person.stature, DUCKED * person.stature, person.stature + HEADROOM)
+    step = min(float(task.settings.max_step), HIGHEST_STEP * person.stature)
+    room = room_of(world, surface, float(radius), *heights, step, float(radius + ELBOW_ROOM))
+    per_metre, per_radian = _prices(task, limits)
     ground = Ground(
-        index_of(world), surface, room, cylinder, *_prices(task, limits), marks=np.empty((0, 5))
+        index_of(world),
+        surface,
+        room,
+        per_metre,
+        per_metre.min(axis=1),
+        per_radian,
+        marks=np.empty((0, 5)),
+        stretches=np.empty((MAX_STRETCHES, STRETCH)),
     )
     return System(task, grip, ground, limits)
 
@@ -106,6 +122,7 @@ def _prices(task: Task, limits: Limits) -> tuple[Floats, float]:
         np.linspace(-STEEPEST, STEEPEST, GRADES),
         indexing="ij",
     )
+    speed = np.minimum(speed, limits.climbing / np.maximum(np.abs(grade), 1e-9))
     rate = np.asarray(cost(speed, grade, task.mannequin.mass, task.load.mass if task.load else 0.0))
     if (
         rate.shape != speed.shape

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mannequin.gait import LEAD_IN, LEAD_OUT
-from planners._kernels.timing import TIME, pieces_of, schedule, states_at
+from mannequin.gait.course import LEAD_IN, LEAD_OUT
+from planners._kernels.relief import relief_of
+from planners._kernels.timing import SPEED, TIME, lay_grid, pieces_of, schedule, states_at
 from planners.clock import Clock, NotFound
 from planners.search import prm
 from planners.search.guide import close_marks
@@ -15,6 +16,7 @@ from planners.search.path import Path, optimise
 from planners.search.roadmap import Roadmap
 from planners.search.system import System
 from planners.settings import OMPL_PLANNERS
+from planners.stages.easing import easing_of
 from worlds.arrays import Floats
 
 SECOND_OPINIONS, SECOND_OPINION_SAMPLES = 4, 4000
@@ -23,9 +25,11 @@ SECOND_OPINION_NODES = 32  # on all of them together: long paths get fewer
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
-    """`states` (F×10, as in a roadmap, with unwrapped headings) at `rate` frames a second."""
+    """`states` (F×10, as in a roadmap, with unwrapped headings) at `rate` frames a second, and the
+    metres (F) by which the walker crouches."""
 
     states: Floats
+    crouch: Floats
     rate: float
 
     @property
@@ -83,8 +87,15 @@ def _first_path(
 def time_path(system: System, path: Path) -> Trajectory:
     """The fastest trajectory along a path within the limits, with a rest at each end."""
     rate, pieces = float(system.task.settings.frame_rate), pieces_of(path.states, path.modes)
-    grid = schedule(pieces, system.limits)
-    frames = math.ceil((LEAD_IN + grid[-1, TIME] + LEAD_OUT) * rate) + 1
     if not len(pieces):
-        return Trajectory(np.tile(path.states[0], (frames, 1)), rate)
-    return Trajectory(states_at(pieces, grid, np.arange(frames) / rate - LEAD_IN), rate)
+        frames = math.ceil((LEAD_IN + LEAD_OUT) * rate) + 1
+        return Trajectory(np.tile(path.states[0], (frames, 1)), np.zeros(frames), rate)
+    grid = lay_grid(pieces, system.limits)
+    easing = easing_of(system, relief_of(system.ground, pieces, grid))
+    grid[:, SPEED] = np.minimum(grid[:, SPEED], easing.speed)
+    schedule(grid, system.limits.acceleration)
+    frames = math.ceil((LEAD_IN + grid[-1, TIME] + LEAD_OUT) * rate) + 1
+    times = np.arange(frames) / rate - LEAD_IN
+    states = states_at(pieces, grid, times)
+    states[:, 2] = np.interp(times, grid[:, TIME], easing.height)
+    return Trajectory(states, np.interp(times, grid[:, TIME], easing.crouch), rate)

@@ -1,5 +1,6 @@
-"""Checks on the feet: planted ones stay put and flat, and the contact flags hide nothing."""
+"""Checks on the feet: planted ones stay put, and the contact flags hide nothing."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,9 +10,12 @@ from mannequin.skeleton import BODY_NAMES, FOOT
 from planners.verifier.faults import GROUND, Fault, faults_where, owned
 from planners.verifier.poses import tilt_of
 from worlds.arrays import Bools, Floats
+from worlds.footing import MAX_SLOPE
 
 MAX_SLIDE = 0.005  # m over one whole contact
-MAX_FOOT_TILT = 2.0  # degrees
+MAX_FOOT_TILT = (
+    math.degrees(MAX_SLOPE) + 2.0
+)  # degrees; that it lies on the ground is `support`'s job
 MAX_UNPLANTED = 1.0  # s
 
 

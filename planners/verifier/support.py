@@ -10,24 +10,29 @@ from planners.verifier.faults import GROUND, Fault, owned
 from worlds.referee import FREE, Obstacles, Tick
 from worlds.world import World
 
-MAX_DROP = 0.1  # m from a planted sole down to something that can bear it
+MAX_DROP = 0.005  # m that a planted foot may be above what bears it; the sole is 2 mm of that
+END_SHARE = 0.4  # of the foot, at the heel and at the toe: borne at both, it cannot tip
+ENDS = ("heel", "toe")
 
 
 def support_faults(world: World, motion: Motion, person: int, tick: Tick) -> Iterator[Fault]:
-    """The feet that are planted with nothing under them."""
+    """The feet that are planted with nothing under the heel or under the toe.
+
+    Each contact is looked at where it begins, since a planted foot may not slide.
+    """
     planted = motion.foot_contact[:, person]
     frames, sides = np.nonzero(planted & np.diff(planted, axis=0, prepend=False))
     if not len(frames):
         return
     bodies = np.array(FOOT)[sides]
     feet = motion.capsules[frames, person, bodies]
-    low = np.minimum(feet[:, :3], feet[:, 3:6]) - feet[:, 6:] - (0.0, 0.0, MAX_DROP)
-    high = np.maximum(feet[:, :3], feet[:, 3:6]) + feet[:, 6:]
-    upright = np.tile(np.eye(3), (len(feet), 1, 1))
-    ground = Obstacles(world, low, high, tick)
-    faces = ground.touching_boxes((low + high) / 2, upright, (high - low) / 2)
-    for frame, body in np.column_stack([frames, bodies])[faces == FREE].tolist():
-        parts = (owned(motion, person, BODY_NAMES[body]), GROUND)
-        yield Fault(
-            "stance", frame, parts, f"it is planted with nothing within {MAX_DROP:g} m below"
-        )
+    ends, radius = feet[:, :6].reshape(-1, 2, 3) - (0.0, 0.0, MAX_DROP), feet[:, 6:]
+    inner = ends + END_SHARE * (ends[:, ::-1] - ends)
+    lowered = np.column_stack([ends.reshape(-1, 3), inner.reshape(-1, 3), radius.repeat(2)])
+    ground = Obstacles(world, ends.min(axis=1) - radius, ends.max(axis=1) + radius, tick)
+    unborne = ground.touching_capsules(lowered).reshape(-1, 2) == FREE
+    for n in np.flatnonzero(unborne.any(axis=1)):
+        where = " or the ".join(end for end, free in zip(ENDS, unborne[n], strict=True) if free)
+        detail = f"it is planted with nothing within {1000 * MAX_DROP:g} mm under the {where}"
+        parts = (owned(motion, person, BODY_NAMES[bodies[n]]), GROUND)
+        yield Fault("stance", int(frames[n]), parts, detail)

@@ -5,19 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, kernel, leaf
-from worlds._kernels.queries import cylinder_hit, nearest_in_band
 from worlds._kernels.vectors import Vec, clamp, cross, norm, sub, vec
 from worlds.arrays import Floats
+from worlds.footing import MAX_SLOPE, SILL
 
 CELL = 0.1  # m
-SILL = 0.05  # m: the highest thing that feet simply step onto
 UNDERFOOT = SILL + 0.002  # m above the ground, from where geometry is an obstacle
-MAX_SLOPE = math.radians(8.0)
 SAME_SPAN = 0.03  # m: faces this close above one another, as a rug and its floor, are one span
-FOOTING = 2  # cells of ground needed on every side of a walker's centre
-HEIGHT_TOLERANCE = 1e-4  # m
+COVERED = 0.6  # m: a ledge with another span this close above it is a shelf, and not a step
 
 
 class Surface(NamedTuple):
@@ -30,19 +26,6 @@ class Surface(NamedTuple):
     first: np.ndarray  # int32, a column each and one more
     column: np.ndarray  # int32, a span each
     height: Floats  # a span each, rising within a column
-
-
-class Room(NamedTuple):
-    """How much room each span has round it, worked out when it is first asked for.
-
-    `free` is spans × 2, and NaN until then: the horizontal distance, up to `limit`, to the nearest
-    obstacle below the heights `low` and `high`. Both are -1 at the edge of a drop.
-    """
-
-    low: float
-    high: float
-    limit: float
-    free: np.ndarray  # float32
 
 
 @inline
@@ -60,13 +43,13 @@ def _row_extent(a: Vec, b: Vec, x0: float, x1: float) -> tuple[float, float]:
 
 @leaf
 def rasterise(triangles: Floats, grid: Surface, write: bool) -> None:
-    """Count in `grid.first` the level faces that overlap each cell; to `write` their heights,
+    """Count in `grid.first` the gentle faces that overlap each cell; to `write` their heights,
     start it at the columns' offsets instead. Overlap, not cover, so that cracks are no holes."""
     origin = (grid.x0, grid.y0, 0.0)
     for row in triangles:
         a, b, c = sub(vec(row, 0), origin), sub(vec(row, 3), origin), sub(vec(row, 6), origin)
         normal = cross(sub(b, a), sub(c, a))
-        if abs(normal[2]) <= max(math.cos(MAX_SLOPE) * norm(normal), 1e-12):
+        if abs(normal[2]) <= max(math.cos(MAX_SLOPE + 1e-4) * norm(normal), 1e-12):
             continue
         first = int(clamp(min(a[0], b[0], c[0]) / CELL, 0.0, grid.nx))
         last = int(clamp(max(a[0], b[0], c[0]) / CELL + 1.0, 0.0, grid.nx))
@@ -116,57 +99,50 @@ def merge_spans(grid: Surface) -> int:
 
 
 @inline
-def span_in(surface: Surface, i: int, j: int, z: float) -> int:
-    """The highest span of a cell within a sill's height of z, or -1."""
+def span_in(surface: Surface, i: int, j: int, z: float, step: float) -> int:
+    """The span of a cell that a foot reaches from the height z: the highest within `step`, or -1."""
     found = -1
     if 0 <= i < surface.nx and 0 <= j < surface.ny:
         column = i * surface.ny + j
-        for span in range(surface.first[column], surface.first[column + 1]):
-            if surface.height[span] > z + UNDERFOOT:
+        end = surface.first[column + 1]
+        for span in range(surface.first[column], end):
+            rise = surface.height[span] - z
+            if rise > step + 1e-3:
                 break
-            if surface.height[span] >= z - UNDERFOOT:
+            shelf = span + 1 < end and surface.height[span + 1] < surface.height[span] + COVERED
+            if rise >= -step - 1e-3 and not (shelf and rise > UNDERFOOT):
                 found = span
     return found
 
 
 @inline
-def span_at(surface: Surface, x: float, y: float, z: float) -> int:
-    """The span under a point on the ground, or -1."""
-    i, j = math.floor((x - surface.x0) / CELL), math.floor((y - surface.y0) / CELL)
-    return span_in(surface, i, j, z)
+def cell_at(surface: Surface, x: float, y: float) -> tuple[int, int]:
+    return math.floor((x - surface.x0) / CELL), math.floor((y - surface.y0) / CELL)
+
+
+@inline
+def span_at(surface: Surface, at: Vec, step: float) -> int:
+    """The span under a point on or near the ground, or -1."""
+    i, j = cell_at(surface, at[0], at[1])
+    return span_in(surface, i, j, at[2], step)
+
+
+@inner
+def span_beyond(surface: Surface, i: int, j: int, z: float, di: int, dj: int, step: float) -> int:
+    """The span reached by going, cell by cell, from the height z in cell (i, j) to the cell that
+    is (di, dj) from it; or -1."""
+    count, span = max(abs(di), abs(dj), 1), -1
+    for k in range(1, count + 1):
+        share = k / count
+        a, b = math.floor(di * share + 0.5), math.floor(dj * share + 0.5)
+        span = span_in(surface, i + a, j + b, z, step)
+        if span < 0:
+            break
+        z = surface.height[span]
+    return span
 
 
 @inline
 def span_centre(surface: Surface, span: int) -> Vec:
     i, j = divmod(surface.column[span], surface.ny)
     return (surface.x0 + (i + 0.5) * CELL, surface.y0 + (j + 0.5) * CELL, surface.height[span])
-
-
-@inner
-def measure_room(index: Index, surface: Surface, room: Room, span: int) -> None:
-    """Fill in `room.free` for one span."""
-    x, y, z = span_centre(surface, span)
-    i, j = divmod(surface.column[span], surface.ny)
-    room.free[span, 0] = room.free[span, 1] = -1.0
-    for di in range(-FOOTING, FOOTING + 1):
-        for dj in range(-FOOTING, FOOTING + 1):
-            if abs(di) + abs(dj) < 2 * FOOTING and span_in(surface, i + di, j + dj, z) < 0:
-                return
-    low = nearest_in_band(index, x, y, z + UNDERFOOT, z + room.low, room.limit, CELL)[0]
-    room.free[span, 0] = low
-    room.free[span, 1] = nearest_in_band(index, x, y, z + room.low, z + room.high, low, 0.0)[0]
-
-
-@inner
-def ground_top(index: Index, x: float, y: float, radius: float, low: float, high: float) -> float:
-    """The top of the geometry under a disc between two heights, or `low` if there is none."""
-    if cylinder_hit(index, x, y, low + HEIGHT_TOLERANCE, high, radius) < 0:
-        return low
-    top = high
-    while top - low > HEIGHT_TOLERANCE:
-        middle = 0.5 * (low + top)
-        if cylinder_hit(index, x, y, middle, high, radius) < 0:
-            top = middle
-        else:
-            low = middle
-    return top

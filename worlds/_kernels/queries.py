@@ -17,6 +17,7 @@ from worlds._kernels.vectors import (
     scale,
     sub,
     unapply,
+    unit,
     vec,
 )
 from worlds.arrays import Floats, Ints
@@ -106,6 +107,29 @@ def nearest_in_band(
 def cylinder_hit(index: Index, x: float, y: float, z0: float, z1: float, radius: float) -> int:
     """An upright cylinder."""
     return nearest_in_band(index, x, y, z0, z1, radius, radius)[1]
+
+
+@inner
+def top_under(index: Index, x: float, y: float, z0: float, z1: float) -> tuple[float, Vec]:
+    """The highest face on the vertical through (x, y) between two heights: its height there, or
+    -inf if there is none, and its upward normal."""
+    top, normal, axis, node = -math.inf, (0.0, 0.0, 1.0), (x, y, 0.0), 0
+    middle, half = (x, y, 0.5 * (z0 + z1)), (0.0, 0.0, 0.5 * (z1 - z0))
+    while node < len(index.nodes):
+        if _beyond(sub(vec(index.nodes[node], 0), middle), add(vec(index.nodes[node], 3), half)):
+            node = index.links[node, SKIP]
+            continue
+        for t in range(index.links[node, FIRST], index.links[node, LAST]):
+            row = index.triangles[t]
+            a, b, c = sub(vec(row, 0), axis), sub(vec(row, 3), axis), sub(vec(row, 6), axis)
+            wa, wb, wc = cross(b, c)[2], cross(c, a)[2], cross(a, b)[2]
+            area = wa + wb + wc
+            if abs(area) > 1e-12 and min(wa / area, wb / area, wc / area) > -1e-9:
+                z = (wa * a[2] + wb * b[2] + wc * c[2]) / area
+                if max(z0, top) <= z <= z1:
+                    top, normal = z, unit(scale(cross(sub(b, a), sub(c, a)), 1.0 / area))
+        node += 1
+    return top, normal
 
 
 @leaf

@@ -1,0 +1,238 @@
+"""Where each foot is on its way from one foothold to the next: heel rise, toe-off, swing, heel
+strike and roll."""
+
+import math
+
+import numpy as np
+
+from mannequin._kernels.footholds import PITCH, ROLL, YAW, X, Z, ankle_height
+from mannequin._kernels.footsteps import ANCHOR, SIDE
+from mannequin._kernels.tracks import FORWARD, RUNNING, blur, frame_at, leg_scale, track_at
+from mannequin.anthropometry import Proportions
+from mannequin.skeleton import FOOT, THIGH
+from worlds._kernels.compile import inline, inner, kernel
+from worlds._kernels.vectors import (
+    Vec,
+    add,
+    apply,
+    clamp,
+    dot,
+    from_euler,
+    lerp,
+    norm,
+    put,
+    put_rot,
+    scale,
+    smoothstep,
+    sub,
+    turned,
+    unit,
+    vec,
+    yawed,
+)
+from worlds.arrays import Floats
+
+# The shape of a stride; `mannequin.gait.normal` says what each value is.
+LEAD, OVERLAP, RISE, POWER, ROCK, TOE_OFF, STRIKE = range(7)
+EARLY_ON, LATE_ON, EARLY_PITCH, LATE_PITCH, EARLY_UP, LATE_UP, ARCH = range(7, 14)
+# A stride's row is its shape and then: when the foot lifts and lands; the time of the step; whether
+# the foot moves at all; the share of its climb that is steps, and not slope; how far it bows out.
+LIFT, LAND, PERIOD, MOVES, STEPPED, BOW = range(14, 20)
+STRIDE = 22
+# A foot's row in a frame: its frame, the share of its swing that is done or 0, and 1 if it is flat.
+SWUNG, FLAT, FOOT_ROW = 12, 13, 14
+# A frame's rhythm: the phase of the cycle, from the left heel strike; how far the body is stepping
+# at all, from 0 to 1; and the height of the ground that carries it.
+PHASE, STEPPING, GROUND = range(3)
+
+FULL_STRIDE = 1.35  # m, with the reference leg, at which a walk has its whole shape
+SHUFFLE_LEAD, SHUFFLE_RISE, SHUFFLE_TOE_OFF = 0.6, 0.2, 0.15  # the shape with no stride at all
+LONGEST_STANCE = 0.85  # m, with the reference leg, that a runner covers on one foot
+FULL_RISER = 0.12  # m, from which a stride is wholly one of stairs
+STAIR_TOE_OFF, TOE_FIRST = 0.55, 0.35  # rad of foot pitch: leaving a tread; landing on a lower one
+STAIR_ARCH = 0.025  # m
+LAG_ON_STEPS, LAG_ON_SLOPES = 0.4, 0.15  # of a step's rise, by which the body rides lower
+GROUND_BLUR = 0.3  # s each side
+UNMOVED = 1e-4  # m or rad: no step is taken for less
+
+
+@inline
+def _early(u: float) -> float:
+    """A hump that is 1 at a third, and level at both ends."""
+    return 45.5625 * u * u * (1.0 - u) ** 4
+
+
+@inline
+def _stepped_rise(a: Floats, b: Floats) -> float:
+    """The part of the rise from one foothold to another that their slope does not account for."""
+    chord, rise = sub(vec(b, X), vec(a, X)), b[Z] - a[Z]
+    sloped = 0.0
+    for hold in (a, b):
+        x, y, z = from_euler(hold[ROLL], hold[PITCH], hold[YAW])[2]
+        sloped -= 0.5 * (x * chord[0] + y * chord[1]) / z
+    return clamp(rise - sloped, min(rise, 0.0), max(rise, 0.0))
+
+
+@inner
+def _shape(size: float, shapes: Floats, steps: Floats, n: int, run: float, out: Floats) -> None:
+    """The shape of the stride to footstep n: between a shuffle, a walk and a run, or on stairs."""
+    last, step = steps[n - 2], steps[n]
+    forward = dot(sub(vec(step, X), vec(last, X)), yawed(0.5 * (last[YAW] + step[YAW]))[0])
+    vigour = clamp(forward / (FULL_STRIDE * size), 0.0, 1.1)
+    for k in range(LIFT):
+        out[k] = shapes[0, k] * (vigour if STRIKE <= k < ARCH else 1.0)
+    for k, still in ((LEAD, SHUFFLE_LEAD), (RISE, SHUFFLE_RISE), (TOE_OFF, SHUFFLE_TOE_OFF)):
+        out[k] = still + (out[k] - still) * (smoothstep(2.0 * vigour) if k == LEAD else vigour)
+    for k in range(LIFT):
+        out[k] += (shapes[1, k] - out[k]) * run
+    out[STEPPED] = _stepped_rise(last, step)
+    stairs = smoothstep(abs(out[STEPPED]) / FULL_RISER) * smoothstep(forward / 0.2)
+    below = smoothstep(-_stepped_rise(steps[n - 1], step) / FULL_RISER)
+    out[TOE_OFF] += (STAIR_TOE_OFF - out[TOE_OFF]) * stairs
+    out[STRIKE] *= (1.0 - stairs) * (1.0 - smoothstep(abs(step[PITCH]) / 0.5))
+    out[STRIKE] += (-TOE_FIRST - out[STRIKE]) * below
+    out[ROCK] *= 1.0 + 0.8 * below
+    for k in range(EARLY_ON, ARCH):
+        out[k] *= (1.0 - stairs) * (size if k >= EARLY_UP else 1.0)
+    out[ARCH] = size * out[ARCH] + STAIR_ARCH * stairs
+
+
+@kernel
+def shape_strides(
+    sizes: Proportions, shapes: Floats, track: Floats, pace: Floats, rate: float, steps: Floats
+) -> Floats:
+    """A row for the stride that ends in each footstep. `shapes` has that of a walk, and of a run."""
+    size, strides = leg_scale(sizes), np.zeros((len(steps), STRIDE))
+    for n in range(2, len(steps)):
+        last, step, stride = steps[n - 2], steps[n], strides[n]
+        beat = step[ANCHOR] - steps[n - 1, ANCHOR]
+        now = pace[frame_at(len(pace), rate, steps[n - 1, ANCHOR] + 0.3 * beat)]
+        _shape(size, shapes, steps, n, now[RUNNING], stride)
+        stride[LAND] = step[ANCHOR] - stride[LEAD] * beat
+        if n == 2:
+            strides[0, LAND], strides[1, LAND] = -np.inf, stride[LAND] - beat
+        stride[PERIOD] = stride[LAND] - strides[n - 1, LAND]
+        if now[RUNNING] > 0.0:
+            most = LONGEST_STANCE * size / (now[FORWARD] * stride[PERIOD]) - 1.0
+            stride[OVERLAP] += min(most - stride[OVERLAP], 0.0) * now[RUNNING]
+        stride[LIFT] = strides[n - 1, LAND] + stride[OVERLAP] * stride[PERIOD]
+        chord = sub(vec(step, X), vec(last, X))
+        stride[MOVES] = norm(chord) + abs(step[YAW] - last[YAW]) >= UNMOVED
+        # The foot passes the standing one a hip's width away, which on a curve is no straight line.
+        via, heading = track_at(track, rate, steps[n - 1, ANCHOR])
+        aside = sizes.offsets[THIGH[0], 1] * (1.0 - 2.0 * step[SIDE])
+        via = sub(add(via, scale(yawed(heading)[1], aside)), lerp(vec(last, X), vec(step, X), 0.5))
+        across, limit = unit((-chord[1], chord[0], 0.0)), 0.3 * math.hypot(chord[0], chord[1])
+        put(stride, BOW, scale(across, clamp(dot(via, across), -limit, limit)))
+    return strides
+
+
+@inner
+def _swing_at(last: Floats, step: Floats, stride: Floats, u: float) -> Vec:
+    """Where a foot would be, were it flat, at the share u of its swing."""
+    early, late, stepped = _early(u), _early(1.0 - u), stride[STEPPED]
+    on = smoothstep(u) + stride[EARLY_ON] * early + stride[LATE_ON] * late
+    # Going up, the foot rises before it advances; going down, it advances before it sinks.
+    stair_on = smoothstep((u - 0.12) / 0.88 if stepped > 0.0 else u / 0.8)
+    stair_up = smoothstep(u / 0.72 if stepped > 0.0 else (u - 0.25) / 0.75)
+    on += (stair_on - on) * smoothstep(abs(stepped) / FULL_RISER)
+    x, y, z = add(
+        lerp(vec(last, X), vec(step, X), on), scale(vec(stride, BOW), 4.0 * on * (1.0 - on))
+    )
+    z += stepped * (stair_up - on) + stride[ARCH] * 4.0 * u * (1.0 - u)
+    return x, y, z + stride[EARLY_UP] * early + stride[LATE_UP] * late
+
+
+@inner
+def _foot_at(
+    foot: Floats, last: Floats, step: Floats, stride: Floats, time: float, rest: float, out: Floats
+) -> None:
+    """Fill a foot's row, on the way from `last`, where it lies for `rest` seconds, to `step`."""
+    stance, swing = (1.0 + stride[OVERLAP]) * stride[PERIOD], stride[LAND] - stride[LIFT]
+    rise, toe_off, strike = min(stride[RISE] * stance, 0.6 * rest), stride[TOE_OFF], stride[STRIKE]
+    since = time - stride[LIFT] if stride[MOVES] else -np.inf
+    place, share, pitch, u = vec(last, X), 0.0, 0.0, 0.0
+    if since >= swing:
+        place, share = vec(step, X), 1.0
+        pitch = -strike * (1.0 - smoothstep((since - swing) / (stride[ROCK] * stance)))
+    elif since > 0.0:
+        u = since / swing
+        place, share = _swing_at(last, step, stride, u), smoothstep(u)
+        # A Hermite curve that leaves toe-off at the rate with which the heel was rising.
+        pitch = toe_off - (toe_off + strike) * share
+        pitch += stride[POWER] * toe_off * swing / rise * u * (1.0 - u) ** 6
+        pitch += stride[EARLY_PITCH] * _early(u) + stride[LATE_PITCH] * _early(1.0 - u)
+    elif since > -rise:
+        pitch = toe_off * (1.0 + since / rise) ** stride[POWER]
+    yaw, tilt, roll = lerp(vec(last, YAW), vec(step, YAW), share)
+    # On the ground the foot rocks on its toe or its heel; in the air the pivot passes between them.
+    toward_toe = pitch / math.sqrt(pitch**2 + (u * (1.0 - u)) ** 2 + 1e-18)
+    pivot = (0.5 * (foot[3] + foot[0] + (foot[3] - foot[0]) * toward_toe), 0.0, foot[2])
+    lying = from_euler(roll, tilt, yaw)
+    turn = turned(lying, 1, pitch)
+    ankle = add(place, (0.0, 0.0, ankle_height(foot)))
+    put(out, 0, add(ankle, sub(apply(lying, pivot), apply(turn, pivot))))
+    put_rot(out, 3, turn)
+    out[SWUNG], out[FLAT] = u, pitch == 0.0 and u == 0.0
+
+
+@kernel
+def move_feet(
+    sizes: Proportions, steps: Floats, strides: Floats, rate: float, count: int
+) -> Floats:
+    """The rows of both feet in each of `count` frames."""
+    feet = np.empty((count, 2, FOOT_ROW))
+    for first in (2, 3):
+        n = first
+        for frame in range(count):
+            time = frame / rate
+            while n + 2 < len(steps) and time > 0.6 * strides[n, LAND] + 0.4 * strides[n + 2, LIFT]:
+                n += 2
+            rest = strides[n, LIFT] - strides[n - 2, LAND] if n > 3 else np.inf
+            out = feet[frame, int(steps[n, SIDE])]
+            _foot_at(sizes.capsules[FOOT[0]], steps[n - 2], steps[n], strides[n], time, rest, out)
+    return feet
+
+
+@inner
+def _riding(steps: Floats, n: int) -> float:
+    """The height of the ground that carries the body over footstep n."""
+    if n <= 1 or n == len(steps) - 1:
+        return min(steps[max(n, 1) - 1, Z], steps[max(n, 1), Z])
+    lag = 0.0
+    for a, b in ((steps[n - 1], steps[n]), (steps[n], steps[n + 1])):
+        if b[Z] != a[Z]:
+            lag += LAG_ON_SLOPES * abs(b[Z] - a[Z])
+            lag += (LAG_ON_STEPS - LAG_ON_SLOPES) * abs(_stepped_rise(a, b))
+    return steps[n, Z] - 0.5 * lag
+
+
+@kernel
+def rhythm_of(steps: Floats, strides: Floats, rate: float, count: int) -> Floats:
+    """The rhythm of each of `count` frames."""
+    rhythm, ground, smooth = np.empty((count, 3)), np.empty(count), np.empty(count)
+    riding = [_riding(steps, n) for n in range(len(steps))]
+    n = over = 2
+    for frame in range(count):
+        time = frame / rate
+        while n + 1 < len(steps) and strides[n, LAND] <= time:
+            n += 1
+        while over + 1 < len(steps) and steps[over, ANCHOR] <= time:
+            over += 1
+        phase = 0.5 * (steps[n, SIDE] + (time - strides[n, LAND]) / strides[n, PERIOD])
+        stepping = 0.0
+        for k in range(max(n - 2, 2), min(n + 2, len(steps))):
+            u = (time - strides[k - 1, LAND]) / strides[k, PERIOD]
+            earlier = u if k == 2 else (time - strides[k - 1, LAND]) / strides[k - 1, PERIOD]
+            stepping += strides[k, MOVES] * (
+                smoothstep(1.5 * earlier + 0.5) - smoothstep(1.5 * u - 1.0)
+            )
+        share = (time - steps[over - 1, ANCHOR]) / (steps[over, ANCHOR] - steps[over - 1, ANCHOR])
+        ground[frame] = riding[over - 1] + (riding[over] - riding[over - 1]) * clamp(
+            share, 0.0, 1.0
+        )
+        rhythm[frame, PHASE], rhythm[frame, STEPPING] = phase % 1.0, clamp(stepping, 0.0, 1.0)
+    blur(ground, int(GROUND_BLUR * rate), smooth)
+    for frame in range(count):
+        rhythm[frame, GROUND] = smooth[frame]
+    return rhythm

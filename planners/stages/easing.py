@@ -1,0 +1,66 @@
+"""How the ground and the headroom along a path slow the walker, and make them crouch."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mannequin.anthropometry import REFERENCE_STATURE
+from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, X, Y
+from planners.search.system import System
+from worlds.arrays import Floats
+
+SPACING = 0.025  # m between the points at which the relief is smoothed
+RAMPING = 0.25  # m each side, over which steps become a ramp
+# These are for the reference stature.
+BRACING = 0.3  # m before and after a climb, for which the walker is already slow
+EASY_DUCK = 0.93  # of the stature: what the spine gives, under something for which the knees bend
+LOW_BEFORE, SINKING = 0.45, 0.4  # m each side of it: fully crouched; and half the way down
+STEPPING_SPEED, CROUCHING_SPEED = 0.9, 0.7  # m/s
+
+
+class Easing(NamedTuple):
+    """For each point of a path: the ground's height, the metres of crouch, and the top speed."""
+
+    height: Floats
+    crouch: Floats
+    speed: Floats
+
+
+def easing_of(system: System, relief: Floats) -> Easing:
+    """From the rows of `relief_of`."""
+    level, nothing = relief[:, LEVEL], np.zeros(len(relief))
+    if np.ptp(level) < 1e-3 and relief[:, HEADROOM].min() == np.inf:
+        return Easing(level, nothing, nothing + np.inf)
+    stature = system.task.mannequin.stature
+    size = stature / REFERENCE_STATURE
+    along = np.append(0.0, np.cumsum(np.hypot(np.diff(relief[:, X]), np.diff(relief[:, Y]))))
+    even = np.arange(int(along[-1] / SPACING) + 2) * SPACING
+    height = _blurred(np.interp(even, along, level), RAMPING)
+    lacking = np.maximum(EASY_DUCK * stature - relief[:, HEADROOM], 0.0)
+    crouch = _widened(np.interp(even, along, lacking), (LOW_BEFORE + SINKING) * size)
+    crouch = _blurred(crouch, SINKING * size)
+    slowness = np.maximum.reduce(
+        [
+            np.abs(np.gradient(_blurred(height, RAMPING), SPACING)) / system.limits.climbing,
+            np.interp(even, along, relief[:, ON_STEPS]) / (STEPPING_SPEED * math.sqrt(size)),
+            (crouch > 0.0) / (CROUCHING_SPEED * math.sqrt(size)),
+        ]
+    )
+    speed = 1.0 / np.maximum(_widened(slowness, BRACING * size), 1e-9)
+    return Easing(*(np.interp(along, even, values) for values in (height, crouch, speed)))
+
+
+def _windows(values: Floats, reach: float) -> Floats:
+    half = round(reach / SPACING)
+    return np.lib.stride_tricks.sliding_window_view(np.pad(values, half, "edge"), 2 * half + 1)
+
+
+def _blurred(values: Floats, reach: float) -> Floats:
+    windows = _windows(values, reach)
+    weights = np.hanning(windows.shape[1] + 2)[1:-1]
+    return windows @ (weights / weights.sum())
+
+
+def _widened(values: Floats, reach: float) -> Floats:
+    return _windows(values, reach).max(axis=1)
