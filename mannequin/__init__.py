@@ -6,8 +6,30 @@ from worlds.exports import lazy_exports
 
 if TYPE_CHECKING:
     from mannequin.body import Mannequin
+    from mannequin.gait.captured import CapturedGait
+    from mannequin.gait.moves import Foothold, step_to, walk
+    from mannequin.gait.parametric import ParametricGait
     from mannequin.load import Load
     from mannequin.motion import Motion
 
-__all__ = ["Load", "Mannequin", "Motion"]
-__getattr__ = lazy_exports(__name__, body="Mannequin", load="Load", motion="Motion")
+__all__ = [
+    "CapturedGait",
+    "Foothold",
+    "Load",
+    "Mannequin",
+    "Motion",
+    "ParametricGait",
+    "step_to",
+    "walk",
+]
+__getattr__ = lazy_exports(
+    __name__,
+    body="Mannequin",
+    load="Load",
+    motion="Motion",
+    **{
+        "gait.captured": "CapturedGait",
+        "gait.moves": "Foothold step_to walk",
+        "gait.parametric": "ParametricGait",
+    },
+)

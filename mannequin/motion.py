@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mannequin.skeleton import BODY_NAMES, DOF_NAMES
 from worlds.arrays import Bools, Floats
 
-MIN_FRAME_RATE = 30.0  # frames a second
+MIN_FRAME_RATE, MAX_FRAME_RATE = 30.0, 240.0  # frames a second
 MAX_SPEED = 5.0  # m/s: a fast run
 
 

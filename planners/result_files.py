@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mannequin.body import Mannequin
+from mannequin.gait.stored import gait_arrays, stored_gait
 from mannequin.grasps import Grasp
 from mannequin.load import Load
 from mannequin.motion import Motion
@@ -154,6 +155,7 @@ def _task_arrays(task: Task) -> dict[str, Any]:
         "settings": dataclasses.asdict(task.settings),
     }
     arrays = {
+        **gait_arrays(task.gait),
         "version": VERSION,
         "description": _json(description),
         "world_vertices": world.vertices,
@@ -183,6 +185,7 @@ def _task(arrays: Arrays) -> Task:
         mannequin=Mannequin(**description["mannequin"]),
         cost=str(description["cost"] or Task.cost),
         settings=Settings(**description["settings"]),
+        gait=stored_gait(arrays),
     )
 
 

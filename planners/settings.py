@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mannequin.motion import MAX_SPEED, MIN_FRAME_RATE
+from mannequin.motion import MAX_FRAME_RATE, MAX_SPEED, MIN_FRAME_RATE
 from worlds.errors import InputError
 from worlds.footing import MAX_STEP
 
@@ -18,7 +18,7 @@ _RANGES = {
     "speed": (0.2, MAX_SPEED, "m/s"),
     "max_step": (0.1, MAX_STEP, "m"),
     "acceleration": (0.1, 1.5, "m/s²"),
-    "frame_rate": (MIN_FRAME_RATE, 240.0, "frames a second"),
+    "frame_rate": (MIN_FRAME_RATE, MAX_FRAME_RATE, "frames a second"),
     "optimisation_rounds": (0, 1000, "rounds"),
     "swivel_range": (0.0, 90.0, "degrees"),
 }

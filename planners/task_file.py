@@ -13,6 +13,8 @@ from typing import Annotated, Any, get_args, get_type_hints
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from mannequin.body import Mannequin
+from mannequin.gait.course import Gait
+from mannequin.gait.parametric import ATTRIBUTES, STYLES, ParametricGait
 from mannequin.load import Load
 from planners.costs import COSTS, named_cost
 from planners.settings import Settings
@@ -29,7 +31,7 @@ _Metres = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 _Triple = Annotated[list[_Metres], Field(min_length=3, max_length=3)]
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 _TERRAIN_KEYS = ("lat", "lon")
-_QUOTED_PATH = re.compile(r'(\bfile\s*=\s*")([^"\n]*)"')
+_QUOTED_PATHS = re.compile(r'\b(?:file|joint_map)\s*=\s*"[^"\n]*"|\bcaptures\s*=\s*\[[^\]]*\]')
 _STRING_OR_NO_BREAK_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|\xa0""")
 _SEPARATOR = re.compile(r"\\\\|\\(?!u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
 
@@ -88,7 +90,21 @@ def _settings_table() -> type[_Table]:
     return create_model("_Planner", __base__=_Table, **fields)
 
 
+class _GaitSource(_Table):
+    style: str | None = Field(None, description=" or ".join(map(json.dumps, STYLES)))
+    captures: list[str] | None = Field(
+        None, min_length=1, description='a list of BVH or AMC files, as ["walk.bvh", "turn.bvh"]'
+    )
+    joint_map: str | None = Field(None, min_length=1, description="a map file's path, in quotes")
+
+
+def _gait_table() -> type[_Table]:
+    number: Any = (float | None, Field(None, description=_KINDS[float]))
+    return create_model("_Gait", __base__=_GaitSource, **dict.fromkeys(ATTRIBUTES, number))
+
+
 _Planner: Any = _settings_table()
+_Gait: Any = _gait_table()
 
 
 class _File(_Table):
@@ -97,6 +113,7 @@ class _File(_Table):
     load: _Load | None = Field(None, description="one [load] table")
     start: _Place = Field(description="a [start] table with position = [x, y, z]")
     goal: _Place = Field(description="a [goal] table with position = [x, y, z]")
+    gait: _Gait | None = Field(None, description="one [gait] table")
     route: _Route | None = Field(None, description="one [route] table")
     planner: _Planner | None = Field(None, description="one [planner] table")
 
@@ -122,13 +139,15 @@ def read_task(path: str | Path) -> Task:
         with _table("route"):
             named_cost(cost)
         start, goal = (Place(place.position, place.heading) for place in (file.start, file.goal))
+        with _table("gait"):
+            gait = _gait(file.gait or _Gait(), path.parent)
         with _table("load"):
             load = _load(file.load, path.parent) if file.load else None
         with _table("world"):
             world = _world(file.world, path.parent)
         if file.world.floor is not None:
             world = world.with_floor(file.world.floor, [start.position, goal.position])
-        return Task(world, start, goal, load, mannequin, cost, settings)
+        return Task(world, start, goal, load, mannequin, cost, settings, gait)
 
 
 def _table(name: str) -> AbstractContextManager[None]:
@@ -137,7 +156,7 @@ def _table(name: str) -> AbstractContextManager[None]:
 
 def _parsed(text: str) -> dict[str, Any]:
     # In "meshes\table.obj" the writer means a folder, not TOML's escape for a tab.
-    text = _QUOTED_PATH.sub(lambda found: f'{found[1]}{_SEPARATOR.sub("/", found[2])}"', text)
+    text = _QUOTED_PATHS.sub(lambda found: _SEPARATOR.sub("/", found[0]), text)
     # Text pasted from a page or a mail has no-break spaces, which TOML allows only in strings.
     text = _STRING_OR_NO_BREAK_SPACE.sub(lambda found: found[1] or " ", text)
     try:
@@ -204,9 +223,32 @@ def _check_source(table: _MeshSource, other: str) -> None:
         check(getattr(table, key))
 
 
+def _beside(folder: Path, name: str) -> Path:
+    return folder / name.replace("\\", "/")
+
+
+def _gait(table: _GaitSource, folder: Path) -> Gait:
+    attributes = table.model_dump(include=set(ATTRIBUTES), exclude_none=True)
+    if table.captures is None:
+        if table.joint_map is not None:
+            raise InputError("has joint_map but no captures; give captures, or remove it")
+        return ParametricGait.named((table.style or "normal").strip().lower(), **attributes)
+    if table.style is not None or attributes:
+        other = "style" if table.style is not None else next(iter(attributes))
+        raise InputError(
+            f"has both captures and {other}; captures have their own style, so give one"
+        )
+    from mannequin.gait.captured import CapturedGait
+
+    paths = [_beside(folder, name) for name in table.captures]
+    joint_map = None if table.joint_map is None else _beside(folder, table.joint_map)
+    with naming("captures", " "):
+        return CapturedGait.from_files(paths, joint_map=joint_map)
+
+
 def _mesh(table: _MeshSource, folder: Path) -> World:
     with naming("file", " "):
-        return read_world(folder / str(table.file).replace("\\", "/"), table.units, table.up)
+        return read_world(_beside(folder, str(table.file)), table.units, table.up)
 
 
 def _world(table: _World, folder: Path) -> World:

@@ -5,6 +5,8 @@ import time
 import numpy as np
 from numba.core import event
 
+from mannequin._kernels.footsteps import best_anchors
+from mannequin._kernels.tracks import pace_of
 from mannequin._kernels.warp import DEFORMATION
 from mannequin.load import Load
 from planners._kernels.residual import Window, first_cure, warp
@@ -49,7 +51,7 @@ def prepare(progress: Progress | None = None) -> float:
 
 
 def _rehearse() -> None:
-    """Carry a box round a screen, calling each kernel with the types of a real plan."""
+    """Carry a box round a screen and over a sill, calling each kernel with the types of a real plan."""
     corners = np.array([[0.0, -0.3, 0.0], [0.0, 0.3, 0.0], [0.0, 0.0, 2.0]])
     world = World.from_parts([Part("screen", corners, np.array([[0, 1, 2]]))]).with_floor(0.0)
     task = Task(world, Place((-1, 0, 0), 0), Place((1, 0, 0), 0), Load.box((0.3, 0.4, 0.2), 1.0))
@@ -62,6 +64,9 @@ def _rehearse() -> None:
     system.slide_weight(start, goal)
     animation = animate(system, trajectory)
     repair(system, animation, rng, clock)
+    track = np.zeros((2, 4))
+    pace = pace_of(task.mannequin.sizes, track, 1.0)
+    best_anchors(system.ground.obstacles, task.mannequin.sizes, track, pace, np.ones(2), 1.0)
     window, changes = Window(0, 0, 1), np.zeros((1, DEFORMATION))
     first_cure(
         system.ground.obstacles, system.grip, animation.frames, window, changes, animation.short

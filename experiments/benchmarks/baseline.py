@@ -41,7 +41,7 @@ class Baseline:
     def __init__(self, task: Task, obstacles: fcl.CollisionObject, reach: float = RANGE) -> None:
         system = system_of(task)
         self.ends, self.obstacles, self.reach = end_states(system), obstacles, reach
-        grip, (radius, height) = system.grip, system.ground.cylinder
+        grip, radius, height = system.grip, system.ground.room.radius, system.ground.room.ducked
         held = np.array([end[4:] for end in self.ends])
         grip = grip._replace(low=held.min(axis=0) - HOLDS, high=held.max(axis=0) + HOLDS)
         self.space = Space(replace(system, grip=grip), *self.ends)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mannequin._kernels.footholds import CLEAR
-from mannequin._kernels.strides import SWUNG
+from mannequin._kernels.strides import SWUNG, early
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, leaf
 from worlds._kernels.queries import box_hit, capsule_hit
@@ -30,7 +30,8 @@ from worlds.arrays import Floats
 MARGIN = 0.014  # m kept clear in the middle of a swing
 NOTCH, HIGHEST = 0.006, 0.3  # m: the lifts that are tried, and the greatest
 LOOKS = 90.0  # a second, at least
-ROUNDS = 6
+ROUNDS, MOST_RAISED = 8, 0.45  # humps on one swing; their metres together
+HURDLE, HOLDING_BACK = 0.15, 0.17  # m of height, from which this share of the stride is put off
 
 
 @inline
@@ -89,14 +90,23 @@ def _clear_swing(index: Index, foot: Floats, swing: Floats, looks: int) -> None:
     """`swing` has the rows of one foot, from its last frame on the ground to its next."""
     if _in_the_open(index, foot, swing):
         return
-    raised = 0.0
-    for _ in range(ROUNDS):
+    chord, raised = sub(vec(swing[len(swing) - 1], 0), vec(swing[0], 0)), 0.0
+    for attempt in range(ROUNDS):
         height, peak = _worst(index, foot, swing, looks)
-        raised += height
-        if height == 0.0 or raised > 1.5 * HIGHEST:
+        height = min(height, MOST_RAISED - raised)
+        if height <= 0.0:
             return
+        # Over a hurdle the foot goes up before it goes on, and is past before it comes down.
+        held = 0.0
+        if attempt == 0 and abs(chord[2]) < HURDLE and height > HURDLE / 2:
+            held, height = HOLDING_BACK * smoothstep(height / HURDLE), HURDLE / 2
+            peak = 0.5
         for frame in range(1, len(swing) - 1):
-            swing[frame, 2] += height * _hump(swing[frame, SWUNG], peak)
+            u = swing[frame, SWUNG]
+            for axis in range(2):
+                swing[frame, axis] += held * chord[axis] * (early(1.0 - u) - early(u))
+            swing[frame, 2] += height * _hump(u, peak)
+        raised += height
 
 
 @leaf

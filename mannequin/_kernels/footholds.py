@@ -32,6 +32,9 @@ X, Y, Z, YAW, PITCH, ROLL = range(6)
 PROBES = 8  # verticals from the heel to the toe
 ABOVE, BELOW = 0.3, 0.4  # m from the expected height, between which the ground is looked for
 MOST_ROLL = math.radians(10.0)  # beyond which the foot stands on its edge
+# Up a steeper slope than this, the ankle has no room to lower the heel. The foot stands on its ball,
+# and the steeper the slope, the less its toes point up: down to the second angle.
+STEEPEST_FLAT, LEAST_ON_BALL = math.radians(14.0), math.radians(5.0)
 CLEAR, BORNE = 0.0012, 0.0045  # m that a planted foot keeps clear; within which it is supported
 END_SHARE = 0.38  # of the foot, at each end, that must be supported somewhere
 MARGINS = (0.02, 0.045, 0.07)  # m of room wanted before the toe and behind the heel
@@ -73,9 +76,9 @@ def _on_open_floor(index: Index, foot: Floats, hold: Floats) -> bool:
 
 
 @inner
-def _lay(index: Index, foot: Floats, hold: Floats, probes: Floats) -> float:
+def _lay(index: Index, foot: Floats, hold: Floats, probes: Floats) -> tuple[float, bool]:
     """Lay the foot on the two probed points that carry its middle, as a rigid sole would come to
-    rest. Gives the cost so far. `probes` is scratch of PROBES×2."""
+    rest. Gives the cost so far, and whether it is on its ball. `probes` is scratch of PROBES×2."""
     axes, gap = yawed(hold[YAW]), (foot[3] - foot[0]) / (PROBES - 1)
     for k in range(PROBES):
         x, y, _ = add(vec(hold, X), scale(axes[0], foot[0] + k * gap))
@@ -90,16 +93,18 @@ def _lay(index: Index, foot: Floats, hold: Floats, probes: Floats) -> float:
                 highest, along, across = z, rise / gap, 0.5 * (probes[rear, 1] + probes[front, 1])
     if highest == -np.inf or math.hypot(along, across) > math.tan(MAX_SLOPE) + 1e-3:
         hold[PITCH] = hold[ROLL] = 0.0
-        return UNSOUND
-    hold[PITCH] = -math.atan(along)
-    hold[ROLL] = clamp(math.atan(across * math.cos(hold[PITCH])), -MOST_ROLL, MOST_ROLL)
-    normal = apply(axes, unit((-along, -across, 1.0)))
-    over = (foot[6] + SOLE - foot[2] * dot(normal, lie_of(hold)[2])) / normal[2]
+        return UNSOUND, False
+    slope = math.atan(along)
+    steep = max(slope - STEEPEST_FLAT, 0.0) / (MAX_SLOPE - STEEPEST_FLAT)
+    hold[PITCH] = -min(slope, STEEPEST_FLAT + (LEAST_ON_BALL - STEEPEST_FLAT) * steep)
+    hold[ROLL] = clamp(math.atan(across * math.cos(slope)), -MOST_ROLL, MOST_ROLL)
+    normal, toe = apply(axes, unit((-along, -across, 1.0))), apply(lie_of(hold), vec(foot, 3))
+    over = (foot[6] + SOLE - dot(normal, toe)) / normal[2]
     hold[Z] = highest - along * (foot[0] + middle * gap) + over - ankle_height(foot)
-    cost = TILTED * hold[PITCH] ** 2
+    cost = TILTED * slope**2
     for k in range(PROBES):
         cost += OVERHANG * (probes[k, 0] < highest + along * gap * (k - middle) - BORNE)
-    return cost
+    return cost, steep > 0.0
 
 
 @inner
@@ -108,7 +113,7 @@ def put_down(index: Index, foot: Floats, shank: Floats, hold: Floats, probes: Fl
     say what it costs. `foot` and `shank` are the capsules of those bodies."""
     if _on_open_floor(index, foot, hold):
         return 0.0
-    cost = _lay(index, foot, hold, probes)
+    cost, on_ball = _lay(index, foot, hold, probes)
     if cost >= UNSOUND:
         return cost
     axes, radius = lie_of(hold), foot[6]
@@ -120,9 +125,11 @@ def put_down(index: Index, foot: Floats, shank: Floats, hold: Floats, probes: Fl
         if lift[2] > 5.0 * SOLE:
             return UNSOUND
     put(hold, X, add(vec(hold, X), lift))
-    heel, toe, down = add(heel, lift), add(toe, lift), (0.0, 0.0, -BORNE)
+    heel, toe = add(heel, lift), add(toe, lift)
     for end, other, outward in ((heel, toe, -1.0), (toe, heel, 1.0)):
-        if capsule_hit(index, add(end, down), add(lerp(end, other, END_SHARE), down), radius) < 0:
+        down = (0.0, 0.0, -BORNE)
+        borne = capsule_hit(index, add(end, down), add(lerp(end, other, END_SHARE), down), radius)
+        if borne < 0 and not (on_ball and outward < 0.0):
             return UNSOUND
         for margin in MARGINS:
             cost += CRAMPED * (

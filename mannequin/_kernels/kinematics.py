@@ -1,8 +1,8 @@
 """Forward kinematics. A frame is a row of 12: the origin, then the x, y and z axes."""
 
 from mannequin.anthropometry import Proportions
-from mannequin.skeleton import BODY_COUNT, DOF_AXIS, DOF_SIGN, FIRST_DOF, PARENT
-from worlds._kernels.compile import inner, leaf
+from mannequin.skeleton import BODY_COUNT, DOF_AXIS, DOF_SIGN, FIRST_DOF, PARENT, UPPER
+from worlds._kernels.compile import inline, inner, leaf
 from worlds._kernels.vectors import add, apply, from_euler, put, put_rot, rot, turned, vec
 from worlds.arrays import Floats
 
@@ -31,6 +31,16 @@ def place_capsules(sizes: Proportions, frames: Floats, out: Floats, first: int, 
         put(out[body], 0, add(origin, apply(r, vec(sizes.capsules[body], 0))))
         put(out[body], 3, add(origin, apply(r, vec(sizes.capsules[body], 3))))
         out[body, 6] = sizes.capsules[body, 6]
+
+
+@inline
+def bend_spine(q: Floats, first: int, last: int, axis: int, angle: float) -> None:
+    """Spread an angle over the joints of some bodies, each taking a share as large as its range."""
+    total = 0.0
+    for body in range(first, last + 1):
+        total += UPPER[FIRST_DOF[body] + axis]
+    for body in range(first, last + 1):
+        q[FIRST_DOF[body] + axis] += angle * UPPER[FIRST_DOF[body] + axis] / total
 
 
 @leaf

@@ -50,14 +50,17 @@ SHUFFLE_LEAD, SHUFFLE_RISE, SHUFFLE_TOE_OFF = 0.6, 0.2, 0.15  # the shape with n
 LONGEST_STANCE = 0.85  # m, with the reference leg, that a runner covers on one foot
 FULL_RISER = 0.12  # m, from which a stride is wholly one of stairs
 STAIR_TOE_OFF, TOE_FIRST = 0.55, 0.35  # rad of foot pitch: leaving a tread; landing on a lower one
+FULL_CLIMB = 0.2  # m in a stride, from which the heel rises early and gently, as these say
+CLIMBING_RISE, CLIMBING_POWER = 0.5, 2.0
+UPHILL, UPHILL_LEAD = 0.33, 0.75  # m in a stride, from which the foot lands this far ahead
 STAIR_ARCH = 0.025  # m
-LAG_ON_STEPS, LAG_ON_SLOPES = 0.4, 0.15  # of a step's rise, by which the body rides lower
+LAG_ON_STEPS, LAG_ON_SLOPES = 0.25, 0.05  # of a step's rise, by which the body rides lower
 GROUND_BLUR = 0.3  # s each side
 UNMOVED = 1e-4  # m or rad: no step is taken for less
 
 
 @inline
-def _early(u: float) -> float:
+def early(u: float) -> float:
     """A hump that is 1 at a third, and level at both ends."""
     return 45.5625 * u * u * (1.0 - u) ** 4
 
@@ -78,7 +81,7 @@ def _shape(size: float, shapes: Floats, steps: Floats, n: int, run: float, out: 
     """The shape of the stride to footstep n: between a shuffle, a walk and a run, or on stairs."""
     last, step = steps[n - 2], steps[n]
     forward = dot(sub(vec(step, X), vec(last, X)), yawed(0.5 * (last[YAW] + step[YAW]))[0])
-    vigour = clamp(forward / (FULL_STRIDE * size), 0.0, 1.1)
+    vigour = clamp(forward / (FULL_STRIDE * size), 0.0, 1.2)
     for k in range(LIFT):
         out[k] = shapes[0, k] * (vigour if STRIKE <= k < ARCH else 1.0)
     for k, still in ((LEAD, SHUFFLE_LEAD), (RISE, SHUFFLE_RISE), (TOE_OFF, SHUFFLE_TOE_OFF)):
@@ -88,6 +91,12 @@ def _shape(size: float, shapes: Floats, steps: Floats, n: int, run: float, out: 
     out[STEPPED] = _stepped_rise(last, step)
     stairs = smoothstep(abs(out[STEPPED]) / FULL_RISER) * smoothstep(forward / 0.2)
     below = smoothstep(-_stepped_rise(steps[n - 1], step) / FULL_RISER)
+    climb = smoothstep(abs(step[Z] - last[Z]) / (FULL_CLIMB * size))
+    out[RISE] += (max(CLIMBING_RISE, out[RISE]) - out[RISE]) * climb
+    out[LEAD] += (
+        (UPHILL_LEAD - out[LEAD]) * smoothstep((step[Z] - last[Z]) / (UPHILL * size)) * (1.0 - run)
+    )
+    out[POWER] += (CLIMBING_POWER - out[POWER]) * climb
     out[TOE_OFF] += (STAIR_TOE_OFF - out[TOE_OFF]) * stairs
     out[STRIKE] *= (1.0 - stairs) * (1.0 - smoothstep(abs(step[PITCH]) / 0.5))
     out[STRIKE] += (-TOE_FIRST - out[STRIKE]) * below
@@ -101,7 +110,7 @@ def _shape(size: float, shapes: Floats, steps: Floats, n: int, run: float, out: 
 def shape_strides(
     sizes: Proportions, shapes: Floats, track: Floats, pace: Floats, rate: float, steps: Floats
 ) -> Floats:
-    """A row for the stride that ends in each footstep. `shapes` has that of a walk, and of a run."""
+    """A row for the stride that ends in each footstep. `shapes` is a walk's and a run's."""
     size, strides = leg_scale(sizes), np.zeros((len(steps), STRIDE))
     for n in range(2, len(steps)):
         last, step, stride = steps[n - 2], steps[n], strides[n]
@@ -130,8 +139,8 @@ def shape_strides(
 @inner
 def _swing_at(last: Floats, step: Floats, stride: Floats, u: float) -> Vec:
     """Where a foot would be, were it flat, at the share u of its swing."""
-    early, late, stepped = _early(u), _early(1.0 - u), stride[STEPPED]
-    on = smoothstep(u) + stride[EARLY_ON] * early + stride[LATE_ON] * late
+    soon, late, stepped = early(u), early(1.0 - u), stride[STEPPED]
+    on = smoothstep(u) + stride[EARLY_ON] * soon + stride[LATE_ON] * late
     # Going up, the foot rises before it advances; going down, it advances before it sinks.
     stair_on = smoothstep((u - 0.12) / 0.88 if stepped > 0.0 else u / 0.8)
     stair_up = smoothstep(u / 0.72 if stepped > 0.0 else (u - 0.25) / 0.75)
@@ -140,7 +149,7 @@ def _swing_at(last: Floats, step: Floats, stride: Floats, u: float) -> Vec:
         lerp(vec(last, X), vec(step, X), on), scale(vec(stride, BOW), 4.0 * on * (1.0 - on))
     )
     z += stepped * (stair_up - on) + stride[ARCH] * 4.0 * u * (1.0 - u)
-    return x, y, z + stride[EARLY_UP] * early + stride[LATE_UP] * late
+    return x, y, z + stride[EARLY_UP] * soon + stride[LATE_UP] * late
 
 
 @inner
@@ -161,7 +170,7 @@ def _foot_at(
         # A Hermite curve that leaves toe-off at the rate with which the heel was rising.
         pitch = toe_off - (toe_off + strike) * share
         pitch += stride[POWER] * toe_off * swing / rise * u * (1.0 - u) ** 6
-        pitch += stride[EARLY_PITCH] * _early(u) + stride[LATE_PITCH] * _early(1.0 - u)
+        pitch += stride[EARLY_PITCH] * early(u) + stride[LATE_PITCH] * early(1.0 - u)
     elif since > -rise:
         pitch = toe_off * (1.0 + since / rise) ** stride[POWER]
     yaw, tilt, roll = lerp(vec(last, YAW), vec(step, YAW), share)

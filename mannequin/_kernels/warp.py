@@ -1,8 +1,7 @@
 """One frame of the whole body: the walk, a deformation on top, and the arms closed on the load."""
 
 from mannequin._kernels.holding import Grip, close_chain, load_pose
-from mannequin._kernels.kinematics import place_bodies, place_capsules
-from mannequin._kernels.waves import bend_spine
+from mannequin._kernels.kinematics import bend_spine, place_bodies, place_capsules
 from mannequin.skeleton import (
     BODY_COUNT,
     CHEST,

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mannequin._kernels.kinematics import bend_spine
 from mannequin._kernels.strides import PHASE, STEPPING
 from mannequin._kernels.tracks import FORWARD, RUNNING, leg_scale
 from mannequin.anthropometry import Proportions
@@ -14,7 +15,6 @@ from mannequin.skeleton import (
     FOREARM,
     LUMBAR,
     ROOT_YAW,
-    UPPER,
     UPPER_ARM,
 )
 from worlds._kernels.compile import inline, kernel
@@ -45,16 +45,6 @@ def _normal(waves: Floats, k: int, phase: float, stepping: float, pace: float, r
             running[AMPLITUDE] * _cosine(running, phase) + running[DISPLACEMENT] - value
         )
     return value
-
-
-@inline
-def bend_spine(q: Floats, first: int, last: int, axis: int, angle: float) -> None:
-    """Spread an angle over the joints of some bodies, each taking a share as large as its range."""
-    total = 0.0
-    for body in range(first, last + 1):
-        total += UPPER[FIRST_DOF[body] + axis]
-    for body in range(first, last + 1):
-        q[FIRST_DOF[body] + axis] += angle * UPPER[FIRST_DOF[body] + axis] / total
 
 
 @kernel

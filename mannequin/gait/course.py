@@ -45,11 +45,13 @@ class Course:
 
 class Walk(NamedTuple):
     """Poses (F×53), the feet that are planted flat (F×2), and the height (F) from which the body
-    rises as it would from a level floor. The arms swing freely, whatever the burden."""
+    rises as it would from a level floor. The arms swing freely, whatever the burden. `unsound` is
+    the first place, if any, where a foot found nothing firm to stand on."""
 
     q: Floats
     contact: Bools
     ground: Floats
+    unsound: Floats | None
 
 
 class Gait(Protocol):

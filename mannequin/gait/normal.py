@@ -11,7 +11,7 @@ DEGREE = np.pi / 180.0
 
 
 class Shape(NamedTuple):
-    """A stride. Its humps peak a third (early) or two thirds (late) of the way through the swing."""
+    """A stride. Its humps peak a third (early) or two thirds (late) of the way through a swing."""
 
     lead: float  # of a step, from heel strike until the body is over the foot
     overlap: float  # of a step, from the other foot's strike to toe-off; below 0 is flight
@@ -39,20 +39,24 @@ class Wave(NamedTuple):
     by_pace: bool  # it grows with forward speed; otherwise it is the same for any step
 
 
-WALK = Shape(0.44, 0.2, 0.42, 2.0, 0.14, 0.95, 0.3, 0.06, 0.0, 0.0, 0.0, 0.0, 0.0, 0.02)
-RUN = Shape(0.25, -0.28, 0.45, 2.0, 0.12, 0.9, 0.15, 0.03, -0.03, 0.3, 0.2, 0.1, 0.0, 0.08)
+WALK = Shape(
+    0.443, 0.207, 0.383, 2.733, 0.106, 1.011, 0.414, 0.08, 0.003, -0.016, 0.023, 0.026, 0.007, 0.02
+)
+RUN = Shape(
+    0.26, -0.295, 0.495, 1.7, 0.102, 1.048, 0.262, -0.012, -0.07, 0.443, 0.203, 0.049, 0.0, 0.08
+)
 
 WALK_WAVES = (
-    Wave(0.01, 0.0, 2, 0.16, True),  # pelvis forward
+    Wave(0.006, 0.0, 2, 0.024, True),  # pelvis forward
     Wave(0.018, 0.0, 1, 0.3, False),  # pelvis left: over the standing foot
-    Wave(0.016, -0.02, 2, 0.29, True),  # pelvis up: highest in single stance
+    Wave(0.014, -0.022, 2, 0.33, True),  # pelvis up: highest in single stance
     Wave(2.5 * DEGREE, 0.0, 1, 0.15, False),  # pelvis roll: the swinging hip drops
-    Wave(0.7 * DEGREE, 1.5 * DEGREE, 2, 0.35, True),  # pelvis pitch
-    Wave(4.0 * DEGREE, 0.0, 1, 0.5, True),  # pelvis yaw: the hip leads its heel strike
+    Wave(0.7 * DEGREE, 0.0, 2, 0.35, True),  # pelvis pitch
+    Wave(5.7 * DEGREE, 0.0, 1, 0.5, True),  # pelvis yaw: the hip leads its heel strike
     # The torso undoes the pelvis, so that the shoulders stay steady; free arms swing it further.
-    Wave(0.7 * DEGREE, 0.0, 2, 0.1, True),  # torso flexion
+    Wave(0.7 * DEGREE, 2.0 * DEGREE, 2, 0.1, True),  # torso flexion
     Wave(3.0 * DEGREE, 0.0, 1, 0.65, False),  # torso bend
-    Wave(7.0 * DEGREE, 0.0, 1, 0.0, True),  # torso twist
+    Wave(9.0 * DEGREE, 0.0, 1, 0.0, True),  # torso twist
     Wave(15.0 * DEGREE, -3.0 * DEGREE, 1, 0.5, True),  # the left shoulder, with the right leg
     Wave(0.0, 1.0 * DEGREE, 1, 0.0, True),  # its abduction
     Wave(8.0 * DEGREE, 14.0 * DEGREE, 1, 0.53, True),  # the left elbow
@@ -60,11 +64,11 @@ WALK_WAVES = (
 RUN_WAVES = (
     Wave(0.005, 0.0, 2, 0.0, False),
     Wave(0.01, 0.0, 1, 0.2, False),
-    Wave(0.035, -0.04, 2, 0.42, False),  # highest in flight
+    Wave(0.034, -0.04, 2, 0.4, False),  # highest in flight
     Wave(3.5 * DEGREE, 0.0, 1, 0.12, False),
-    Wave(1.5 * DEGREE, 6.0 * DEGREE, 2, 0.38, False),
+    Wave(1.5 * DEGREE, 9.0 * DEGREE, 2, 0.38, False),
     Wave(5.0 * DEGREE, 0.0, 1, 0.4, False),
-    Wave(1.5 * DEGREE, 2.0 * DEGREE, 2, 0.15, False),
+    Wave(1.5 * DEGREE, -2.0 * DEGREE, 2, 0.15, False),
     Wave(4.0 * DEGREE, 0.0, 1, 0.62, False),
     Wave(16.0 * DEGREE, 0.0, 1, 0.88, False),
     Wave(24.0 * DEGREE, -12.0 * DEGREE, 1, 0.38, False),
@@ -74,6 +78,6 @@ RUN_WAVES = (
 
 SHAPES = np.array([WALK, RUN], dtype=np.float64)
 WAVES = np.array([WALK_WAVES, RUN_WAVES], dtype=np.float64)
-# With both hands on a load the shoulders stay square: the torso's twist is the pelvis's yaw, undone.
+# With both hands on a load the shoulders stay square: the torso's twist undoes the pelvis's yaw.
 CARRYING_WAVES = WAVES.copy()
 CARRYING_WAVES[:, 8] = WAVES[:, 5] * (-1, 1, 1, 1, 1)

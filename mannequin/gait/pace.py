@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mannequin._kernels.bearing import GRAVITY
 from mannequin._kernels.tracks import BRISK, FORWARD, LEFTWARD, RUNNING, TURNING, UPWARD
-from mannequin._kernels.walking import GRAVITY
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.gait.course import Course
@@ -16,7 +16,7 @@ from worlds.arrays import Floats
 # of 51 adults on a treadmill (BMClab datasets) by experiments/gait/fit.py.
 STEP_SCALE, STEP_POWER = 0.674, 0.513
 # Lengths, times and speeds are for the reference stature, and scale by dynamic similarity.
-RUN_PERIOD, RUN_QUICKENING = 0.41, 0.017  # s a step, less this for each m/s
+RUN_PERIOD, RUN_QUICKENING = 0.44, 0.017  # s a step, less this for each m/s
 SHUFFLE_PERIOD, SLOWEST_WALK = 0.5, 0.3  # s a step on the spot; m/s from which the law above holds
 LONGEST_SIDE, LONGEST_BACK, HIGHEST_STRIDE = 0.15, 0.28, 0.2  # m in one step
 WIDEST_TURN = 0.58  # rad in one step

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mannequin._kernels.bearing import bear
 from mannequin._kernels.clearance import clear_swings
 from mannequin._kernels.footholds import UNSOUND, YAW, X, Y
 from mannequin._kernels.footsteps import (
@@ -16,8 +17,8 @@ from mannequin._kernels.footsteps import (
     plan_steps,
     put_all_down,
 )
+from mannequin._kernels.legs import LEG_USED, join_legs
 from mannequin._kernels.strides import GROUND, move_feet, rhythm_of, shape_strides
-from mannequin._kernels.walking import LEG_USED, bear, join_legs
 from mannequin._kernels.waves import sway
 from mannequin.body import Mannequin
 from mannequin.gait.course import LEAD_IN, LEAD_OUT, Course, Walk
@@ -30,8 +31,9 @@ from worlds.world import World
 
 
 class Footwork(NamedTuple):
-    """The rows of both feet (F×2×14) and the rhythm (F×3), as in `_kernels.strides`."""
+    """Footsteps; and the rows of both feet (F×2×14) and the rhythm (F×3) of `_kernels.strides`."""
 
+    steps: Floats
     feet: Floats
     rhythm: Floats
 
@@ -71,9 +73,8 @@ def footwork(course: Course, steps: Floats, shapes: Floats) -> Footwork:
     """The feet on their way between footsteps, in strides of the `shapes` of a walk and a run."""
     sizes, rate, count = course.mannequin.sizes, course.rate, len(course.track)
     strides = shape_strides(sizes, shapes, course.track, course.pace, rate, steps)
-    return Footwork(
-        move_feet(sizes, steps, strides, rate, count), rhythm_of(steps, strides, rate, count)
-    )
+    feet = move_feet(sizes, steps, strides, rate, count)
+    return Footwork(steps, feet, rhythm_of(steps, strides, rate, count))
 
 
 def swaying(course: Course, work: Footwork, style: Floats) -> Floats:
@@ -96,4 +97,5 @@ def whole_body(course: Course, work: Footwork, q: Floats) -> Walk:
     bear(standing_height(course), course.track, rate, course.crouch, course.pace, work.rhythm, q)
     clear_swings(index_of(course.world), sizes.capsules[FOOT[0]], work.feet, rate)
     join_legs(sizes, rate, course.pace, work.feet, q, contact)
-    return Walk(q, contact, work.rhythm[:, GROUND] - course.crouch)
+    unsound = next(iter(work.steps[work.steps[:, COST] >= UNSOUND, :3]), None)
+    return Walk(q, contact, work.rhythm[:, GROUND] - course.crouch, unsound)

@@ -100,7 +100,7 @@ def _walking(
 
 @inner
 def _body_clear(ground: Ground, piece: Floats, stretches: int) -> bool:
-    for n in range(stretches):  # noqa: SIM110
+    for n in range(stretches):
         if not cylinder_clear(ground.obstacles, ground.room.radius, piece, ground.stretches[n]):
             return False
     return True

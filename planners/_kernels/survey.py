@@ -16,6 +16,7 @@ from worlds._kernels.room import (
     HALF_DIAGONAL,
     LEVEL,
     RISE,
+    SHEER,
     STEEPEST,
     TOP,
     UPRIGHT,
@@ -31,7 +32,7 @@ FORWARD, SIDEWAYS, BACKWARD = range(3)
 
 # Dislikes, for each metre.
 CROWDED, MOST_CROWDED = 1.0, 3.0  # touching a wall; having to duck
-CROUCHING, STEPPING = 6.0, 0.6  # with bent knees; on steps
+CROUCHING, STEPPING, SLIPPING = 6.0, 0.6, 15.0  # with bent knees; on steps; over a sheer face
 ASLANT = 8.0  # times the square of the grade across the way
 UNSEEING = 12.0  # times the grade, when not walking forward
 
@@ -62,7 +63,7 @@ def crowding(ground: Ground, span: int) -> float:
     if room.spans[span, CROUCHED] < room.radius - HALF_DIAGONAL:
         return np.inf
     closeness = (room.limit - room.spans[span, UPRIGHT]) / (room.limit - room.radius)
-    price = STEPPING * is_stepped(room, span)
+    price = STEPPING * is_stepped(room, span) + SLIPPING * room.spans[span, SHEER]
     if closeness > 1e-4:
         price += min(CROWDED * closeness * closeness, MOST_CROWDED)
         price += CROUCHING * must_crouch(room, span)

@@ -96,9 +96,9 @@ def _no_ground(heights: Floats, bounds: Floats) -> str:
         f"{axis} {low:.2f} to {high:.2f}" for axis, low, high in zip("xyz", *bounds, strict=True)
     )
     return (
-        f"there is no ground there that slopes by {math.degrees(MAX_SLOPE):.0f}° or less. The world "
-        f"spans {spans} m; if that is wrong, set `units` or `up` in [world], and if the mesh has "
-        "no floor, add `floor = 0`"
+        f"there is no ground there that slopes by {math.degrees(MAX_SLOPE):.0f}° or less. The "
+        f"world spans {spans} m; if that is wrong, set `units` or `up` in [world], and if the mesh "
+        "has no floor, add `floor = 0`"
     )
 
 

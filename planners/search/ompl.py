@@ -21,28 +21,34 @@ from planners.search.path import Path
 from planners.search.system import System
 from worlds._kernels.ground import CELL
 from worlds.arrays import Floats
+from worlds.footing import SILL
+from worlds.surface import heights_at
 
 RANGE = 1.0  # m: the longest edge of a tree, where OMPL's default is a fifth of the whole world
 HEADINGS = 1.25 * math.pi  # each side of the heading midway between those of the two ends
 
 
 class Space:
-    """The system's states as OMPL's vectors, on the storey of the start.
+    """The system's states as OMPL's vectors.
 
     A vector holds x, y, the heading and the free coordinates of the hold, with angles scaled to
-    metres. The heading is a line that overlaps itself, and not a circle, because OMPL's informed
+    metres. Between ends at different heights it also holds z, which picks the nearest ground; else
+    the ground is the start's. The heading is a line that overlaps itself, and not a circle, because OMPL's informed
     planners take no compound space.
     """
 
     def __init__(self, system: System, start: Floats, goal: Floats) -> None:
         grip, surface = system.grip, system.ground.surface
         self._free = [0, 1, HEADING, *(HOLD + np.flatnonzero(grip.high > grip.low))]
+        self.climbs = abs(goal[2] - start[2]) > SILL
+        self._free += [2] * int(self.climbs)
         self._scale = np.repeat([1.0, LEVER, 1.0, LEVER], [3, 1, 3, 3])[self._free]
         self._fixed = np.concatenate([start[:HOLD], grip.neutral])
         self._middle = start[HEADING] + math.remainder(goal[HEADING] - start[HEADING], math.tau) / 2
         x1, y1 = surface.x0 + surface.nx * CELL, surface.y0 + surface.ny * CELL
-        low = np.array([surface.x0, surface.y0, 0.0, self._middle - HEADINGS, *grip.low])
-        high = np.array([x1, y1, 0.0, self._middle + HEADINGS, *grip.high])
+        z0, z1 = sorted((start[2], goal[2]))
+        low = np.array([surface.x0, surface.y0, z0, self._middle - HEADINGS, *grip.low])
+        high = np.array([x1, y1, z1, self._middle + HEADINGS, *grip.high])
         bounds = base.RealVectorBounds(len(self._free))
         for k, (at, scale) in enumerate(zip(self._free, self._scale, strict=True)):
             bounds.setLow(k, low[at] * scale)
@@ -99,15 +105,20 @@ def search(
     name, space = system.task.settings.planner.removeprefix("ompl:"), Space(system, start, goal)
     loaded = system.task.load is not None
 
+    def settled(rows: Floats) -> bool:
+        if space.climbs and len(heights := heights_at(system.ground.surface, *rows[0, :2])):
+            rows[0, 2] = heights[np.abs(heights - rows[0, 2]).argmin()]
+        return supported(system.ground, rows)
+
     def grounded(state: Any) -> Floats:
         row = space.read(state)
-        supported(system.ground, row[None])
+        settled(row[None])
         return row
 
     def valid(state: Any) -> bool:
         rows = space.read(state)[None]
         return (
-            supported(system.ground, rows)
+            settled(rows)
             and (not loaded or bool(holdable(system.grip, rows[:, HOLD:])[0]))
             and system.first_free(rows)[0] == 0
         )
@@ -129,5 +140,5 @@ def search(
         raise NotFound(f"the time ran out in Stage I, before OMPL's {name} found a whole path")
     states = np.vstack([start, states[1:-1], goal])
     for row in states[1:-1]:
-        supported(system.ground, row[None])
+        settled(row[None])
     return Path(states, np.full(len(states) - 1, SLIDE))

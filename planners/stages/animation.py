@@ -35,7 +35,7 @@ def animate(system: System, trajectory: Trajectory) -> Animation:
     burden = None if task.load is None else Burden(task.load.mass, system.grip.lean)
     track = np.ascontiguousarray(carrier[:, :4])
     course = Course(task.world, task.mannequin, track, trajectory.rate, trajectory.crouch, burden)
-    walking, contact, carrier[:, 2] = task.gait.walk(course)
+    walking, contact, carrier[:, 2], _ = task.gait.walk(course)
     count = len(walking)
     frames = Frames(
         walking,

@@ -61,8 +61,8 @@ def _movement_checks(task: Task, motion: Motion) -> Iterator[Iterator[Fault]]:
         yield body_faults(task, motion, person)
         poses = task.mannequin.body_poses(motion.q[:, person])
         yield foot_faults(motion, person, poses[:, list(FOOT)])
-        yield body_jumps(motion, person, poses[:, PELVIS])
+        yield body_jumps(motion, person, poses[:, PELVIS], task.settings.speed)
     yield carrying_faults(task, motion)
     if task.load is not None and motion.T_world_load is not None:
-        yield load_jumps(motion, motion.T_world_load, task.load.vertices)
+        yield load_jumps(motion, motion.T_world_load, task.load.vertices, task.settings.speed)
     yield end_faults(task, motion)

@@ -18,7 +18,15 @@ MAX_TURN_ACCELERATION = 150.0  # rad/s², of the root, the load and the joints a
 MAX_LEG_ACCELERATION = 300.0  # rad/s²; a knee reaches 150 in a brisk walk
 MAX_ANKLE_ACCELERATION = 400.0  # rad/s²; an ankle reaches 250
 
+# The limits above hold for a task up to this speed, in m/s, and grow in proportion beyond it. At
+# 3.55 m/s a captured runner's knee reaches 420 rad/s², and the ankle 460 (CMU 09_01).
+WALKING_SPEED = 2.0
+
 _JOINTS = range(ROOT_DOFS, len(DOF_NAMES))
+
+
+def _haste(speed: float) -> float:
+    return max(speed / WALKING_SPEED, 1.0)
 
 
 def _acceleration_limit(dof: int) -> float:
@@ -27,29 +35,37 @@ def _acceleration_limit(dof: int) -> float:
     return MAX_LEG_ACCELERATION if DOF_GROUPS[dof] == "locomotion" else MAX_TURN_ACCELERATION
 
 
-def body_jumps(motion: Motion, person: int, T_world_root: Floats) -> Iterator[Fault]:
-    """Where a person's root or one of their joints moves too fast or too abruptly."""
-    yield from _rigid_jumps(motion, owned(motion, person, "pelvis"), T_world_root, np.zeros(3))
+def body_jumps(motion: Motion, person: int, T_world_root: Floats, speed: float) -> Iterator[Fault]:
+    """Where a person's root or one of their joints moves too fast or too abruptly, for a task
+    whose top speed is `speed`."""
+    pelvis, haste = owned(motion, person, "pelvis"), _haste(speed)
+    yield from _rigid_jumps(motion, pelvis, T_world_root, np.zeros(3), haste)
     yield from _jumps(
         motion,
         np.diff(motion.q[:, person, ROOT_DOFS:], axis=0)[..., None],
         [(owned(motion, person, body_of(dof)), DOF_NAMES[dof]) for dof in _JOINTS],
-        MAX_TURN_RATE,
-        np.array([_acceleration_limit(dof) for dof in _JOINTS]),
+        haste * MAX_TURN_RATE,
+        haste * np.array([_acceleration_limit(dof) for dof in _JOINTS]),
         "rad/s",
     )
 
 
-def load_jumps(motion: Motion, T_world_load: Floats, vertices: Floats) -> Iterator[Fault]:
+def load_jumps(
+    motion: Motion, T_world_load: Floats, vertices: Floats, speed: float
+) -> Iterator[Fault]:
     """The same for the load, at its middle: a mesh can lie far from the origin of its frame."""
     middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
-    return _rigid_jumps(motion, LOAD, T_world_load, middle)
+    return _rigid_jumps(motion, LOAD, T_world_load, middle, _haste(speed))
 
 
-def _rigid_jumps(motion: Motion, name: str, poses: Floats, point: Floats) -> Iterator[Fault]:
+def _rigid_jumps(
+    motion: Motion, name: str, poses: Floats, point: Floats, haste: float
+) -> Iterator[Fault]:
     moves = np.diff(poses[:, :3, :3] @ point + poses[:, :3, 3], axis=0)[:, None]
     turns = turns_between(poses[:, :3, :3])[:, None]
-    yield from _jumps(motion, moves, [(name, "its position")], MAX_SPEED, MAX_ACCELERATION, "m/s")
+    yield from _jumps(
+        motion, moves, [(name, "its position")], haste * MAX_SPEED, MAX_ACCELERATION, "m/s"
+    )
     yield from _jumps(
         motion, turns, [(name, "its rotation")], MAX_TURN_RATE, MAX_TURN_ACCELERATION, "rad/s"
     )
@@ -73,7 +89,7 @@ def _jumps(
 
     def describe(frame: int, n: int) -> tuple[str, str, str]:
         if speed[frame, n] >= max_speed:
-            return *parts[n], f"it moves at {speed[frame, n]:.1f} {unit}, over {max_speed:g}"
+            return *parts[n], f"it moves at {speed[frame, n]:.1f} {unit}, over {max_speed:.3g}"
         detail = f"its velocity jumps by {change[frame, n]:.1f} {unit}, over {max_change[n]:.1f}"
         return *parts[n], detail
 

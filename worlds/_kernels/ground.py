@@ -100,7 +100,7 @@ def merge_spans(grid: Surface) -> int:
 
 @inline
 def span_in(surface: Surface, i: int, j: int, z: float, step: float) -> int:
-    """The span of a cell that a foot reaches from the height z: the highest within `step`, or -1."""
+    """The span of a cell that a foot reaches from height z: the highest within `step`, or -1."""
     found = -1
     if 0 <= i < surface.nx and 0 <= j < surface.ny:
         column = i * surface.ny + j

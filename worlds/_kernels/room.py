@@ -15,8 +15,8 @@ from worlds._kernels.ground import (
     span_centre,
     span_in,
 )
-from worlds._kernels.queries import nearest_in_band
-from worlds.footing import SILL
+from worlds._kernels.queries import nearest_in_band, top_under
+from worlds.footing import MAX_SLOPE, SILL
 
 HALF_DIAGONAL = CELL * math.sqrt(0.5)
 FOOTING = 2  # cells of ground needed on every side of a walker's centre
@@ -28,8 +28,9 @@ EVEN = 1e-3  # m of difference in height that counts as none
 # the walker's heights: -1 where there is no footing, and 0 until the row is worked out. LEVEL is
 # the mean height of the footing, and TOP that of the highest ground under the walker, both above
 # the span. RISE (x, y) is the gradient, and BUMP the most that the footing strays from its plane.
-CROUCHED, DUCKED, UPRIGHT, LEVEL, TOP, BUMP, RISE = range(7)
-COLUMNS = 8
+# SHEER is 1 where a face too steep for a foot lies over the span.
+CROUCHED, DUCKED, UPRIGHT, LEVEL, TOP, BUMP, SHEER, RISE = range(8)
+COLUMNS = 9
 
 
 class Room(NamedTuple):
@@ -108,6 +109,8 @@ def measure_room(index: Index, surface: Surface, room: Room, span: int) -> None:
     if free < room.radius + 2.0 * HALF_DIAGONAL or row[RISE] or row[RISE + 1]:
         row[TOP] = _highest_ground(surface, room, i, j, z)
         if row[TOP] > EVEN:
+            normal = top_under(index, x, y, z - SILL, z + room.step)[1]
+            row[SHEER] = normal[2] < math.cos(MAX_SLOPE + 1e-4)
             bottom = z + row[TOP] + UNDERFOOT
             free = nearest_in_band(index, x, y, bottom, level + room.crouched, room.limit, CELL)[0]
     row[CROUCHED] = max(free, EVEN)

@@ -1,0 +1,61 @@
+"""Ground to walk over, laid along +x: ramps, stairs, sills and bumps."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from worlds import Part, World
+
+BEHIND, BEYOND = 5.0, 60.0  # m of level ground before x = 0, and after the last feature
+
+
+def profile(corners: Sequence[tuple[float, float]], width: float = 40.0) -> Part:
+    """The sheet through corners (x, z), with level ground before the first and after the last."""
+    first, last = corners[0], corners[-1]
+    line = [(min(first[0], 0.0) - BEHIND, first[1]), *corners, (last[0] + BEYOND, last[1])]
+    vertices = np.array([(x, side * width / 2, z) for x, z in line for side in (-1, 1)])
+    strips = 2 * np.arange(len(line) - 1)[:, None, None] + np.array([[0, 2, 3], [0, 3, 1]])
+    return Part("ground", vertices, strips.reshape(-1, 3))
+
+
+def ramp(degrees: float, run: float = 4.0, at: float = 1.5, width: float = 40.0) -> World:
+    rise = run * math.tan(math.radians(degrees))
+    return World.from_parts([profile([(at, 0.0), (at + run, rise)], width)])
+
+
+def stairs(
+    riser: float,
+    going: float,
+    count: int,
+    at: float = 1.5,
+    nosing: float = 0.02,
+    width: float = 40.0,
+) -> World:
+    """Down, if the riser is negative. Each tread overhangs the one below by `nosing`."""
+    corners, under = [], math.copysign(nosing, riser)
+    for n in range(count):
+        x, low, high = (
+            at + n * going,
+            min(n * riser, (n + 1) * riser),
+            max(n * riser, (n + 1) * riser),
+        )
+        corners += [(x + under, low), (x, high)][:: 1 if riser > 0 else -1]
+    return World.from_parts([profile(corners, width)])
+
+
+def sill(height: float, depth: float, at: float = 1.5, width: float = 40.0) -> World:
+    corners = [(at, 0.0), (at, height), (at + depth, height), (at + depth, 0.0)]
+    return World.from_parts([profile(corners, width)])
+
+
+def bumps(height: float, seed: int = 0, spacing: float = 0.5, cells: int = 30) -> World:
+    """A square of triangles, from x = -2, whose corners are up to `height` above or below zero."""
+    x, y = np.meshgrid(
+        np.arange(cells + 1) * spacing - 2.0, (np.arange(cells + 1) - cells / 2) * spacing
+    )
+    z = np.random.default_rng(seed).uniform(-height, height, x.shape)
+    corner = np.arange(x.size).reshape(x.shape)[:-1, :-1].reshape(-1, 1, 1)
+    faces = corner + np.array([[0, 1, cells + 2], [0, cells + 2, cells + 1]])
+    vertices = np.column_stack([x.ravel(), y.ravel(), z.ravel()])
+    return World.from_parts([Part("ground", vertices, faces.reshape(-1, 3))])

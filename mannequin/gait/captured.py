@@ -1,0 +1,160 @@
+"""The walk controller of Arechavaleta, Esteves and Laumond (2004): blended captures, feet pinned.
+
+The blend gives the cadence, the pelvis, the upper body and the path of each swinging foot. The
+footholds are those of any gait, so a planted foot cannot slide. Where no capture is like the
+movement (standing, side steps, stairs, or a run when there are only walks) the normal parametric
+gait fades in.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from mannequin._kernels.strides import GROUND, PHASE, STEPPING, SWUNG
+from mannequin._kernels.tracks import BRISK, FORWARD, LEFTWARD, RUNNING, TURNING, UPWARD
+from mannequin.anthropometry import REFERENCE_STATURE
+from mannequin.capture.blend import Cycles, read_cycles
+from mannequin.gait import normal
+from mannequin.gait.course import Course, Walk
+from mannequin.gait.pace import natural_periods, step_length
+from mannequin.gait.stages import (
+    Footwork,
+    footsteps,
+    footwork,
+    standing_height,
+    swaying,
+    whole_body,
+)
+from mannequin.skeleton import CHEST, FIRST_DOF, FOOT, LUMBAR, ROOT_YAW, UPPER_ARM
+from worlds.arrays import Floats
+
+SLOWEST = (0.25, 0.75)  # of a blend's own speed: where it begins to count, and counts in full
+UNLIKE = 0.2  # m/s sideways or vertically, or m of crouch, at which it no longer counts
+PINNING = 0.3  # of a swing at each end, over which the foot passes from its pin to the capture
+ELBOW_ROOM = (
+    0.12  # rad of mean shoulder abduction at least: the captured body may have been slimmer
+)
+SWAY = 0.015  # m
+
+
+class _Blend(NamedTuple):
+    """Some cycles, each one's share in each frame (F×C), and how far their blend counts (F)."""
+
+    cycles: Cycles
+    weights: Floats
+    say: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class CapturedGait:
+    """A gait made of motion capture. Build it with `from_files`."""
+
+    cycles: Cycles
+    sway = SWAY
+
+    @classmethod
+    def from_files(
+        cls, paths: Iterable[str | Path], *, joint_map: str | Path | None = None
+    ) -> CapturedGait:
+        """From the steady strides of BVH and AMC files. `joint_map` names unusual joints."""
+        return cls(read_cycles(paths, joint_map=joint_map))
+
+    def walk(self, course: Course) -> Walk:
+        size, natural = course.mannequin.stature / REFERENCE_STATURE, natural_periods(course)
+        blends, periods = self._blends(course), natural.copy()
+        for blend in blends:
+            periods += blend.say * (_periods(course, blend) - natural)
+        work = footwork(course, footsteps(course, periods), normal.SHAPES)
+        q = swaying(course, work, np.zeros((9, 2)))
+        parametric = q.copy()
+        for cycles, weights, say in blends:
+            captured, share = cycles.poses(weights, work.rhythm[:, PHASE]), work.rhythm[:, STEPPING]
+            captured[:, :3] *= size
+            _follow_swings(course, work, captured, say * share)
+            _suit(course, captured, weights @ cycles.coefficients[:, 0].real)
+            q += (say * share)[:, None] * (captured - parametric)
+        return whole_body(course, work, q)
+
+    @cached_property
+    def _kinds(self) -> list[tuple[bool, Cycles]]:
+        """The walks and the runs apart, since a mixture of the two is neither."""
+        arrays, runs = self.cycles.arrays(), self.cycles.stance < 0.5
+        return [
+            (run, Cycles(**{name: values[runs == run] for name, values in arrays.items()}))
+            for run in (False, True)
+            if (runs == run).any()
+        ]
+
+    def _blends(self, course: Course) -> list[_Blend]:
+        pace, blends = course.pace, []
+        tempo = math.sqrt(course.mannequin.stature / REFERENCE_STATURE)
+        unlike = np.abs(pace[:, [LEFTWARD, UPWARD]]).sum(axis=1) + course.crouch
+        for run, cycles in self._kinds:
+            weights = cycles.weights(pace[:, FORWARD] / tempo, pace[:, TURNING] * tempo)
+            fast = pace[:, FORWARD] / tempo / (weights @ cycles.speed)
+            say = _eased((fast - SLOWEST[0]) / (SLOWEST[1] - SLOWEST[0])) * _eased(
+                1 - unlike / UNLIKE
+            )
+            say *= pace[:, RUNNING] if run else 1.0 - pace[:, RUNNING]
+            blends.append(_Blend(cycles, weights, say))
+        return blends
+
+
+def _eased(share: Floats) -> Floats:
+    share = np.clip(share, 0.0, 1.0)
+    return share * share * (3.0 - 2.0 * share)
+
+
+def _periods(course: Course, blend: _Blend) -> Floats:
+    """A step's seconds. Beyond the captured speeds, a walk's steps lengthen as anyone's do."""
+    tempo = math.sqrt(course.mannequin.stature / REFERENCE_STATURE)
+    periods = tempo * blend.cycles.periods(blend.weights) / 2
+    if blend.cycles.stance[0] < 0.5:
+        return periods
+    own = blend.weights @ blend.cycles.speed
+    speeds = np.stack([np.maximum(course.pace[:, BRISK] / tempo, SLOWEST[0] * own), own])
+    wanted, captured = step_length(REFERENCE_STATURE, speeds) / speeds
+    return periods * wanted / captured
+
+
+def _suit(course: Course, q: Floats, means: Floats) -> None:
+    """Make captured poses fit `whole_body`, this body's width, and hands that hold a load."""
+    q[:, 2] -= standing_height(course)
+    abduction = FIRST_DOF[list(UPPER_ARM)] + 1
+    q[:, abduction] += np.maximum(ELBOW_ROOM - means[:, abduction], 0.0)
+    if course.burden is not None:
+        q[:, FIRST_DOF[LUMBAR : CHEST + 1] + 2] = -q[:, ROOT_YAW, None] / 3
+
+
+def _follow_swings(course: Course, work: Footwork, captured: Floats, say: Floats) -> None:
+    """Move each swinging foot onto the captured path, shifted so that its ends meet the pins.
+
+    Only its progress, height and pitch are taken: sideways, the legs keep this body's distance.
+    """
+    track, frames = course.track, np.arange(len(say))
+    ahead = np.column_stack([np.cos(track[:, 3]), np.sin(track[:, 3])])
+    T_carrier_foot = course.mannequin.body_poses(captured)[:, FOOT]
+    for side in range(2):
+        foot, wanted = work.feet[:, side], T_carrier_foot[:, side]
+        gap = np.column_stack(
+            [
+                wanted[:, 0, 3] - np.vecdot(foot[:, :2] - track[:, :2], ahead),
+                wanted[:, 2, 3] - (foot[:, 2] - work.rhythm[:, GROUND]),
+                np.arctan2(foot[:, 5], foot[:, 11]) - np.arctan2(wanted[:, 2, 0], wanted[:, 2, 2]),
+            ]
+        )
+        u = foot[:, SWUNG]
+        pinned = frames[u == 0.0]
+        gap -= np.column_stack([np.interp(frames, pinned, part[pinned]) for part in gap.T])
+        gap *= (say * _eased(u / PINNING) * _eased((1.0 - u) / PINNING))[:, None]
+        foot[:, :2] += gap[:, :1] * ahead
+        foot[:, 2] += gap[:, 1]
+        cos, sin, x, z = np.cos(gap[:, 2:]), np.sin(gap[:, 2:]), foot[:, 3:6], foot[:, 9:12]
+        foot[:, 3:6], foot[:, 9:12] = cos * x - sin * z, cos * z + sin * x
