@@ -47,12 +47,13 @@ WALK = {
 RUN = WALK | {
     "lead": (0.15, 0.4),
     "overlap": (-0.4, -0.2),
-    "rise": (0.3, 0.5),
-    "rock": (0.1, 0.16),
-    "strike": (0.05, 0.3),
+    "rise": (0.3, 0.47),
+    "rock": (0.05, 0.1),
+    "strike": (0.05, 0.18),
     "early_pitch": (-0.5, 1.2),
     "late_pitch": (-0.5, 0.8),
     "early_up": (0.0, 0.25),
+    "late_on": (-0.14, 0.05),
     "late_up": (-0.02, 0.15),
     "toe_off": (0.4, 1.2),
     "power": (1.5, 3.5),
@@ -62,7 +63,8 @@ RUN = WALK | {
 }
 STANCE, BOB = (0.595, 0.63), (0.026, 0.052)  # of a walk
 # Every gait is also tried at these speeds, for the penalties alone.
-EXTREMES = ((0.7, 2.05), (2.2, 5.0))
+EXTREMES = ((0.7, 2.05), (2.2, 4.2, 5.0))
+FLAT_FOR = 0.075  # s in each stance, at least: over two frames
 SMOOTH = 0.7  # of the verifier's limits on the knee and the ankle
 POPULATION, GENERATIONS = 30, 60
 PITCH = DOF_NAMES.index("root_pitch")
@@ -94,13 +96,14 @@ def _penalties(speed: float, motion: Motion, frames: slice) -> Floats:
     return np.array(
         [
             *np.maximum(jolts - SMOOTH * limits, 0.0) / 2,
+            3000 * max(FLAT_FOR - motion.foot_contact[frames].mean() * 120 / steps.cadence, 0.0),
             4000 * usual * _outside(steps.stance, STANCE),
             8000 * usual * _outside(steps.bob, BOB),
         ]
     )
 
 
-def _misfit(strides: list[measures.Stride], extremes: tuple[float, float]) -> float:
+def _misfit(strides: list[measures.Stride], extremes: tuple[float, ...]) -> float:
     """The RMS of the degrees at each phase, and of the penalties."""
     try:
         errors = [_penalties(v, *measures.steady(v, seconds=3.0)) for v in extremes]

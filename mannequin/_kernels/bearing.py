@@ -34,7 +34,7 @@ from worlds.arrays import Floats
 GRAVITY = 9.81  # m/s²
 
 # For each metre of crouch, the pelvis sits back (m) and pitches, and the trunk bends (rad).
-SITTING, STOOPING, BOWING = 0.45, 0.9, 0.4
+SITTING, STOOPING, BOWING = 0.85, 1.5, 0.5
 INTO_THE_HILL = 0.7  # rad of forward lean for each m/s of climbing
 GAZE_AHEAD = 0.7  # s
 GAZE_ASIDE, GAZE_DOWN = 2.0, 1.0  # rad for each m/s to the side; up or down

@@ -35,7 +35,7 @@ MOST_ROLL = math.radians(10.0)  # beyond which the foot stands on its edge
 # Up a steeper slope than this, the ankle has no room to lower the heel. The foot stands on its ball,
 # and the steeper the slope, the less its toes point up: down to the second angle.
 STEEPEST_FLAT, LEAST_ON_BALL = math.radians(14.0), math.radians(5.0)
-CLEAR, BORNE = 0.0012, 0.0045  # m that a planted foot keeps clear; within which it is supported
+CLEAR, BORNE = 0.0017, 0.0045  # m that a planted foot keeps clear; within which it is supported
 END_SHARE = 0.38  # of the foot, at each end, that must be supported somewhere
 MARGINS = (0.02, 0.045, 0.07)  # m of room wanted before the toe and behind the heel
 SHANK_LEAN = 0.25  # rad each way at which the shank should be free

@@ -35,13 +35,18 @@ KNEE_ACCELERATION, MOST_SOFTENING = 180.0, 0.55  # rad/s², rad
 GLANCE = 1.0 / 30.0  # s each side, over which that sharpness is taken
 SMOOTHING = 0.1  # s each side, over which the pelvis anticipates the reach of the legs
 RUNNER_SLACK = 0.6  # of the leg, in mid-swing: a runner's foot yields, and not the pelvis
-RUNNER_REACH, RUNNER_GIVE = 0.99, 0.05  # of the leg: as far as it then goes; from how far short
+RUNNER_USED, RUNNER_GIVE = 0.983, 0.04  # of the leg: a runner's knee keeps 21°; it yields this soon
 ANKLE_GIVE = 0.05  # rad short of its limits, from where an ankle moves the foot instead
 
 
 @inline
 def _airborne(foot: Floats) -> float:
     return 4.0 * foot[SWUNG] * (1.0 - foot[SWUNG])
+
+
+@inline
+def _used(run: float) -> float:
+    return LEG_USED + (RUNNER_USED - LEG_USED) * run
 
 
 @inline
@@ -57,8 +62,8 @@ def _ankle(foot: Floats, hip: Vec, leg: float, run: float) -> Vec:
     if run == 0.0 or foot[SWUNG] == 0.0:
         return vec(foot, 0)
     used = norm(sub(vec(foot, 0), hip)) / leg
-    drawn = _softly(used, RUNNER_REACH, RUNNER_GIVE) - used
-    drawn = min(drawn * run * min(2.0 * _airborne(foot), 1.0), LEG_USED - used)
+    drawn = _softly(used, RUNNER_USED - 0.005, RUNNER_GIVE) - used
+    drawn = min(drawn * run * min(2.0 * _airborne(foot), 1.0), _used(run) - used)
     return lerp(hip, vec(foot, 0), 1.0 + drawn / used)
 
 
@@ -132,17 +137,15 @@ def join_legs(
         for side in range(2):
             hip = add(vec(pose, 0), apply(pelvis, vec(sizes.offsets[THIGH[side]], 0)))
             put(hips[frame, side], 0, hip)
-            reach[frame, side] = LEG_USED * leg
+            reach[frame, side] = _used(pace[frame, RUNNING]) * leg
     for second in range(2):
         for frame in range(count):
             for side in range(2 * second):
                 before, after = max(frame - glance, 0), min(frame + glance, count - 1)
                 peak = 2.0 * lengths[frame, side] - lengths[before, side] - lengths[after, side]
                 sine = peak * (rate / glance) ** 2 / (0.5 * leg * KNEE_ACCELERATION)
-                sine = clamp(
-                    sine, 0.0, math.sin(0.5 * MOST_SOFTENING) * (1.0 - 0.4 * pace[frame, RUNNING])
-                )
-                reach[frame, side] = leg * min(LEG_USED, math.sqrt(1.0 - sine * sine))
+                sine = clamp(sine, 0.0, math.sin(0.5 * MOST_SOFTENING))
+                reach[frame, side] = min(reach[frame, side], leg * math.sqrt(1.0 - sine * sine))
             slack = RUNNER_SLACK * leg * pace[frame, RUNNING]
             spare[frame] = _spare(hips[frame], feet[frame], reach[frame], slack)
         _sink(spare, half, lowest, sunk)

@@ -7,7 +7,7 @@ import numpy as np
 
 from mannequin._kernels.footholds import PITCH, ROLL, YAW, X, Z, ankle_height
 from mannequin._kernels.footsteps import ANCHOR, SIDE
-from mannequin._kernels.tracks import FORWARD, RUNNING, blur, frame_at, leg_scale, track_at
+from mannequin._kernels.tracks import RUNNING, blur, frame_at, leg_scale, track_at
 from mannequin.anthropometry import Proportions
 from mannequin.skeleton import FOOT, THIGH
 from worlds._kernels.compile import inline, inner, kernel
@@ -34,11 +34,11 @@ from worlds.arrays import Floats
 
 # The shape of a stride; `mannequin.gait.normal` says what each value is.
 LEAD, OVERLAP, RISE, POWER, ROCK, TOE_OFF, STRIKE = range(7)
-EARLY_ON, LATE_ON, EARLY_PITCH, LATE_PITCH, EARLY_UP, LATE_UP, ARCH = range(7, 14)
+EARLY_ON, LATE_ON, EARLY_PITCH, LATE_PITCH, EARLY_UP, LATE_UP, ARCH, APEX = range(7, 15)
 # A stride's row is its shape and then: when the foot lifts and lands; the time of the step; whether
 # the foot moves at all; the share of its climb that is steps, and not slope; how far it bows out.
-LIFT, LAND, PERIOD, MOVES, STEPPED, BOW = range(14, 20)
-STRIDE = 22
+LIFT, LAND, PERIOD, MOVES, STEPPED, BOW = range(15, 21)
+STRIDE = 23
 # A foot's row in a frame: its frame, the share of its swing that is done or 0, and 1 if it is flat.
 SWUNG, FLAT, FOOT_ROW = 12, 13, 14
 # A frame's rhythm: the phase of the cycle, from the left heel strike; how far the body is stepping
@@ -46,15 +46,17 @@ SWUNG, FLAT, FOOT_ROW = 12, 13, 14
 PHASE, STEPPING, GROUND = range(3)
 
 FULL_STRIDE = 1.35  # m, with the reference leg, at which a walk has its whole shape
+MOST_VIGOUR = 1.2  # of that, beyond which the shape grows no more
 SHUFFLE_LEAD, SHUFFLE_RISE, SHUFFLE_TOE_OFF = 0.6, 0.2, 0.15  # the shape with no stride at all
-LONGEST_STANCE = 0.85  # m, with the reference leg, that a runner covers on one foot
+TRAILING = (0.64, 0.52)  # m that the reference body may be past a foot at toe-off: walk, run
+JOGGING_STRIDE, GATHERING = 2.1, 0.06  # m; share of the stride, for each such length more
 FULL_RISER = 0.12  # m, from which a stride is wholly one of stairs
-STAIR_TOE_OFF, TOE_FIRST = 0.55, 0.35  # rad of foot pitch: leaving a tread; landing on a lower one
+STAIR_TOE_OFF, TOE_FIRST = 0.7, 0.42  # rad of foot pitch: leaving a tread; landing on a lower one
 FULL_CLIMB = 0.2  # m in a stride, from which the heel rises early and gently, as these say
 CLIMBING_RISE, CLIMBING_POWER = 0.5, 2.0
 UPHILL, UPHILL_LEAD = 0.33, 0.75  # m in a stride, from which the foot lands this far ahead
 STAIR_ARCH = 0.025  # m
-LAG_ON_STEPS, LAG_ON_SLOPES = 0.25, 0.05  # of a step's rise, by which the body rides lower
+LAG_ON_STEPS, LAG_ON_SLOPES = 0.12, 0.05  # of a step's rise, by which the body rides lower
 GROUND_BLUR = 0.3  # s each side
 UNMOVED = 1e-4  # m or rad: no step is taken for less
 
@@ -81,13 +83,22 @@ def _shape(size: float, shapes: Floats, steps: Floats, n: int, run: float, out: 
     """The shape of the stride to footstep n: between a shuffle, a walk and a run, or on stairs."""
     last, step = steps[n - 2], steps[n]
     forward = dot(sub(vec(step, X), vec(last, X)), yawed(0.5 * (last[YAW] + step[YAW]))[0])
-    vigour = clamp(forward / (FULL_STRIDE * size), 0.0, 1.2)
+    vigour = clamp(forward / (FULL_STRIDE * size), 0.0, MOST_VIGOUR)
     for k in range(LIFT):
         out[k] = shapes[0, k] * (vigour if STRIKE <= k < ARCH else 1.0)
-    for k, still in ((LEAD, SHUFFLE_LEAD), (RISE, SHUFFLE_RISE), (TOE_OFF, SHUFFLE_TOE_OFF)):
-        out[k] = still + (out[k] - still) * (smoothstep(2.0 * vigour) if k == LEAD else vigour)
+    # A foot that is left far behind pushes off in full, however short the stride that follows.
+    behind = dot(sub(vec(steps[n - 1], X), vec(last, X)), yawed(last[YAW])[0])
+    push = clamp(2.0 * behind / (FULL_STRIDE * size), vigour, MOST_VIGOUR)
+    out[LEAD] += (SHUFFLE_LEAD - out[LEAD]) * (1.0 - smoothstep(2.0 * vigour))
+    out[RISE] += (SHUFFLE_RISE - out[RISE]) * (1.0 - push)
+    out[TOE_OFF] += (SHUFFLE_TOE_OFF - out[TOE_OFF]) * (1.0 - push)
     for k in range(LIFT):
         out[k] += (shapes[1, k] - out[k]) * run
+    # The longer a runner's stride, the less of it the foot may reach ahead of the body or trail it.
+    sprint = run * max(forward / (JOGGING_STRIDE * size) - 1.0, 0.0)
+    out[LEAD] /= 1.0 + 0.6 * sprint
+    out[EARLY_ON] += 0.5 * GATHERING * sprint
+    out[LATE_ON] -= GATHERING * sprint
     out[STEPPED] = _stepped_rise(last, step)
     stairs = smoothstep(abs(out[STEPPED]) / FULL_RISER) * smoothstep(forward / 0.2)
     below = smoothstep(-_stepped_rise(steps[n - 1], step) / FULL_RISER)
@@ -106,6 +117,16 @@ def _shape(size: float, shapes: Floats, steps: Floats, n: int, run: float, out: 
     out[ARCH] = size * out[ARCH] + STAIR_ARCH * stairs
 
 
+@inner
+def _in_time(track: Floats, rate: float, anchor: float, lift: float, trailing: float) -> float:
+    """The time `lift`, or an earlier one if by then the body is over `trailing` past the foot."""
+    for _round in range(3):
+        x, y, _ = sub(track_at(track, rate, lift)[0], track_at(track, rate, anchor)[0])
+        if math.hypot(x, y) > trailing:
+            lift = anchor + (lift - anchor) * trailing / math.hypot(x, y)
+    return lift
+
+
 @kernel
 def shape_strides(
     sizes: Proportions, shapes: Floats, track: Floats, pace: Floats, rate: float, steps: Floats
@@ -115,16 +136,18 @@ def shape_strides(
     for n in range(2, len(steps)):
         last, step, stride = steps[n - 2], steps[n], strides[n]
         beat = step[ANCHOR] - steps[n - 1, ANCHOR]
-        now = pace[frame_at(len(pace), rate, steps[n - 1, ANCHOR] + 0.3 * beat)]
-        _shape(size, shapes, steps, n, now[RUNNING], stride)
+        run = pace[frame_at(len(pace), rate, steps[n - 1, ANCHOR]), RUNNING]
+        _shape(size, shapes, steps, n, run, stride)
         stride[LAND] = step[ANCHOR] - stride[LEAD] * beat
         if n == 2:
-            strides[0, LAND], strides[1, LAND] = -np.inf, stride[LAND] - beat
+            strides[1, LAND] = stride[LAND] - beat
         stride[PERIOD] = stride[LAND] - strides[n - 1, LAND]
-        if now[RUNNING] > 0.0:
-            most = LONGEST_STANCE * size / (now[FORWARD] * stride[PERIOD]) - 1.0
-            stride[OVERLAP] += min(most - stride[OVERLAP], 0.0) * now[RUNNING]
         stride[LIFT] = strides[n - 1, LAND] + stride[OVERLAP] * stride[PERIOD]
+        if n > 3:
+            run = pace[frame_at(len(pace), rate, last[ANCHOR]), RUNNING]
+            trailing = size * (TRAILING[0] + (TRAILING[1] - TRAILING[0]) * run)
+            stride[LIFT] = _in_time(track, rate, last[ANCHOR], stride[LIFT], trailing)
+            stride[OVERLAP] = (stride[LIFT] - strides[n - 1, LAND]) / stride[PERIOD]
         chord = sub(vec(step, X), vec(last, X))
         stride[MOVES] = norm(chord) + abs(step[YAW] - last[YAW]) >= UNMOVED
         # The foot passes the standing one a hip's width away, which on a curve is no straight line.
@@ -148,7 +171,8 @@ def _swing_at(last: Floats, step: Floats, stride: Floats, u: float) -> Vec:
     x, y, z = add(
         lerp(vec(last, X), vec(step, X), on), scale(vec(stride, BOW), 4.0 * on * (1.0 - on))
     )
-    z += stepped * (stair_up - on) + stride[ARCH] * 4.0 * u * (1.0 - u)
+    airborne = 4.0 * u * (1.0 - u)
+    z += stepped * (stair_up - on) + airborne * (stride[ARCH] + airborne * stride[APEX])
     return x, y, z + stride[EARLY_UP] * soon + stride[LATE_UP] * late
 
 
@@ -197,7 +221,7 @@ def move_feet(
             time = frame / rate
             while n + 2 < len(steps) and time > 0.6 * strides[n, LAND] + 0.4 * strides[n + 2, LIFT]:
                 n += 2
-            rest = strides[n, LIFT] - strides[n - 2, LAND] if n > 3 else np.inf
+            rest = strides[n, LIFT] - (strides[n - 2, LAND] if n > 3 else 0.0)
             out = feet[frame, int(steps[n, SIDE])]
             _foot_at(sizes.capsules[FOOT[0]], steps[n - 2], steps[n], strides[n], time, rest, out)
     return feet

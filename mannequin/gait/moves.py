@@ -24,6 +24,7 @@ from worlds.world import World
 
 # For the reference stature: the time of a single step, and the pause before one foot steps twice.
 DELIBERATE, PAUSE = 0.8, 0.4  # s
+WEIGHT_SHIFT = 0.3  # of the way from one foot to the other
 # From the standing foot: m ahead or behind; m outward; degrees turned outward.
 REACH = {"ahead": (-0.7, 0.7), "outward": (0.14, 0.55), "turned outward": (-15.0, 60.0)}
 
@@ -75,8 +76,11 @@ def step_to(
     if len(start) != 3 or not np.isfinite([*start, height]).all():
         raise InputError(f"start is {list(start)}; give x, y and the heading, and a finite height")
     steps = _footsteps(world, mannequin, (*start[:2], height, math.radians(start[2])), footholds)
-    # Over each foothold the body is midway to the other foot, where it will be at rest.
-    middles = 0.5 * (steps[1:, : YAW + 1] + steps[:-1, : YAW + 1])
+    # The body rests midway between the feet, and moves toward the one that the other is to pass.
+    places = steps[:, : YAW + 1]
+    passed = np.append((places[2:] != places[:-2]).any(axis=1), False)
+    middles = places[:-1] + (0.5 + WEIGHT_SHIFT * passed)[:, None] * (places[1:] - places[:-1])
+    middles[0] = places[:2].mean(axis=0)
     times = np.arange(math.ceil((steps[-1, ANCHOR] + LEAD_OUT) * rate) + 1) / rate
     track = np.column_stack([np.interp(times, steps[1:, ANCHOR], part) for part in middles.T])
     track = smoothed(track, int(LEAD_IN * rate))

@@ -27,6 +27,7 @@ class Shape(NamedTuple):
     early_up: float  # and in its height, m
     late_up: float
     arch: float  # m of height in mid-swing, however short the stride
+    apex: float = 0.0  # m more there, in a hump that begins gently
 
 
 class Wave(NamedTuple):
@@ -40,19 +41,32 @@ class Wave(NamedTuple):
 
 
 WALK = Shape(
-    0.443, 0.207, 0.383, 2.733, 0.106, 1.011, 0.414, 0.08, 0.003, -0.016, 0.023, 0.026, 0.007, 0.02
+    0.419, 0.18, 0.42, 2.875, 0.123, 0.96, 0.332, 0.058, 0.016, 0.091, -0.057, 0.03, 0.004, 0.02
 )
 RUN = Shape(
-    0.26, -0.295, 0.495, 1.7, 0.102, 1.048, 0.262, -0.012, -0.07, 0.443, 0.203, 0.049, 0.0, 0.08
+    0.211,
+    -0.357,
+    0.483,
+    1.515,
+    0.108,
+    0.994,
+    0.293,
+    -0.015,
+    -0.043,
+    0.449,
+    0.272,
+    0.054,
+    0.025,
+    0.08,
 )
 
 WALK_WAVES = (
-    Wave(0.006, 0.0, 2, 0.024, True),  # pelvis forward
+    Wave(0.006, 0.0, 2, 0.035, True),  # pelvis forward
     Wave(0.018, 0.0, 1, 0.3, False),  # pelvis left: over the standing foot
-    Wave(0.014, -0.022, 2, 0.33, True),  # pelvis up: highest in single stance
+    Wave(0.014, -0.016, 2, 0.32, True),  # pelvis up: highest in single stance
     Wave(2.5 * DEGREE, 0.0, 1, 0.15, False),  # pelvis roll: the swinging hip drops
     Wave(0.7 * DEGREE, 0.0, 2, 0.35, True),  # pelvis pitch
-    Wave(5.7 * DEGREE, 0.0, 1, 0.5, True),  # pelvis yaw: the hip leads its heel strike
+    Wave(5.0 * DEGREE, 0.0, 1, 0.5, True),  # pelvis yaw: the hip leads its heel strike
     # The torso undoes the pelvis, so that the shoulders stay steady; free arms swing it further.
     Wave(0.7 * DEGREE, 2.0 * DEGREE, 2, 0.1, True),  # torso flexion
     Wave(3.0 * DEGREE, 0.0, 1, 0.65, False),  # torso bend
@@ -62,12 +76,12 @@ WALK_WAVES = (
     Wave(8.0 * DEGREE, 14.0 * DEGREE, 1, 0.53, True),  # the left elbow
 )
 RUN_WAVES = (
-    Wave(0.005, 0.0, 2, 0.0, False),
+    Wave(0.012, 0.0, 2, -0.034, False),
     Wave(0.01, 0.0, 1, 0.2, False),
-    Wave(0.034, -0.04, 2, 0.4, False),  # highest in flight
+    Wave(0.035, -0.022, 2, 0.385, False),  # highest in flight
     Wave(3.5 * DEGREE, 0.0, 1, 0.12, False),
     Wave(1.5 * DEGREE, 9.0 * DEGREE, 2, 0.38, False),
-    Wave(5.0 * DEGREE, 0.0, 1, 0.4, False),
+    Wave(5.7 * DEGREE, 0.0, 1, 0.4, False),
     Wave(1.5 * DEGREE, -2.0 * DEGREE, 2, 0.15, False),
     Wave(4.0 * DEGREE, 0.0, 1, 0.62, False),
     Wave(16.0 * DEGREE, 0.0, 1, 0.88, False),

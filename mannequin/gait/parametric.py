@@ -89,12 +89,12 @@ class ParametricGait:
 
     def walk_over(self, course: Course, steps: Floats) -> Walk:
         """The whole body over given footsteps."""
-        from mannequin._kernels.strides import ARCH
+        from mannequin._kernels.strides import APEX
         from mannequin.gait import normal
         from mannequin.gait.stages import footwork, swaying, whole_body
 
         shapes = normal.SHAPES.copy()
-        shapes[:, ARCH] += self.ankle_height
+        shapes[:, APEX] += self.ankle_height
         work = footwork(course, steps, shapes)
         q = swaying(course, work, self._style())
         q[:, 2] += max(self.hip_height, 0.0)
