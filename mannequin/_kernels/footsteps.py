@@ -27,6 +27,7 @@ COLUMNS = 9
 
 FIRST_ANCHOR = 0.4  # of a step after the track begins to move: the beat before the first footstep
 ARRIVED = 0.15  # s before the track stops, from when a foot goes to its last place
+CLOSING = 0.45  # s, at most, for each of the last two steps once it has stopped
 TOE_OUT, MAX_TOE_IN = 0.08, 0.1  # rad: each foot at ease; one foot against the other
 NARROWING = 0.18  # share by which the feet are closer than the hips, in a straight walk
 NUDGE, NUDGES = 0.02, 7  # m, and how many each way, by which an unsound foothold is moved
@@ -161,6 +162,7 @@ def plan_steps(
                 time = TICK * following[int(time / TICK + 0.5), 1 - int(step[SIDE])]
             else:
                 time += _beat(periods, rate, time)
+            time = min(time, max(end, steps[count - 1, ANCHOR]) + CLOSING)
             arrived += time > end - ARRIVED
             step[ANCHOR] = np.inf if arrived else time
         _place(sizes, track, pace, rate, step)

@@ -49,6 +49,7 @@ FULL_STRIDE = 1.35  # m, with the reference leg, at which a walk has its whole s
 MOST_VIGOUR = 1.2  # of that, beyond which the shape grows no more
 SHUFFLE_LEAD, SHUFFLE_RISE, SHUFFLE_TOE_OFF = 0.6, 0.2, 0.15  # the shape with no stride at all
 TRAILING = (0.64, 0.52)  # m that the reference body may be past a foot at toe-off: walk, run
+HEEL_DOWN = 0.17  # m, likewise, before the heel rises
 JOGGING_STRIDE, GATHERING = 2.1, 0.06  # m; share of the stride, for each such length more
 FULL_RISER = 0.12  # m, from which a stride is wholly one of stairs
 STAIR_TOE_OFF, TOE_FIRST = 0.7, 0.42  # rad of foot pitch: leaving a tread; landing on a lower one
@@ -57,6 +58,7 @@ CLIMBING_RISE, CLIMBING_POWER = 0.5, 2.0
 UPHILL, UPHILL_LEAD = 0.33, 0.75  # m in a stride, from which the foot lands this far ahead
 STAIR_ARCH = 0.025  # m
 LAG_ON_STEPS, LAG_ON_SLOPES = 0.12, 0.05  # of a step's rise, by which the body rides lower
+STIRRING = 0.35  # s in which the body begins to sway, from standing quite still
 GROUND_BLUR = 0.3  # s each side
 UNMOVED = 1e-4  # m or rad: no step is taken for less
 
@@ -96,7 +98,8 @@ def _shape(size: float, shapes: Floats, steps: Floats, n: int, run: float, out: 
         out[k] += (shapes[1, k] - out[k]) * run
     # The longer a runner's stride, the less of it the foot may reach ahead of the body or trail it.
     sprint = run * max(forward / (JOGGING_STRIDE * size) - 1.0, 0.0)
-    out[LEAD] /= 1.0 + 0.6 * sprint
+    out[LEAD] /= 1.0 + 0.3 * sprint
+    out[RISE] /= 1.0 + 0.3 * sprint
     out[EARLY_ON] += 0.5 * GATHERING * sprint
     out[LATE_ON] -= GATHERING * sprint
     out[STEPPED] = _stepped_rise(last, step)
@@ -148,6 +151,10 @@ def shape_strides(
             trailing = size * (TRAILING[0] + (TRAILING[1] - TRAILING[0]) * run)
             stride[LIFT] = _in_time(track, rate, last[ANCHOR], stride[LIFT], trailing)
             stride[OVERLAP] = (stride[LIFT] - strides[n - 1, LAND]) / stride[PERIOD]
+            rise = stride[LIFT] - _in_time(
+                track, rate, last[ANCHOR], stride[LIFT], HEEL_DOWN * size
+            )
+            stride[RISE] = max(stride[RISE], rise / ((1.0 + stride[OVERLAP]) * stride[PERIOD]))
         chord = sub(vec(step, X), vec(last, X))
         stride[MOVES] = norm(chord) + abs(step[YAW] - last[YAW]) >= UNMOVED
         # The foot passes the standing one a hip's width away, which on a curve is no straight line.
@@ -182,7 +189,7 @@ def _foot_at(
 ) -> None:
     """Fill a foot's row, on the way from `last`, where it lies for `rest` seconds, to `step`."""
     stance, swing = (1.0 + stride[OVERLAP]) * stride[PERIOD], stride[LAND] - stride[LIFT]
-    rise, toe_off, strike = min(stride[RISE] * stance, 0.6 * rest), stride[TOE_OFF], stride[STRIKE]
+    rise, toe_off, strike = min(stride[RISE] * stance, 0.65 * rest), stride[TOE_OFF], stride[STRIKE]
     since = time - stride[LIFT] if stride[MOVES] else -np.inf
     place, share, pitch, u = vec(last, X), 0.0, 0.0, 0.0
     if since >= swing:
@@ -264,7 +271,10 @@ def rhythm_of(steps: Floats, strides: Floats, rate: float, count: int) -> Floats
         ground[frame] = riding[over - 1] + (riding[over] - riding[over - 1]) * clamp(
             share, 0.0, 1.0
         )
-        rhythm[frame, PHASE], rhythm[frame, STEPPING] = phase % 1.0, clamp(stepping, 0.0, 1.0)
+        rhythm[frame, PHASE], rhythm[frame, STEPPING] = (
+            phase % 1.0,
+            clamp(stepping, 0.0, 1.0) * smoothstep(time / STIRRING),
+        )
     blur(ground, int(GROUND_BLUR * rate), smooth)
     for frame in range(count):
         rhythm[frame, GROUND] = smooth[frame]

@@ -20,7 +20,7 @@ FORWARD, LEFTWARD, UPWARD, TURNING, BRISK, RUNNING = range(6)
 PACE = 6
 
 WINDOW = 0.4  # s over which speeds are taken
-BEHIND, AHEAD = 0.5, 0.5  # s round a frame, so that steps keep their beat while the speed changes
+BEHIND, AHEAD = 0.5, 0.8  # s round a frame, so that steps keep their beat while the speed changes
 RUN_SPEED = 2.1  # m/s with the reference leg: a Froude number of 0.5
 CHANGE_OF_GAIT = 0.8  # s from a walk to a run
 

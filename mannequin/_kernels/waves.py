@@ -38,8 +38,8 @@ def _cosine(wave: Floats, phase: float) -> float:
 @inline
 def _normal(waves: Floats, k: int, phase: float, stepping: float, pace: float, run: float) -> float:
     walk, running = waves[0, k], waves[1, k]
-    value = walk[AMPLITUDE] * _cosine(walk, phase) * (pace if walk[BY_PACE] else stepping)
-    value += walk[DISPLACEMENT] * (abs(pace) if walk[BY_PACE] else stepping)
+    value = walk[AMPLITUDE] * _cosine(walk, phase) * (stepping + walk[BY_PACE] * (pace - stepping))
+    value += walk[DISPLACEMENT] * (stepping + walk[BY_PACE] * (abs(pace) - stepping))
     if run > 0.0:
         value += run * (
             running[AMPLITUDE] * _cosine(running, phase) + running[DISPLACEMENT] - value

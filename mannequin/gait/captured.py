@@ -23,6 +23,7 @@ from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.capture.blend import Cycles, read_cycles
 from mannequin.gait import normal
 from mannequin.gait.course import Course, Walk
+from mannequin.gait.keys import smoothed
 from mannequin.gait.pace import natural_periods, step_length
 from mannequin.gait.stages import (
     Footwork,
@@ -32,7 +33,7 @@ from mannequin.gait.stages import (
     swaying,
     whole_body,
 )
-from mannequin.skeleton import CHEST, FIRST_DOF, FOOT, LUMBAR, ROOT_YAW, UPPER_ARM
+from mannequin.skeleton import CHEST, FIRST_DOF, FOOT, LUMBAR, ROOT_DOFS, ROOT_YAW, THIGH, UPPER_ARM
 from worlds.arrays import Floats
 
 SLOWEST = (0.25, 0.75)  # of a blend's own speed: where it begins to count, and counts in full
@@ -41,6 +42,10 @@ PINNING = 0.3  # of a swing at each end, over which the foot passes from its pin
 ELBOW_ROOM = (
     0.12  # rad of mean shoulder abduction at least: the captured body may have been slimmer
 )
+UPPER_HARMONICS = 3  # kept above the hips, where the higher ones are the markers' jitter
+CHANGING = 0.3  # s each side, over which the blend's weights are smoothed
+LATE = 0.035  # of a walk's cycle, from its heel strike by Zeni's rule until the heel touches
+SCUFFING = 0.6  # of the normal height of a swinging sole, below which a captured one never goes
 SWAY = 0.015  # m
 
 
@@ -75,7 +80,8 @@ class CapturedGait:
         q = swaying(course, work, np.zeros((9, 2)))
         parametric = q.copy()
         for cycles, weights, say in blends:
-            captured, share = cycles.poses(weights, work.rhythm[:, PHASE]), work.rhythm[:, STEPPING]
+            phases = work.rhythm[:, PHASE] + LATE * (1.0 - course.pace[:, RUNNING])
+            captured, share = cycles.poses(weights, phases), work.rhythm[:, STEPPING]
             captured[:, :3] *= size
             _follow_swings(course, work, captured, say * share)
             _suit(course, captured, weights @ cycles.coefficients[:, 0].real)
@@ -86,6 +92,8 @@ class CapturedGait:
     def _kinds(self) -> list[tuple[bool, Cycles]]:
         """The walks and the runs apart, since a mixture of the two is neither."""
         arrays, runs = self.cycles.arrays(), self.cycles.stance < 0.5
+        calm = arrays["coefficients"] = self.cycles.coefficients.copy()
+        calm[:, UPPER_HARMONICS + 1 :, ROOT_DOFS : FIRST_DOF[THIGH[0]]] = 0.0
         return [
             (run, Cycles(**{name: values[runs == run] for name, values in arrays.items()}))
             for run in (False, True)
@@ -98,6 +106,7 @@ class CapturedGait:
         unlike = np.abs(pace[:, [LEFTWARD, UPWARD]]).sum(axis=1) + course.crouch
         for run, cycles in self._kinds:
             weights = cycles.weights(pace[:, FORWARD] / tempo, pace[:, TURNING] * tempo)
+            weights = smoothed(weights, int(CHANGING * course.rate))
             fast = pace[:, FORWARD] / tempo / (weights @ cycles.speed)
             say = _eased((fast - SLOWEST[0]) / (SLOWEST[1] - SLOWEST[0])) * _eased(
                 1 - unlike / UNLIKE
@@ -140,6 +149,7 @@ def _follow_swings(course: Course, work: Footwork, captured: Floats, say: Floats
     """
     track, frames = course.track, np.arange(len(say))
     ahead = np.column_stack([np.cos(track[:, 3]), np.sin(track[:, 3])])
+    capsule = course.mannequin.sizes.capsules[FOOT[0]]
     T_carrier_foot = course.mannequin.body_poses(captured)[:, FOOT]
     for side in range(2):
         foot, wanted = work.feet[:, side], T_carrier_foot[:, side]
@@ -154,7 +164,15 @@ def _follow_swings(course: Course, work: Footwork, captured: Floats, say: Floats
         pinned = frames[u == 0.0]
         gap -= np.column_stack([np.interp(frames, pinned, part[pinned]) for part in gap.T])
         gap *= (say * _eased(u / PINNING) * _eased((1.0 - u) / PINNING))[:, None]
+        normal_sole = _sole(foot, capsule)
         foot[:, :2] += gap[:, :1] * ahead
         foot[:, 2] += gap[:, 1]
         cos, sin, x, z = np.cos(gap[:, 2:]), np.sin(gap[:, 2:]), foot[:, 3:6], foot[:, 9:12]
         foot[:, 3:6], foot[:, 9:12] = cos * x - sin * z, cos * z + sin * x
+        room = np.maximum(normal_sole - np.interp(frames, pinned, normal_sole[pinned]), 0.0)
+        foot[:, 2] += np.maximum(normal_sole - (1.0 - SCUFFING) * room - _sole(foot, capsule), 0.0)
+
+
+def _sole(foot: Floats, capsule: Floats) -> Floats:
+    """The height of the lower end of a foot's capsule, in each of its rows."""
+    return foot[:, 2] + (foot[:, 5:12:3] @ capsule[:6].reshape(2, 3).T).min(axis=1)

@@ -9,7 +9,7 @@ from worlds.arrays import Bools, Floats
 from worlds.world import World
 
 # A track stands still for this long at each end, while the weight shifts and the feet close.
-LEAD_IN, LEAD_OUT = 0.4, 1.1  # s
+LEAD_IN, LEAD_OUT = 0.4, 1.0  # s
 
 
 class Burden(NamedTuple):

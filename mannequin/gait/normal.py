@@ -37,57 +37,70 @@ class Wave(NamedTuple):
     displacement: float
     cycles: int
     peak: float
-    by_pace: bool  # it grows with forward speed; otherwise it is the same for any step
+    by_pace: float  # the share that grows with forward speed; the rest is the same for any step
 
 
 WALK = Shape(
-    0.419, 0.18, 0.42, 2.875, 0.123, 0.96, 0.332, 0.058, 0.016, 0.091, -0.057, 0.03, 0.004, 0.02
+    lead=0.419,
+    overlap=0.18,
+    rise=0.42,
+    power=2.875,
+    rock=0.123,
+    toe_off=0.96,
+    strike=0.332,
+    early_on=0.058,
+    late_on=0.016,
+    early_pitch=0.091,
+    late_pitch=-0.057,
+    early_up=0.03,
+    late_up=0.004,
+    arch=0.02,
 )
 RUN = Shape(
-    0.211,
-    -0.357,
-    0.483,
-    1.515,
-    0.108,
-    0.994,
-    0.293,
-    -0.015,
-    -0.043,
-    0.449,
-    0.272,
-    0.054,
-    0.025,
-    0.08,
+    lead=0.211,
+    overlap=-0.384,
+    rise=0.463,
+    power=1.502,
+    rock=0.055,
+    toe_off=0.964,
+    strike=0.18,
+    early_on=-0.058,
+    late_on=-0.014,
+    early_pitch=0.593,
+    late_pitch=0.211,
+    early_up=0.084,
+    late_up=0.006,
+    arch=0.08,
 )
 
 WALK_WAVES = (
-    Wave(0.006, 0.0, 2, 0.035, True),  # pelvis forward
-    Wave(0.018, 0.0, 1, 0.3, False),  # pelvis left: over the standing foot
-    Wave(0.014, -0.016, 2, 0.32, True),  # pelvis up: highest in single stance
-    Wave(2.5 * DEGREE, 0.0, 1, 0.15, False),  # pelvis roll: the swinging hip drops
-    Wave(0.7 * DEGREE, 0.0, 2, 0.35, True),  # pelvis pitch
-    Wave(5.0 * DEGREE, 0.0, 1, 0.5, True),  # pelvis yaw: the hip leads its heel strike
+    Wave(0.006, 0.0, 2, 0.035, 1.0),  # pelvis forward
+    Wave(0.018, 0.0, 1, 0.3, 0.0),  # pelvis left: over the standing foot
+    Wave(0.014, -0.016, 2, 0.32, 0.5),  # pelvis up: highest in single stance
+    Wave(2.5 * DEGREE, 0.0, 1, 0.15, 0.0),  # pelvis roll: the swinging hip drops
+    Wave(0.7 * DEGREE, 0.0, 2, 0.35, 1.0),  # pelvis pitch
+    Wave(5.0 * DEGREE, 0.0, 1, 0.5, 1.0),  # pelvis yaw: the hip leads its heel strike
     # The torso undoes the pelvis, so that the shoulders stay steady; free arms swing it further.
-    Wave(0.7 * DEGREE, 2.0 * DEGREE, 2, 0.1, True),  # torso flexion
-    Wave(3.0 * DEGREE, 0.0, 1, 0.65, False),  # torso bend
-    Wave(9.0 * DEGREE, 0.0, 1, 0.0, True),  # torso twist
-    Wave(15.0 * DEGREE, -3.0 * DEGREE, 1, 0.5, True),  # the left shoulder, with the right leg
-    Wave(0.0, 1.0 * DEGREE, 1, 0.0, True),  # its abduction
-    Wave(8.0 * DEGREE, 14.0 * DEGREE, 1, 0.53, True),  # the left elbow
+    Wave(0.7 * DEGREE, 2.0 * DEGREE, 2, 0.1, 1.0),  # torso flexion
+    Wave(3.0 * DEGREE, 0.0, 1, 0.65, 0.0),  # torso bend
+    Wave(9.0 * DEGREE, 0.0, 1, 0.0, 1.0),  # torso twist
+    Wave(15.0 * DEGREE, -3.0 * DEGREE, 1, 0.5, 1.0),  # the left shoulder, with the right leg
+    Wave(0.0, 1.0 * DEGREE, 1, 0.0, 1.0),  # its abduction
+    Wave(8.0 * DEGREE, 14.0 * DEGREE, 1, 0.53, 1.0),  # the left elbow
 )
 RUN_WAVES = (
-    Wave(0.012, 0.0, 2, -0.034, False),
-    Wave(0.01, 0.0, 1, 0.2, False),
-    Wave(0.035, -0.022, 2, 0.385, False),  # highest in flight
-    Wave(3.5 * DEGREE, 0.0, 1, 0.12, False),
-    Wave(1.5 * DEGREE, 9.0 * DEGREE, 2, 0.38, False),
-    Wave(5.7 * DEGREE, 0.0, 1, 0.4, False),
-    Wave(1.5 * DEGREE, -2.0 * DEGREE, 2, 0.15, False),
-    Wave(4.0 * DEGREE, 0.0, 1, 0.62, False),
-    Wave(16.0 * DEGREE, 0.0, 1, 0.88, False),
-    Wave(24.0 * DEGREE, -12.0 * DEGREE, 1, 0.38, False),
-    Wave(0.0, 7.0 * DEGREE, 1, 0.0, False),
-    Wave(12.0 * DEGREE, 80.0 * DEGREE, 1, 0.38, False),
+    Wave(0.019, 0.0, 2, -0.071, 0.0),
+    Wave(0.01, 0.0, 1, 0.2, 0.0),
+    Wave(0.03, -0.011, 2, 0.374, 0.0),  # highest in flight
+    Wave(3.5 * DEGREE, 0.0, 1, 0.12, 0.0),
+    Wave(1.5 * DEGREE, 9.0 * DEGREE, 2, 0.38, 0.0),
+    Wave(3.3 * DEGREE, 0.0, 1, 0.4, 0.0),
+    Wave(1.5 * DEGREE, -2.0 * DEGREE, 2, 0.15, 0.0),
+    Wave(4.0 * DEGREE, 0.0, 1, 0.62, 0.0),
+    Wave(16.0 * DEGREE, 0.0, 1, 0.88, 0.0),
+    Wave(24.0 * DEGREE, -12.0 * DEGREE, 1, 0.38, 0.0),
+    Wave(0.0, 7.0 * DEGREE, 1, 0.0, 0.0),
+    Wave(12.0 * DEGREE, 80.0 * DEGREE, 1, 0.38, 0.0),
 )
 
 SHAPES = np.array([WALK, RUN], dtype=np.float64)

@@ -32,7 +32,7 @@ FORWARD, SIDEWAYS, BACKWARD = range(3)
 
 # Dislikes, for each metre.
 CROWDED, MOST_CROWDED = 1.0, 3.0  # touching a wall; having to duck
-CROUCHING, STEPPING, SLIPPING = 6.0, 0.6, 15.0  # with bent knees; on steps; over a sheer face
+CROUCHING, STEPPING, SLIPPING = 6.0, 2.5, 15.0  # with bent knees; on steps; over a sheer face
 ASLANT = 8.0  # times the square of the grade across the way
 UNSEEING = 12.0  # times the grade, when not walking forward
 

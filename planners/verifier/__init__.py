@@ -1,7 +1,7 @@
 """The verifier: an independent check of a finished motion against its task."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import get_args
 
@@ -10,7 +10,7 @@ import numpy as np
 from mannequin.motion import Motion
 from mannequin.skeleton import FOOT, PELVIS
 from planners.tasks import Task
-from planners.verifier.faults import MAX_FAULTS, Fault, Kind, Verdict
+from planners.verifier.faults import MAX_FAULTS, Fault, Kind, Verdict, merge_runs
 from planners.verifier.feet import foot_faults
 from planners.verifier.form import form_faults
 from planners.verifier.poses import body_faults, carrying_faults, end_faults
@@ -33,14 +33,11 @@ def verify(task: Task, motion: Motion, *, deadline: float | None = None) -> Verd
     faults = form_faults(task, motion)
     if not faults:
         from planners.verifier.collisions import collision_faults
-        from planners.verifier.support import support_faults
 
         motion = _in_doubles(motion)
-        for check in _movement_checks(task, motion):
+        for check in _movement_checks(task, motion, tick):
             tick()
             faults += check
-        for person in range(motion.q.shape[1]):
-            faults += support_faults(task.world, motion, person, tick)
         faults += collision_faults(task, motion, tick)
     faults.sort(key=lambda fault: (fault.frame, get_args(Kind).index(fault.kind)))
     return Verdict(tuple(faults[:MAX_FAULTS]))
@@ -56,11 +53,16 @@ def _in_doubles(motion: Motion) -> Motion:
     )
 
 
-def _movement_checks(task: Task, motion: Motion) -> Iterator[Iterator[Fault]]:
+def _movement_checks(
+    task: Task, motion: Motion, tick: Callable[[], None]
+) -> Iterator[Iterable[Fault]]:
+    from planners.verifier.support import support_faults
+
     for person in range(motion.q.shape[1]):
         yield body_faults(task, motion, person)
         poses = task.mannequin.body_poses(motion.q[:, person])
         yield foot_faults(motion, person, poses[:, list(FOOT)])
+        yield merge_runs(support_faults(task.world, motion, person, poses[:, list(FOOT)], tick))
         yield body_jumps(motion, person, poses[:, PELVIS], task.settings.speed)
     yield carrying_faults(task, motion)
     if task.load is not None and motion.T_world_load is not None:

@@ -13,9 +13,7 @@ from worlds.arrays import Bools, Floats
 from worlds.footing import MAX_SLOPE
 
 MAX_SLIDE = 0.005  # m over one whole contact
-MAX_FOOT_TILT = (
-    math.degrees(MAX_SLOPE) + 2.0
-)  # degrees; that it lies on the ground is `support`'s job
+MAX_FOOT_TILT = math.degrees(MAX_SLOPE) + 2.0  # degrees; `support` holds it to the ground's
 MAX_UNPLANTED = 1.0  # s
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_NAMES, FOOT
 from planners.verifier.faults import GROUND, Fault, owned
+from worlds.arrays import Floats
 from worlds.footing import MAX_SLOPE
-from worlds.referee import FREE, Obstacles, Tick
+from worlds.referee import FREE, Obstacles, Tick, faces_near
 from worlds.world import World
 
 MAX_DROP = 0.005  # m that a planted foot may be above what bears it; the sole is 2 mm of that
@@ -17,33 +18,57 @@ END_SHARE = 0.4  # of the foot, at the heel and at the toe: borne at both, it ca
 # Up a steep slope a person stands on the ball of the foot. So under toes that point up by at least
 # this many degrees, the ground may be as far below the heel as such a slope takes it.
 ON_THE_BALL = 4.0
+MAX_ROLL = 2.0  # degrees more than the ground
 ENDS = ("heel", "toe")
 
 
-def support_faults(world: World, motion: Motion, person: int, tick: Tick) -> Iterator[Fault]:
-    """The feet that are planted with nothing under the heel or under the toe.
-
-    Each contact is looked at where it begins, since a planted foot may not slide.
-    """
+def support_faults(
+    world: World, motion: Motion, person: int, T_world_foot: Floats, tick: Tick
+) -> Iterator[Fault]:
+    """The faults of one person's planted feet, whose poses are F×2×4×4."""
     planted = motion.foot_contact[:, person]
-    frames, sides = np.nonzero(planted & np.diff(planted, axis=0, prepend=False))
-    if not len(frames):
-        return
-    bodies = np.array(FOOT)[sides]
-    feet = motion.capsules[frames, person, bodies]
-    ends, radius = feet[:, :6].reshape(-1, 2, 3), feet[:, 6:]
+    begins = planted & np.diff(planted, axis=0, prepend=False)
+    rolls = np.degrees(np.arcsin(np.abs(T_world_foot[..., 2, 1]).clip(max=1.0)))
+    rolled = planted & (rolls > MAX_ROLL)
+    # A planted foot may not slide, so it is enough to look where something begins.
+    rolled &= begins | (np.abs(np.diff(rolls, axis=0, prepend=rolls[:1])) > 1e-6)
+    for check, (frames, sides) in ((_unborne, begins.nonzero()), (_on_edge, rolled.nonzero())):
+        if not len(frames):
+            continue
+        bodies = np.array(FOOT)[sides]
+        feet = np.column_stack([motion.capsules[frames, person, bodies], rolls[frames, sides]])
+        for n, detail in check(world, feet, tick):
+            parts = (owned(motion, person, BODY_NAMES[bodies[n]]), GROUND)
+            yield Fault("stance", int(frames[n]), parts, detail)
+
+
+def _unborne(world: World, feet: Floats, tick: Tick) -> Iterator[tuple[int, str]]:
+    """The feet (N×8: a capsule and a roll) with nothing under the heel or under the toe."""
+    ends, radius = feet[:, :6].reshape(-1, 2, 3) - (0.0, 0.0, MAX_DROP), feet[:, 6:7]
     length = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
     climbing = ends[:, 1, 2] - ends[:, 0, 2] > length * math.sin(math.radians(ON_THE_BALL))
-    inner = ends + END_SHARE * (ends[:, ::-1] - ends) - (0.0, 0.0, MAX_DROP)
-    ends = ends - (0.0, 0.0, MAX_DROP)
+    inner = ends + END_SHARE * (ends[:, ::-1] - ends)
+    high = ends.max(axis=1) + radius
     ends[:, 0, 2] -= climbing * length * math.tan(MAX_SLOPE)
     lowered = np.column_stack([ends.reshape(-1, 3), inner.reshape(-1, 3), radius.repeat(2)])
-    ground = Obstacles(
-        world, ends.min(axis=1) - radius, np.maximum(ends, inner).max(axis=1) + radius, tick
-    )
+    ground = Obstacles(world, ends.min(axis=1) - radius, high, tick)
     unborne = ground.touching_capsules(lowered).reshape(-1, 2) == FREE
-    for n in np.flatnonzero(unborne.any(axis=1)):
+    for n in np.flatnonzero(unborne.any(axis=1)).tolist():
         where = " or the ".join(end for end, free in zip(ENDS, unborne[n], strict=True) if free)
-        detail = f"it is planted with nothing within {1000 * MAX_DROP:g} mm under the {where}"
-        parts = (owned(motion, person, BODY_NAMES[bodies[n]]), GROUND)
-        yield Fault("stance", int(frames[n]), parts, detail)
+        yield n, f"it is planted with nothing within {1000 * MAX_DROP:g} mm under the {where}"
+
+
+def _on_edge(world: World, feet: Floats, tick: Tick) -> Iterator[tuple[int, str]]:
+    """The feet that are rolled farther than any walkable face under them slopes."""
+    ends, reach = feet[:, :6].reshape(-1, 2, 3), 2.0 * feet[:, 6:7]
+    low, high = ends.min(axis=1) - reach, ends.max(axis=1) + reach
+    corners = world.vertices[world.faces[faces_near(world, low, high, tick)]]
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    slopes = np.degrees(np.arctan2(np.hypot(*normals.T[:2]), np.abs(normals[:, 2])))
+    slopes[slopes > math.degrees(MAX_SLOPE) + MAX_ROLL] = 0.0
+    lows, highs = corners.min(axis=1), corners.max(axis=1)
+    for n, roll in enumerate(feet[:, 7].tolist()):
+        tick()
+        under = ((lows <= high[n]) & (highs >= low[n])).all(axis=1)
+        if roll > (slope := slopes[under].max(initial=0.0)) + MAX_ROLL:
+            yield n, f"it is planted but rolls {roll:.1f}°, on ground that slopes {slope:.1f}°"

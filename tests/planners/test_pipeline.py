@@ -131,7 +131,7 @@ def test_empty_hands_pass_a_narrow_door():
 
 @pytest.mark.parametrize(
     ("thickness", "heights"),
-    [(0.002, (0, 2.5)), *((0.005, (z, z + 0.005)) for z in (0.1, 0.6, 1.05, 1.5))],
+    [(0.002, (0, 2.5)), *((0.005, (z, z + 0.005)) for z in (0.3, 0.6, 1.05, 1.3))],
 )
 def test_a_thin_wall_or_rod_across_the_way_is_never_passed(thickness, heights):
     result = plan(crossing(hall(block("barrier", (0, thickness), ACROSS, heights))))

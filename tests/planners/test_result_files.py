@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from mannequin import CapturedGait, ParametricGait
 from mannequin.body import Mannequin
+from mannequin.capture import Cycle, Cycles
 from mannequin.load import Load
 from mannequin.motion import Motion
 from planners.result_files import NotSolvedError, load_result, save_result
@@ -132,3 +134,20 @@ def test_a_cut_or_missing_file_is_named(folder, name):
     (folder / name).unlink()
     with pytest.raises(InputError, match=f"{name}: no such file"):
         load_result(folder)
+
+
+def stored_with(gait, folder):
+    result = solved()
+    save_result(
+        dataclasses.replace(result, task=dataclasses.replace(result.task, gait=gait)), folder
+    )
+    return load_result(folder).task.gait
+
+
+def test_a_style_and_captured_cycles_are_stored_with_their_task(tmp_path):
+    style = ParametricGait.named("sneak", pelvis_yaw_amplitude=3)
+    assert stored_with(style, tmp_path) == style
+    series = np.random.default_rng(0).random((9, 53)) * 1j
+    cycles = Cycles.of([Cycle(1.2, 0.4, 1.1, 0.6, series)])
+    for name, values in stored_with(CapturedGait(cycles), tmp_path).cycles.arrays().items():
+        assert np.array_equal(values, getattr(cycles, name))

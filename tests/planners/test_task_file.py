@@ -5,6 +5,7 @@ import re
 import pytest
 from pytest import approx
 
+from mannequin import CapturedGait, ParametricGait
 from planners.settings import Settings
 from planners.task_file import read_task
 from planners.tasks import Place
@@ -123,3 +124,37 @@ def test_a_mistake_is_named_with_its_file_and_fix_before_the_mesh_is_read(tmp_pa
 def test_a_missing_mesh_is_named_with_its_field(tmp_path):
     with pytest.raises(InputError, match=r"task\.toml: \[world\] file .*room\.obj: no such file"):
         read_task(save(tmp_path, "task.toml", WORLD + ENDS))
+
+
+def test_a_gait_is_a_style_with_any_attribute_replaced(read):
+    gait = read(
+        f'{WORLD}{ENDS}[gait]\nstyle = "Crouch"\nhip_height = -0.1\nankle_height = 0\n'
+    ).gait
+    assert gait == ParametricGait(hip_height=-0.1, torso_flexion_displacement=15)
+    assert read(WORLD + ENDS).gait == ParametricGait()
+
+
+def test_captures_are_found_beside_the_task_even_with_backslashes(read, data, tmp_path):
+    (tmp_path / "takes").mkdir()
+    (tmp_path / "takes" / "new.bvh").write_bytes((data / "mocap" / "02_01.bvh").read_bytes())
+    gait = read(f'{WORLD}{ENDS}[gait]\ncaptures = [\n  "takes\\new.bvh",\n]\n').gait
+    assert isinstance(gait, CapturedGait) and gait.cycles.speed == approx([1.28], abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ('[gait]\nstyle = "moonwalk"', r"\[gait\] style is 'moonwalk'; use normal, crouch"),
+        ("[gait]\nankle_height = 20", r"ankle_height is 20; give -0.01 to 0.3, in metres"),
+        ("[gait]\nhip_hieght = 0", "did you mean 'hip_height'"),
+        ('[gait]\ncaptures = ["a.bvh"]\nstyle = "march"', "both captures and style"),
+        ('[gait]\ncaptures = ["a.bvh"]', r"\[gait\] captures .*a.bvh: no such file"),
+        ('[gait]\ncaptures = "a.bvh"', "give a list of BVH or AMC files"),
+        ('[gait]\njoint_map = "map.toml"', "joint_map but no captures"),
+        ("[planner]\nspeed = 13", "speed is 13; give 0.2 to 5 m/s"),
+        ("[planner]\nmax_step = 0.9", "max_step is 0.9; give 0.1 to 0.25 m"),
+    ],
+)
+def test_a_bad_gait_or_an_inhuman_pace_names_the_field_and_the_limit(read, table, message):
+    with pytest.raises(InputError, match=message):
+        read(f"{WORLD}{ENDS}{table}\n")

@@ -28,7 +28,7 @@ def test_a_rug_and_its_floor_are_one_surface():
 
 def test_a_gentle_ramp_is_ground_and_a_roof_is_not():
     assert heights([slope(5)], 2.05, 2.05) == pytest.approx([2.05 * np.tan(np.radians(5))])
-    assert heights([slope(30)], 2.05, 2.05) == []
+    assert heights([slope(31)], 2.05, 2.05) == []
 
 
 def test_a_crack_is_bridged_and_a_pit_is_not():

@@ -172,7 +172,7 @@ def test_clearing_the_contact_flags_does_not_hide_gliding(flagged):
 
 def test_a_step_over_the_edge_of_the_floor_is_a_fault():
     motion = motion_of(*stepping(4))
-    world = World.from_parts([block("ledge", (-1, 0.3), (-1, 1), (-1, 0))])
+    world = World.from_parts([block("ledge", (-1, 0.42), (-1, 1), (-1, 0))])
     faults = verify(task_for(motion, world), motion).faults
     assert [(fault.kind, fault.frame, fault.parts[0]) for fault in faults] == [
         ("stance", 58, "left_foot"),
