@@ -7,6 +7,13 @@ from worlds.arrays import Bools, Floats
 
 MIN_FRAME_RATE, MAX_FRAME_RATE = 30.0, 240.0  # frames a second
 MAX_SPEED = 5.0  # m/s: a fast run
+# Faster than this, a foot is flat for under two frames at 30 a second, so no contact would show.
+SPRINT, SPRINT_FRAME_RATE = 3.5, 60.0
+
+
+def frame_rate_for(speed: float, asked: float) -> float:
+    """The frames a second of a motion with this top speed."""
+    return float(max(asked, SPRINT_FRAME_RATE) if speed > SPRINT else asked)
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,7 +51,7 @@ def prepare(progress: Progress | None = None) -> float:
 
 
 def _rehearse() -> None:
-    """Carry a box round a screen and over a sill, calling each kernel with the types of a real plan."""
+    """Carry a box round a screen, and call each kernel with the types of a real plan."""
     corners = np.array([[0.0, -0.3, 0.0], [0.0, 0.3, 0.0], [0.0, 0.0, 2.0]])
     world = World.from_parts([Part("screen", corners, np.array([[0, 1, 2]]))]).with_floor(0.0)
     task = Task(world, Place((-1, 0, 0), 0), Place((1, 0, 0), 0), Load.box((0.3, 0.4, 0.2), 1.0))

@@ -3,7 +3,7 @@
 import math
 
 from mannequin._kernels.kinematics import bend_spine
-from mannequin._kernels.strides import GROUND, STEPPING
+from mannequin._kernels.rhythm import GROUND, STEPPING
 from mannequin._kernels.tracks import (
     FORWARD,
     LEFTWARD,

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from mannequin._kernels.feet import SWUNG, early
 from mannequin._kernels.footholds import CLEAR
-from mannequin._kernels.strides import SWUNG, early
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, leaf
 from worlds._kernels.queries import box_hit, capsule_hit

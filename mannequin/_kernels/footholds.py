@@ -32,8 +32,8 @@ X, Y, Z, YAW, PITCH, ROLL = range(6)
 PROBES = 8  # verticals from the heel to the toe
 ABOVE, BELOW = 0.3, 0.4  # m from the expected height, between which the ground is looked for
 MOST_ROLL = math.radians(10.0)  # beyond which the foot stands on its edge
-# Up a steeper slope than this, the ankle has no room to lower the heel. The foot stands on its ball,
-# and the steeper the slope, the less its toes point up: down to the second angle.
+# Up a steeper slope than this, the ankle has no room to lower the heel. The foot stands on its
+# ball, and the steeper the slope, the less its toes point up: down to the second angle.
 STEEPEST_FLAT, LEAST_ON_BALL = math.radians(14.0), math.radians(5.0)
 CLEAR, BORNE = 0.0017, 0.0045  # m that a planted foot keeps clear; within which it is supported
 END_SHARE = 0.38  # of the foot, at each end, that must be supported somewhere

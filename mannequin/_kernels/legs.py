@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from mannequin._kernels.feet import FLAT, SWUNG
 from mannequin._kernels.kinematics import place_bodies
 from mannequin._kernels.limbs import solve_leg
-from mannequin._kernels.strides import FLAT, SWUNG
 from mannequin._kernels.tracks import RUNNING, blur, leg_scale
 from mannequin.anthropometry import REFERENCE_LEG, Proportions
 from mannequin.skeleton import BODY_COUNT, FIRST_DOF, FOOT, LOWER, PELVIS, THIGH, UPPER
@@ -63,7 +63,7 @@ def _ankle(foot: Floats, hip: Vec, leg: float, run: float) -> Vec:
         return vec(foot, 0)
     used = norm(sub(vec(foot, 0), hip)) / leg
     drawn = _softly(used, RUNNER_USED - 0.005, RUNNER_GIVE) - used
-    drawn = min(drawn * run * min(2.0 * _airborne(foot), 1.0), _used(run) - used)
+    drawn = min(drawn * min(4.0 * run, 1.0) * min(2.0 * _airborne(foot), 1.0), _used(run) - used)
     return lerp(hip, vec(foot, 0), 1.0 + drawn / used)
 
 

@@ -1,31 +1,26 @@
-"""Where each foot is on its way from one foothold to the next: heel rise, toe-off, swing, heel
-strike and roll."""
+"""The timing and the shape of each stride, from its length, its climb and the pace."""
 
 import math
 
 import numpy as np
 
-from mannequin._kernels.footholds import PITCH, ROLL, YAW, X, Z, ankle_height
+from mannequin._kernels.footholds import PITCH, ROLL, YAW, X, Z
 from mannequin._kernels.footsteps import ANCHOR, SIDE
-from mannequin._kernels.tracks import RUNNING, blur, frame_at, leg_scale, track_at
+from mannequin._kernels.tracks import RUNNING, frame_at, leg_scale, track_at
 from mannequin.anthropometry import Proportions
-from mannequin.skeleton import FOOT, THIGH
+from mannequin.skeleton import THIGH
 from worlds._kernels.compile import inline, inner, kernel
 from worlds._kernels.vectors import (
-    Vec,
     add,
-    apply,
     clamp,
     dot,
     from_euler,
     lerp,
     norm,
     put,
-    put_rot,
     scale,
     smoothstep,
     sub,
-    turned,
     unit,
     vec,
     yawed,
@@ -39,11 +34,6 @@ EARLY_ON, LATE_ON, EARLY_PITCH, LATE_PITCH, EARLY_UP, LATE_UP, ARCH, APEX = rang
 # the foot moves at all; the share of its climb that is steps, and not slope; how far it bows out.
 LIFT, LAND, PERIOD, MOVES, STEPPED, BOW = range(15, 21)
 STRIDE = 23
-# A foot's row in a frame: its frame, the share of its swing that is done or 0, and 1 if it is flat.
-SWUNG, FLAT, FOOT_ROW = 12, 13, 14
-# A frame's rhythm: the phase of the cycle, from the left heel strike; how far the body is stepping
-# at all, from 0 to 1; and the height of the ground that carries it.
-PHASE, STEPPING, GROUND = range(3)
 
 FULL_STRIDE = 1.35  # m, with the reference leg, at which a walk has its whole shape
 MOST_VIGOUR = 1.2  # of that, beyond which the shape grows no more
@@ -57,20 +47,11 @@ FULL_CLIMB = 0.2  # m in a stride, from which the heel rises early and gently, a
 CLIMBING_RISE, CLIMBING_POWER = 0.5, 2.0
 UPHILL, UPHILL_LEAD = 0.33, 0.75  # m in a stride, from which the foot lands this far ahead
 STAIR_ARCH = 0.025  # m
-LAG_ON_STEPS, LAG_ON_SLOPES = 0.12, 0.05  # of a step's rise, by which the body rides lower
-STIRRING = 0.35  # s in which the body begins to sway, from standing quite still
-GROUND_BLUR = 0.3  # s each side
 UNMOVED = 1e-4  # m or rad: no step is taken for less
 
 
 @inline
-def early(u: float) -> float:
-    """A hump that is 1 at a third, and level at both ends."""
-    return 45.5625 * u * u * (1.0 - u) ** 4
-
-
-@inline
-def _stepped_rise(a: Floats, b: Floats) -> float:
+def stepped_rise(a: Floats, b: Floats) -> float:
     """The part of the rise from one foothold to another that their slope does not account for."""
     chord, rise = sub(vec(b, X), vec(a, X)), b[Z] - a[Z]
     sloped = 0.0
@@ -102,9 +83,9 @@ def _shape(size: float, shapes: Floats, steps: Floats, n: int, run: float, out: 
     out[RISE] /= 1.0 + 0.3 * sprint
     out[EARLY_ON] += 0.5 * GATHERING * sprint
     out[LATE_ON] -= GATHERING * sprint
-    out[STEPPED] = _stepped_rise(last, step)
+    out[STEPPED] = stepped_rise(last, step)
     stairs = smoothstep(abs(out[STEPPED]) / FULL_RISER) * smoothstep(forward / 0.2)
-    below = smoothstep(-_stepped_rise(steps[n - 1], step) / FULL_RISER)
+    below = smoothstep(-stepped_rise(steps[n - 1], step) / FULL_RISER)
     climb = smoothstep(abs(step[Z] - last[Z]) / (FULL_CLIMB * size))
     out[RISE] += (max(CLIMBING_RISE, out[RISE]) - out[RISE]) * climb
     out[LEAD] += (
@@ -164,118 +145,3 @@ def shape_strides(
         across, limit = unit((-chord[1], chord[0], 0.0)), 0.3 * math.hypot(chord[0], chord[1])
         put(stride, BOW, scale(across, clamp(dot(via, across), -limit, limit)))
     return strides
-
-
-@inner
-def _swing_at(last: Floats, step: Floats, stride: Floats, u: float) -> Vec:
-    """Where a foot would be, were it flat, at the share u of its swing."""
-    soon, late, stepped = early(u), early(1.0 - u), stride[STEPPED]
-    on = smoothstep(u) + stride[EARLY_ON] * soon + stride[LATE_ON] * late
-    # Going up, the foot rises before it advances; going down, it advances before it sinks.
-    stair_on = smoothstep((u - 0.12) / 0.88 if stepped > 0.0 else u / 0.8)
-    stair_up = smoothstep(u / 0.72 if stepped > 0.0 else (u - 0.25) / 0.75)
-    on += (stair_on - on) * smoothstep(abs(stepped) / FULL_RISER)
-    x, y, z = add(
-        lerp(vec(last, X), vec(step, X), on), scale(vec(stride, BOW), 4.0 * on * (1.0 - on))
-    )
-    airborne = 4.0 * u * (1.0 - u)
-    z += stepped * (stair_up - on) + airborne * (stride[ARCH] + airborne * stride[APEX])
-    return x, y, z + stride[EARLY_UP] * soon + stride[LATE_UP] * late
-
-
-@inner
-def _foot_at(
-    foot: Floats, last: Floats, step: Floats, stride: Floats, time: float, rest: float, out: Floats
-) -> None:
-    """Fill a foot's row, on the way from `last`, where it lies for `rest` seconds, to `step`."""
-    stance, swing = (1.0 + stride[OVERLAP]) * stride[PERIOD], stride[LAND] - stride[LIFT]
-    rise, toe_off, strike = min(stride[RISE] * stance, 0.65 * rest), stride[TOE_OFF], stride[STRIKE]
-    since = time - stride[LIFT] if stride[MOVES] else -np.inf
-    place, share, pitch, u = vec(last, X), 0.0, 0.0, 0.0
-    if since >= swing:
-        place, share = vec(step, X), 1.0
-        pitch = -strike * (1.0 - smoothstep((since - swing) / (stride[ROCK] * stance)))
-    elif since > 0.0:
-        u = since / swing
-        place, share = _swing_at(last, step, stride, u), smoothstep(u)
-        # A Hermite curve that leaves toe-off at the rate with which the heel was rising.
-        pitch = toe_off - (toe_off + strike) * share
-        pitch += stride[POWER] * toe_off * swing / rise * u * (1.0 - u) ** 6
-        pitch += stride[EARLY_PITCH] * early(u) + stride[LATE_PITCH] * early(1.0 - u)
-    elif since > -rise:
-        pitch = toe_off * (1.0 + since / rise) ** stride[POWER]
-    yaw, tilt, roll = lerp(vec(last, YAW), vec(step, YAW), share)
-    # On the ground the foot rocks on its toe or its heel; in the air the pivot passes between them.
-    toward_toe = pitch / math.sqrt(pitch**2 + (u * (1.0 - u)) ** 2 + 1e-18)
-    pivot = (0.5 * (foot[3] + foot[0] + (foot[3] - foot[0]) * toward_toe), 0.0, foot[2])
-    lying = from_euler(roll, tilt, yaw)
-    turn = turned(lying, 1, pitch)
-    ankle = add(place, (0.0, 0.0, ankle_height(foot)))
-    put(out, 0, add(ankle, sub(apply(lying, pivot), apply(turn, pivot))))
-    put_rot(out, 3, turn)
-    out[SWUNG], out[FLAT] = u, pitch == 0.0 and u == 0.0
-
-
-@kernel
-def move_feet(
-    sizes: Proportions, steps: Floats, strides: Floats, rate: float, count: int
-) -> Floats:
-    """The rows of both feet in each of `count` frames."""
-    feet = np.empty((count, 2, FOOT_ROW))
-    for first in (2, 3):
-        n = first
-        for frame in range(count):
-            time = frame / rate
-            while n + 2 < len(steps) and time > 0.6 * strides[n, LAND] + 0.4 * strides[n + 2, LIFT]:
-                n += 2
-            rest = strides[n, LIFT] - (strides[n - 2, LAND] if n > 3 else 0.0)
-            out = feet[frame, int(steps[n, SIDE])]
-            _foot_at(sizes.capsules[FOOT[0]], steps[n - 2], steps[n], strides[n], time, rest, out)
-    return feet
-
-
-@inner
-def _riding(steps: Floats, n: int) -> float:
-    """The height of the ground that carries the body over footstep n."""
-    if n <= 1 or n == len(steps) - 1:
-        return min(steps[max(n, 1) - 1, Z], steps[max(n, 1), Z])
-    lag = 0.0
-    for a, b in ((steps[n - 1], steps[n]), (steps[n], steps[n + 1])):
-        if b[Z] != a[Z]:
-            lag += LAG_ON_SLOPES * abs(b[Z] - a[Z])
-            lag += (LAG_ON_STEPS - LAG_ON_SLOPES) * abs(_stepped_rise(a, b))
-    return steps[n, Z] - 0.5 * lag
-
-
-@kernel
-def rhythm_of(steps: Floats, strides: Floats, rate: float, count: int) -> Floats:
-    """The rhythm of each of `count` frames."""
-    rhythm, ground, smooth = np.empty((count, 3)), np.empty(count), np.empty(count)
-    riding = [_riding(steps, n) for n in range(len(steps))]
-    n = over = 2
-    for frame in range(count):
-        time = frame / rate
-        while n + 1 < len(steps) and strides[n, LAND] <= time:
-            n += 1
-        while over + 1 < len(steps) and steps[over, ANCHOR] <= time:
-            over += 1
-        phase = 0.5 * (steps[n, SIDE] + (time - strides[n, LAND]) / strides[n, PERIOD])
-        stepping = 0.0
-        for k in range(max(n - 2, 2), min(n + 2, len(steps))):
-            u = (time - strides[k - 1, LAND]) / strides[k, PERIOD]
-            earlier = u if k == 2 else (time - strides[k - 1, LAND]) / strides[k - 1, PERIOD]
-            stepping += strides[k, MOVES] * (
-                smoothstep(1.5 * earlier + 0.5) - smoothstep(1.5 * u - 1.0)
-            )
-        share = (time - steps[over - 1, ANCHOR]) / (steps[over, ANCHOR] - steps[over - 1, ANCHOR])
-        ground[frame] = riding[over - 1] + (riding[over] - riding[over - 1]) * clamp(
-            share, 0.0, 1.0
-        )
-        rhythm[frame, PHASE], rhythm[frame, STEPPING] = (
-            phase % 1.0,
-            clamp(stepping, 0.0, 1.0) * smoothstep(time / STIRRING),
-        )
-    blur(ground, int(GROUND_BLUR * rate), smooth)
-    for frame in range(count):
-        rhythm[frame, GROUND] = smooth[frame]
-    return rhythm

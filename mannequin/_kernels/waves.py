@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mannequin._kernels.kinematics import bend_spine
-from mannequin._kernels.strides import PHASE, STEPPING
+from mannequin._kernels.rhythm import PHASE, STEPPING
 from mannequin._kernels.tracks import FORWARD, RUNNING, leg_scale
 from mannequin.anthropometry import Proportions
 from mannequin.skeleton import (

@@ -99,10 +99,6 @@ class Cycles:
         """The F durations of a whole cycle, in seconds."""
         return weights @ self.period
 
-    def stances(self, weights: Floats) -> Floats:
-        """The F shares of the cycle that a foot is on the ground."""
-        return weights @ self.stance
-
     @cached_property
     def _plane(self) -> Plane:
         return Plane(_placed(self.speed, self.turn_rate))

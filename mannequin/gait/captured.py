@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mannequin._kernels.strides import GROUND, PHASE, STEPPING, SWUNG
+from mannequin._kernels.feet import SWUNG
+from mannequin._kernels.rhythm import GROUND, PHASE, STEPPING
 from mannequin._kernels.tracks import BRISK, FORWARD, LEFTWARD, RUNNING, TURNING, UPWARD
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.capture.blend import Cycles, read_cycles
@@ -39,13 +40,13 @@ from worlds.arrays import Floats
 SLOWEST = (0.25, 0.75)  # of a blend's own speed: where it begins to count, and counts in full
 UNLIKE = 0.2  # m/s sideways or vertically, or m of crouch, at which it no longer counts
 PINNING = 0.3  # of a swing at each end, over which the foot passes from its pin to the capture
-ELBOW_ROOM = (
-    0.12  # rad of mean shoulder abduction at least: the captured body may have been slimmer
-)
+ELBOW_ROOM = 0.12  # rad of mean shoulder abduction, at least: the capture may be of a slimmer body
 UPPER_HARMONICS = 3  # kept above the hips, where the higher ones are the markers' jitter
 CHANGING = 0.3  # s each side, over which the blend's weights are smoothed
 LATE = 0.035  # of a walk's cycle, from its heel strike by Zeni's rule until the heel touches
 SCUFFING = 0.6  # of the normal height of a swinging sole, below which a captured one never goes
+LONGEST_STEP = 0.8  # m: without a toe joint, a longer walking step takes crouching
+RUNNER_TILT = math.radians(9.0)  # of the pelvis, which retargeting takes out, and the hips need
 SWAY = 0.015  # m
 
 
@@ -111,7 +112,7 @@ class CapturedGait:
             say = _eased((fast - SLOWEST[0]) / (SLOWEST[1] - SLOWEST[0])) * _eased(
                 1 - unlike / UNLIKE
             )
-            say *= pace[:, RUNNING] if run else 1.0 - pace[:, RUNNING]
+            say *= _eased((2.0 * pace[:, RUNNING] - 1.0) * (1.0 if run else -1.0))
             blends.append(_Blend(cycles, weights, say))
         return blends
 
@@ -130,12 +131,15 @@ def _periods(course: Course, blend: _Blend) -> Floats:
     own = blend.weights @ blend.cycles.speed
     speeds = np.stack([np.maximum(course.pace[:, BRISK] / tempo, SLOWEST[0] * own), own])
     wanted, captured = step_length(REFERENCE_STATURE, speeds) / speeds
-    return periods * wanted / captured
+    return np.minimum(periods * wanted / captured, tempo * LONGEST_STEP / speeds[0])
 
 
 def _suit(course: Course, q: Floats, means: Floats) -> None:
     """Make captured poses fit `whole_body`, this body's width, and hands that hold a load."""
     q[:, 2] -= standing_height(course)
+    tilt = RUNNER_TILT * course.pace[:, RUNNING]
+    q[:, ROOT_YAW - 1] += tilt
+    q[:, FIRST_DOF[LUMBAR : CHEST + 1]] -= tilt[:, None] / 3
     abduction = FIRST_DOF[list(UPPER_ARM)] + 1
     q[:, abduction] += np.maximum(ELBOW_ROOM - means[:, abduction], 0.0)
     if course.burden is not None:

@@ -33,8 +33,8 @@ def smoothed(values: Floats, half: int) -> Floats:
     return values[0] + np.column_stack(columns)
 
 
-def track_through(keys: Sequence[Sequence[float]] | Floats, height: float, rate: float) -> Floats:
-    """A level track at `height` through N×4 keys: the time, x, y, and the heading in degrees."""
+def checked_keys(keys: Sequence[Sequence[float]] | Floats) -> Floats:
+    """N×4: the time, x, y, and the heading in degrees."""
     try:
         rows = np.array(keys, dtype=np.float64)
     except (TypeError, ValueError):
@@ -47,7 +47,12 @@ def track_through(keys: Sequence[Sequence[float]] | Floats, height: float, rate:
         )
     if (duration := rows[-1, 0] - rows[0, 0]) > MAX_DURATION:
         raise InputError(f"the keys last {duration:g} s, over the limit of {MAX_DURATION:g} s")
-    count = math.ceil((LEAD_IN + duration + 2 * ROUNDING + LEAD_OUT) * rate) + 1
+    return rows
+
+
+def track_through(rows: Floats, height: float, rate: float) -> Floats:
+    """A level track at `height` through checked keys."""
+    count = math.ceil((LEAD_IN + np.ptp(rows[:, 0]) + 2 * ROUNDING + LEAD_OUT) * rate) + 1
     times = rows[0, 0] - LEAD_IN - ROUNDING + np.arange(count) / rate
     x, y, heading = (np.interp(times, rows[:, 0], column) for column in rows.T[1:])
     track = np.column_stack([x, y, np.full(count, height), np.radians(heading)])

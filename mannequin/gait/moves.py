@@ -11,10 +11,10 @@ from mannequin._kernels.footsteps import ANCHOR, COST, SIDE, put_all_down
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.gait.course import LEAD_IN, LEAD_OUT, Course, Gait, Walk
-from mannequin.gait.keys import check_pace, grounded, smoothed, track_through
+from mannequin.gait.keys import check_pace, checked_keys, grounded, smoothed, track_through
 from mannequin.gait.parametric import ParametricGait
 from mannequin.gait.stages import stances
-from mannequin.motion import MAX_FRAME_RATE, MIN_FRAME_RATE, Motion
+from mannequin.motion import MAX_FRAME_RATE, MIN_FRAME_RATE, Motion, frame_rate_for
 from mannequin.skeleton import DOF_NAMES, LOWER, SIDES, UPPER
 from worlds.arrays import Floats
 from worlds.errors import InputError
@@ -54,8 +54,10 @@ def walk(
     `height` is near the ground's at the first key. The feet follow the mesh, and nothing else is
     checked against it: `plan` gives motions that are free of collisions.
     """
-    rate = _checked(frame_rate)
-    track = grounded(world, track_through(keys, height, rate), rate)
+    rows = checked_keys(keys)
+    speeds = np.hypot(*np.diff(rows[:, 1:3], axis=0).T) / np.diff(rows[:, 0])
+    rate = frame_rate_for(speeds.max(initial=0.0), _checked(frame_rate))
+    track = grounded(world, track_through(rows, height, rate), rate)
     course = Course(world, mannequin, track, rate, np.zeros(len(track)))
     check_pace(course)
     return _motion(course, gait.walk(course))

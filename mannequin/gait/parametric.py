@@ -17,7 +17,7 @@ _MOST |= {"flexion": 15.0, "bend": 15.0, "twist": 20.0}
 _RANGES = {
     "torso_flexion_displacement": (-15.0, 45.0),
     "ankle_height": (-0.01, 0.3),
-    "hip_height": (-0.25, 0.03),
+    "hip_height": (-0.25, 0.0),
 }
 _TRUNK = 0.5  # m from the hips to the shoulders
 
@@ -29,7 +29,7 @@ class ParametricGait:
     Over a gait cycle, each coordinate of the pelvis and the torso is an amplitude times a sinusoid,
     plus a displacement. x is forward, y left and z up; roll and bend lean to the right, pitch and
     flexion forward, and yaw and twist turn left. `ankle_height` raises the swinging ankle at its
-    apex, and `hip_height` the hips: below 0, the walker crouches.
+    apex. `hip_height` only lowers the hips, into a crouch: the normal legs are all but straight.
     """
 
     pelvis_x_amplitude: float = 0.0
@@ -83,7 +83,7 @@ class ParametricGait:
 
     def lowered(self, course: Course) -> Course:
         """The course, crouched by at least as much as this gait is."""
-        if self.hip_height >= 0.0:
+        if self.hip_height == 0.0:
             return course
         return replace(course, crouch=np.maximum(course.crouch, -self.hip_height))
 
@@ -96,9 +96,7 @@ class ParametricGait:
         shapes = normal.SHAPES.copy()
         shapes[:, APEX] += self.ankle_height
         work = footwork(course, steps, shapes)
-        q = swaying(course, work, self._style())
-        q[:, 2] += max(self.hip_height, 0.0)
-        return whole_body(course, work, q)
+        return whole_body(course, work, swaying(course, work, self._style()))
 
     def _style(self) -> Floats:
         """9×2: the amplitudes and the displacements, in metres and radians."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from mannequin._kernels.bearing import bear
 from mannequin._kernels.clearance import clear_swings
+from mannequin._kernels.feet import move_feet
 from mannequin._kernels.footholds import UNSOUND, YAW, X, Y
 from mannequin._kernels.footsteps import (
     COLUMNS,
@@ -18,7 +19,8 @@ from mannequin._kernels.footsteps import (
     put_all_down,
 )
 from mannequin._kernels.legs import LEG_USED, join_legs
-from mannequin._kernels.strides import GROUND, move_feet, rhythm_of, shape_strides
+from mannequin._kernels.rhythm import GROUND, rhythm_of
+from mannequin._kernels.strides import shape_strides
 from mannequin._kernels.waves import sway
 from mannequin.body import Mannequin
 from mannequin.gait.course import LEAD_IN, LEAD_OUT, Course, Walk
@@ -31,7 +33,7 @@ from worlds.world import World
 
 
 class Footwork(NamedTuple):
-    """Footsteps; and the rows of both feet (F×2×14) and the rhythm (F×3) of `_kernels.strides`."""
+    """The rows of the kernels of those names: N×9, F×2×14 and F×3."""
 
     steps: Floats
     feet: Floats

@@ -8,6 +8,7 @@ the middle of narrow passages.
 import math
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from planners._kernels.flood import CLOSED, FOUND, SEARCHING, SIZE, Flood, advance, begin, trace
 from planners._kernels.lattice import SPAN, Lattice
@@ -20,6 +21,7 @@ from worlds.footing import MAX_SLOPE
 from worlds.index import cylinder_hits
 
 SLICE = 3000  # nodes between two looks at the clock
+OFF_GUIDE = 0.45  # m
 
 
 def guide(system: System, start: Floats, goal: Floats, clock: Clock) -> Floats:
@@ -41,6 +43,17 @@ def close_marks(system: System, start: Floats, goal: Floats, clock: Clock) -> Sy
         if np.linalg.norm(anchors - mark[:3], axis=1).min() > mark[3] - CELL:
             system = system.with_mark(mark, mark[3] - 2 * CELL, np.inf)
     return system
+
+
+def close_off_guide(
+    system: System, places: Floats, start: Floats, goal: Floats, clock: Clock
+) -> System | None:
+    """The system closed round the one of N×3 places that is farthest from the guide, as widely as
+    leaves the guide open; or None if the guide passes them all."""
+    gaps = KDTree(guide(system, start, goal, clock)[:, :3]).query(places)[0]
+    if gaps.max() < OFF_GUIDE:
+        return None
+    return system.with_mark(places[gaps.argmax()], gaps.max() - 2 * CELL, np.inf)
 
 
 def spread(system: System, start: Floats, rng: np.random.Generator, clock: Clock) -> Floats:
@@ -106,8 +119,10 @@ def _dead_end(system: System, reached: Ints, goal: Floats) -> str:
     gaps = np.linalg.norm(points - goal[:3], axis=1)
     x, y, z = nearest = points[gaps.argmin()]
     ahead = nearest + (goal[:3] - nearest) * 1.5 * CELL / max(gaps.min(), CELL)
-    probe = [[*ahead[:2], z + UNDERFOOT, z + room.crouched, room.radius]]
-    face = cylinder_hits(world, np.array(probe))[0]
+    # What is high up comes first: on stairs, the next treads are always near.
+    lows, top = (0.5 * room.crouched, UNDERFOOT), z + room.crouched + room.step
+    probes = np.array([[*ahead[:2], z + low, top, room.radius] for low in lows])
+    face = next((face for face in cylinder_hits(world, probes) if face >= 0), -1)
     return (
         f"no way {2 * room.radius:.2f} m wide and {room.crouched:.2f} m high, with steps up to "
         f"{room.step:.2f} m and slopes up to {math.degrees(MAX_SLOPE):.0f}°, joins the start to "

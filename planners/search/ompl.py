@@ -33,8 +33,8 @@ class Space:
 
     A vector holds x, y, the heading and the free coordinates of the hold, with angles scaled to
     metres. Between ends at different heights it also holds z, which picks the nearest ground; else
-    the ground is the start's. The heading is a line that overlaps itself, and not a circle, because OMPL's informed
-    planners take no compound space.
+    the ground is the start's. The heading is a line that overlaps itself, and not a circle, because
+    OMPL's informed planners take no compound space.
     """
 
     def __init__(self, system: System, start: Floats, goal: Floats) -> None:

@@ -16,6 +16,7 @@ RAMPING = 0.25  # m each side, over which steps become a ramp
 BRACING = 0.3  # m before and after a climb, for which the walker is already slow
 EASY_DUCK = 0.93  # of the stature: what the spine gives, under something for which the knees bend
 LOW_BEFORE, SINKING = 0.45, 0.4  # m each side of it: fully crouched; and half the way down
+CROUCH_ON_STEPS = 0.06  # m at most, or the shins meet the nosings; the spine does the rest
 STEPPING_SPEED, CROUCHING_SPEED = 0.9, 0.7  # m/s
 
 
@@ -39,11 +40,13 @@ def easing_of(system: System, relief: Floats) -> Easing:
     height = _blurred(np.interp(even, along, level), RAMPING)
     lacking = np.maximum(EASY_DUCK * stature - relief[:, HEADROOM], 0.0)
     crouch = _widened(np.interp(even, along, lacking), (LOW_BEFORE + SINKING) * size)
+    on_steps = np.interp(even, along, relief[:, ON_STEPS])
+    crouch = np.where(on_steps > 0.0, np.minimum(crouch, CROUCH_ON_STEPS * size), crouch)
     crouch = _blurred(crouch, SINKING * size)
     slowness = np.maximum.reduce(
         [
             np.abs(np.gradient(_blurred(height, RAMPING), SPACING)) / system.limits.climbing,
-            np.interp(even, along, relief[:, ON_STEPS]) / (STEPPING_SPEED * math.sqrt(size)),
+            on_steps / (STEPPING_SPEED * math.sqrt(size)),
             (crouch > 0.0) / (CROUCHING_SPEED * math.sqrt(size)),
         ]
     )

@@ -54,7 +54,7 @@ class _Work:
     clock: Clock
 
     def frames_in(self, seconds: float) -> int:
-        return round(seconds * self.system.task.settings.frame_rate)
+        return round(seconds / self.animation.time[1])
 
 
 def repair(

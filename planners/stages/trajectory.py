@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mannequin.gait.course import LEAD_IN, LEAD_OUT
-from planners._kernels.relief import relief_of
+from mannequin.motion import frame_rate_for
+from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, relief_of
 from planners._kernels.timing import SPEED, TIME, lay_grid, pieces_of, schedule, states_at
 from planners.clock import Clock, NotFound
 from planners.search import prm
-from planners.search.guide import close_marks
+from planners.search.guide import close_marks, close_off_guide
 from planners.search.path import Path, optimise
 from planners.search.roadmap import Roadmap
 from planners.search.system import System
@@ -21,6 +22,7 @@ from worlds.arrays import Floats
 
 SECOND_OPINIONS, SECOND_OPINION_SAMPLES = 4, 4000
 SECOND_OPINION_NODES = 32  # on all of them together: long paths get fewer
+DETOURS = 3  # searches for a way round steps and low headroom
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,26 @@ def find_path(
             other = prm.query(system, start, goal, roadmap, rng, clock, SECOND_OPINION_SAMPLES)
             best = min(best, optimise(system, other, rng, clock), key=lambda path: path.weight)
         clock.check()
+    return _round_obstacles(system, best, rng, clock) if optimised else best
+
+
+def _round_obstacles(system: System, best: Path, rng: np.random.Generator, clock: Clock) -> Path:
+    """A path that is no heavier. The first way that a roadmap finds may lead over a pallet or under
+    a beam that is cheaper to go round, and the optimiser cannot slide a path off either."""
+    path, closed, ends = best, system, best.states[[0, -1]]
+    for _ in range(DETOURS):
+        if not len(pieces := pieces_of(path.states, path.modes)):
+            break
+        relief = relief_of(system.ground, pieces, lay_grid(pieces, system.limits))
+        hard = relief[(relief[:, ON_STEPS] > 0.0) | (relief[:, HEADROOM] < np.inf), : LEVEL + 1]
+        try:
+            if not len(hard) or (fewer := close_off_guide(closed, hard, *ends, clock)) is None:
+                break
+            path = prm.query(closed := fewer, *ends, None, rng, clock, SECOND_OPINION_SAMPLES)
+        except NotFound:
+            break
+        path = optimise(closed, path, rng, clock)
+        best = min(best, path, key=lambda path: path.weight)
     return best
 
 
@@ -94,6 +116,7 @@ def time_path(system: System, path: Path) -> Trajectory:
     easing = easing_of(system, relief_of(system.ground, pieces, grid))
     grid[:, SPEED] = np.minimum(grid[:, SPEED], easing.speed)
     schedule(grid, system.limits.acceleration)
+    rate = frame_rate_for(grid[:, SPEED].max(), rate)
     frames = math.ceil((LEAD_IN + grid[-1, TIME] + LEAD_OUT) * rate) + 1
     times = np.arange(frames) / rate - LEAD_IN
     states = states_at(pieces, grid, times)

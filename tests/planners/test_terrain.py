@@ -92,6 +92,18 @@ def test_a_low_rod_is_stepped_over_and_a_pallet_is_walked_round():
     assert footprints(motion)[1][:, 2].max() < 0.05
 
 
+def test_a_low_beam_is_walked_round_where_that_is_easy():
+    beam = hall(block("beam", (-0.6, 0.6), (-0.4, 0.4), (1.45, 1.6)))
+    motion = solved(crossing(beam, start=(-3, 0, 0), goal=(3, 0, 0))).motion
+    assert np.ptp(motion.q[:, 0, 2]) < 0.07
+
+
+def test_a_sprint_has_frames_enough_to_show_its_contacts():
+    task = Task(grounds.ramp(0, width=3), Place((0, 0, 0)), Place((40, 0)))
+    times = [solved(replace(task, settings=Settings(speed=s))).motion.time[1] for s in (3, 5)]
+    assert times == approx([1 / 30, 1 / 60])
+
+
 def test_a_shelf_unit_is_no_staircase():
     shelves = [block("shelf", (0, 0.4), ACROSS, (z, z + 0.02)) for z in np.arange(0.15, 1, 0.2)]
     assert plan(crossing(hall(*shelves))).status == "not_found"
@@ -102,9 +114,12 @@ def test_headroom_over_stairs_is_respected():
         beam = block("beam", (2.4, 2.5), (-1, 1), (0.72 + ceiling, 4))
         return plan(Task(with_parts(FLIGHT, beam), FOOT_OF_IT, TOP_OF_IT, BOX), timeout=20)
 
-    assert "spine" not in [repair.kind for repair in under(2.2).repairs]
-    assert "spine" in [repair.kind for repair in under(1.7).repairs]
-    assert under(1.2).status == "not_found"
+    def top_of_head(result):
+        head = result.motion.capsules[:, 0, HEAD]
+        return (head[:, 5] + head[:, 6])[np.abs(head[:, 3] - 2.45) < 0.05].max() - 0.72
+
+    assert top_of_head(under(2.2)) > top_of_head(under(1.66)) + 0.02
+    assert "'beam' is in the way" in under(1.2).reason
 
 
 @pytest.mark.parametrize("stature", [1.45, 2.05])

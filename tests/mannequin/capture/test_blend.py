@@ -37,7 +37,6 @@ def test_what_is_linear_in_the_velocity_is_reproduced_for_turns_either_way():
     knee = 1 + 0.2 * turn_rate + 0.1 * speed * np.sin(2 * np.pi * phases)
     np.testing.assert_allclose(cycles.poses(weights, phases)[:, KNEE], knee)
     np.testing.assert_allclose(cycles.periods(weights), 1.5 - 0.3 * speed)
-    np.testing.assert_allclose(cycles.stances(weights), 0.7 - 0.1 * speed)
 
 
 @pytest.mark.parametrize("velocities", LAYOUTS.values(), ids=LAYOUTS)

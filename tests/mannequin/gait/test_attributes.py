@@ -70,13 +70,6 @@ def test_hip_height_moves_the_apex_of_the_pelvis(base, height):
     assert apexes[1] - apexes[0] == approx(height - base, abs=0.012)
 
 
-def test_a_raised_hip_height_straightens_the_knees():
-    before, after, change = changes(hip_height=0.02)
-    assert change["pelvis_z"].mean() > 0.002
-    knees = [degrees(motion, "left_knee_flexion", FRAMES).mean() for motion in (before, after)]
-    assert knees[1] < knees[0] - 1
-
-
 @pytest.mark.parametrize("style", STYLES)
 def test_a_style_is_sound_and_unlike_the_others(style):
     keys = keys_along(1.1, 6, curvature=0.2)
@@ -91,6 +84,6 @@ def test_an_attribute_works_at_both_ends_of_its_range_and_is_refused_past_them(n
             walk(FLOOR, keys_along(1, 4), gait=ParametricGait(**{name: end})).q
         ).all()
         with pytest.raises(InputError, match=f"{name} is .*; give"):
-            ParametricGait(**{name: 1.1 * end})
+            ParametricGait(**{name: 1.1 * end or 0.01})
     with pytest.raises(InputError, match=f"{name} is nan"):
         ParametricGait(**{name: np.nan})

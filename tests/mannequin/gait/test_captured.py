@@ -60,7 +60,7 @@ def test_a_box_is_carried_with_it(synthetic):
     assert plan(crossing(hall(*partition(0.9)), gait=synthetic)).solved
 
 
-@pytest.mark.parametrize("name", ["02_01.bvh", "05_01.amc", "16_21.amc"])
+@pytest.mark.parametrize("name", ["02_01.bvh", "05_01.amc", "16_15.amc"])
 def test_one_capture_gives_back_its_own_cadence_and_curves(data, name):
     path = data / "mocap" / name
     gait, theirs = CapturedGait.from_files([path]), measures.captured_stride(path)
@@ -68,6 +68,13 @@ def test_one_capture_gives_back_its_own_cadence_and_curves(data, name):
     assert cadence == approx(120 / gait.cycles.period.mean(), rel=0.02)
     correlations, errors = agreement(our_stride(theirs.speed, gait), theirs)
     assert (correlations[:2] > 0.93).all() and (errors < 8).all()
+
+
+def test_captured_steps_that_would_take_crouching_are_shortened(data):
+    gait = CapturedGait.from_files([data / "mocap" / "16_21.amc"])
+    assert (gait.cycles.speed * gait.cycles.period).min() / 2 > 0.85
+    steps = steps_of(*steady(1.73, gait=gait))
+    assert steps.length == approx(0.8, abs=0.01) and steps.bob < 0.06
 
 
 def test_a_turn_brings_in_the_captured_turns(cmu):

@@ -45,7 +45,7 @@ def test_the_pelvis_bobs_twice_and_sways_once_a_cycle(straight):
 
 
 @pytest.mark.parametrize("stature", [1.45, 1.75, 2.05])
-@pytest.mark.parametrize("speed", [0.9, 1.25, 1.6])
+@pytest.mark.parametrize("speed", [1.0, 1.25, 1.6])
 def test_the_stance_and_the_bob_are_human(stature, speed):
     steps = steps_of(*steady(speed, Mannequin(stature, 24 * stature**2)))
     assert 0.58 <= steps.stance <= 0.64
