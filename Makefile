@@ -21,7 +21,7 @@ bench: install
 	$(BIN)/pytest experiments/benchmarks --benchmark-columns=median,min,max,rounds
 
 install: $(READY)
-	@echo "Preparing the kernels; the first time, compiling them takes about two minutes."
+	@echo "Preparing the kernels; the first time, compiling them takes about three minutes."
 	@$(BIN)/python -c "from planners.warmup import prepare; prepare()"
 
 $(READY): requirements.lock pyproject.toml

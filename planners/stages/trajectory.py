@@ -73,16 +73,17 @@ def find_path(
 def _round_obstacles(system: System, best: Path, rng: np.random.Generator, clock: Clock) -> Path:
     """A path that is no heavier. The first way that a roadmap finds may lead over a pallet or under
     a beam that is cheaper to go round, and the optimiser cannot slide a path off either."""
-    path, closed, ends = best, system, best.states[[0, -1]]
+    path, closed, start, goal = best, system, best.states[0], best.states[-1]
     for _ in range(DETOURS):
         if not len(pieces := pieces_of(path.states, path.modes)):
             break
         relief = relief_of(system.ground, pieces, lay_grid(pieces, system.limits))
         hard = relief[(relief[:, ON_STEPS] > 0.0) | (relief[:, HEADROOM] < np.inf), : LEVEL + 1]
         try:
-            if not len(hard) or (fewer := close_off_guide(closed, hard, *ends, clock)) is None:
+            fewer = close_off_guide(closed, hard, start, goal, clock) if len(hard) else None
+            if fewer is None:
                 break
-            path = prm.query(closed := fewer, *ends, None, rng, clock, SECOND_OPINION_SAMPLES)
+            path = prm.query(closed := fewer, start, goal, None, rng, clock, SECOND_OPINION_SAMPLES)
         except NotFound:
             break
         path = optimise(closed, path, rng, clock)
