@@ -23,6 +23,15 @@ def test_the_readmes_example_is_ten_lines_and_writes_a_verified_result(tmp_path)
     assert planners.verify(result.task, result.motion).passed
 
 
+def test_the_examples_of_the_python_page_run_in_order(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    names = {}
+    page = (ROOT / "docs" / "python.md").read_text()
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code, names)
+    assert names["result"].solved and names["motion"].foot_contact[-1].all()
+
+
 @pytest.mark.parametrize("package", [worlds, mannequin, planners])
 def test_every_export_exists_and_is_documented(package):
     page = (ROOT / "docs" / "python.md").read_text()

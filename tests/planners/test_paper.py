@@ -138,3 +138,10 @@ def test_the_rail_hits_the_drums_if_it_is_not_turned():
 def test_pybullet_agrees_that_the_motion_is_free(name):
     result = solved(example(name), 0)
     assert clearance(result.task.world, result.motion, result.task.load, substeps=3) > 0
+
+
+def test_the_box_goes_up_the_factorys_open_stairs():
+    task = example("balcony")
+    motion = solved(task, 0).motion
+    assert motion.q[-1, 0, 2] - motion.q[0, 0, 2] == pytest.approx(2.1, abs=0.01)
+    assert clearance(task.world, motion, task.load, substeps=2) > 0
