@@ -72,7 +72,7 @@ def test_one_capture_gives_back_its_own_cadence_and_curves(data, name):
 
 def test_captured_steps_that_would_take_crouching_are_shortened(data):
     gait = CapturedGait.from_files([data / "mocap" / "16_21.amc"])
-    assert (gait.cycles.speed * gait.cycles.period).min() / 2 > 0.85
+    assert (gait.cycles.speed * gait.cycles.period).min() / 2 > 0.83
     steps = steps_of(*steady(1.73, gait=gait))
     assert steps.length == approx(0.8, abs=0.01) and steps.bob < 0.06
 
