@@ -79,7 +79,7 @@ def _leg(side: str, m: int) -> tuple[Body, ...]:
     )
     knee = (Dof("flexion", Y, 1, 0, 135),)
     ankle = (
-        Dof("dorsiflexion", Y, -1, -50, 30),  # 30 under body weight; 20 is the unloaded range
+        Dof("dorsiflexion", Y, -1, -50, 45),  # 45 in a lunge; 20 is the unloaded range
         Dof("eversion", X, m, -35, 20),
         Dof("rotation", Z, m, -25, 25),
     )

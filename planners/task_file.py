@@ -31,7 +31,10 @@ _Metres = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 _Triple = Annotated[list[_Metres], Field(min_length=3, max_length=3)]
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 _TERRAIN_KEYS = ("lat", "lon")
-_QUOTED_PATHS = re.compile(r'\b(?:file|joint_map)\s*=\s*"[^"\n]*"|\bcaptures\s*=\s*\[[^\]]*\]')
+_QUOTED_PATHS = re.compile(
+    r"""\b(?:file|joint_map)\s*=\s*"[^"\n]*"|"""
+    r"""\bcaptures\s*=\s*\[(?:"[^"\n]*"|'[^'\n]*'|#.*|[\s,\xa0])*+"""
+)
 _STRING_OR_NO_BREAK_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|\xa0""")
 _SEPARATOR = re.compile(r"\\\\|\\(?!u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
 
@@ -96,6 +99,7 @@ class _GaitSource(_Table):
         None, min_length=1, description='a list of BVH or AMC files, as ["walk.bvh", "turn.bvh"]'
     )
     joint_map: str | None = Field(None, min_length=1, description="a map file's path, in quotes")
+    amc_rate: float | None = Field(None, description="a number, in hertz")
 
 
 def _gait_table() -> type[_Table]:
@@ -200,6 +204,8 @@ def _problem(tables: Mapping[str, Any], location: tuple[Any, ...], kind: str) ->
 def _unknown(table: str | None, key: str, known: list[str]) -> str:
     if table in ("start", "goal") and key in _TERRAIN_KEYS:
         return f"[{table}] lat and lon need terrain, which is not supported yet; give position"
+    if (table, key) == ("gait", "frame_rate"):
+        return "[gait] has no frame_rate; captures take amc_rate, and the motion's is in [planner]"
     homes = [f"[{name}]" for name, model in _TABLES.items() if key in model.model_fields]
     opening = f"[{table}] has no key {key!r}" if table else f"{key!r} is not a table of a task"
     close = difflib.get_close_matches(key.lower()[:100], known, n=1)
@@ -230,20 +236,28 @@ def _beside(folder: Path, name: str) -> Path:
 def _gait(table: _GaitSource, folder: Path) -> Gait:
     attributes = table.model_dump(include=set(ATTRIBUTES), exclude_none=True)
     if table.captures is None:
-        if table.joint_map is not None:
-            raise InputError("has joint_map but no captures; give captures, or remove it")
-        return ParametricGait.named((table.style or "normal").strip().lower(), **attributes)
+        for key in ("joint_map", "amc_rate"):
+            if getattr(table, key) is not None:
+                raise InputError(f"has {key} but no captures; give captures, or remove it")
+        style = "normal" if table.style is None else table.style.strip().lower()
+        return ParametricGait.named(style, **attributes)
     if table.style is not None or attributes:
         other = "style" if table.style is not None else next(iter(attributes))
         raise InputError(
             f"has both captures and {other}; captures have their own style, so give one"
         )
+    from mannequin.capture.files import check_rate
+    from mannequin.capture.roles import read_map
     from mannequin.gait.captured import CapturedGait
 
     paths = [_beside(folder, name) for name in table.captures]
     joint_map = None if table.joint_map is None else _beside(folder, table.joint_map)
+    check_rate("amc_rate", table.amc_rate)
+    if joint_map is not None:
+        with naming(f"joint_map {joint_map}"):
+            read_map(joint_map)
     with naming("captures", " "):
-        return CapturedGait.from_files(paths, joint_map=joint_map)
+        return CapturedGait.from_files(paths, joint_map=joint_map, amc_rate=table.amc_rate)
 
 
 def _mesh(table: _MeshSource, folder: Path) -> World:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mannequin.body import Mannequin
-from mannequin.gait.course import Gait
+from mannequin.gait.course import Gait, check_gait
 from mannequin.gait.parametric import ParametricGait
 from mannequin.load import Load
 from planners.costs import Cost, named_cost
@@ -50,3 +50,4 @@ class Task:
     def __post_init__(self) -> None:
         if isinstance(self.cost, str):
             named_cost(self.cost)
+        check_gait(self.gait)

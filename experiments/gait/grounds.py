@@ -6,8 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from worlds import Part, World
+from worlds.shapes import Mesh, box, extrusion, join
 
 BEHIND, BEYOND = 5.0, 60.0  # m of level ground before x = 0, and after the last feature
+TREAD = 0.04  # m thick
 
 
 def profile(corners: Sequence[tuple[float, float]], width: float = 40.0) -> Part:
@@ -42,6 +44,33 @@ def stairs(
         )
         corners += [(x + under, low), (x, high)][:: 1 if riser > 0 else -1]
     return World.from_parts([profile(corners, width)])
+
+
+def open_stairs(riser: float, going: float, count: int, at: float = 1.5) -> World:
+    """Treads with no risers, 1.2 m wide, over a floor and up to a landing."""
+    slabs = [box((-1.0, at + count * going), (-0.6, 0.6), (-0.2, 0.0))]
+    for n in range(count):
+        near, depth = at + n * going, going + 0.02 if n < count - 1 else 4.0
+        slabs.append(box((near, near + depth), (-0.6, 0.6), (-TREAD, 0.0)).moved(z=(n + 1) * riser))
+    return _world(slabs)
+
+
+def spiral(radius: float, riser: float, count: int) -> World:
+    """Open treads that go once round a pole at the origin, anticlockwise from +x, to a landing
+    that leads toward +y."""
+    slabs = [box((-3.0, 3.0), (-3.0, 0.2), (-0.2, 0.0)), box((-0.05, 0.05), (-0.05, 0.05), (0, 6))]
+    for n in range(count):
+        edges = np.exp(2j * np.pi * np.array([n - 0.08, n + 1]) / count)
+        corners = np.append(0.0, radius * edges)
+        outline = np.column_stack([corners.real, corners.imag])
+        slabs.append(extrusion(outline, (-TREAD, 0.0)).moved(z=(n + 1) * riser))
+    landing = box((0.0, radius + 1.0), (-0.02, 2.5), (-TREAD, 0.0))
+    return _world([*slabs, landing.moved(z=(count + 1) * riser)])
+
+
+def _world(meshes: list[Mesh]) -> World:
+    whole = join(meshes)
+    return World.from_parts([Part("stairs", whole.vertices, whole.faces)])
 
 
 def sill(height: float, depth: float, at: float = 1.5, width: float = 40.0) -> World:

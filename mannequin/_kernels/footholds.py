@@ -10,6 +10,7 @@ from worlds._kernels.compile import inline, inner
 from worlds._kernels.queries import box_hit, capsule_hit, top_under
 from worlds._kernels.vectors import (
     Rot,
+    Vec,
     add,
     apply,
     clamp,
@@ -23,7 +24,7 @@ from worlds._kernels.vectors import (
     yawed,
 )
 from worlds.arrays import Floats
-from worlds.footing import MAX_SLOPE
+from worlds.footing import MAX_SLOPE, MAX_STEP
 
 # A foothold's row: the ankle of the planted foot less its height on level ground, and the foot's
 # angles.
@@ -32,9 +33,6 @@ X, Y, Z, YAW, PITCH, ROLL = range(6)
 PROBES = 8  # verticals from the heel to the toe
 ABOVE, BELOW = 0.3, 0.4  # m from the expected height, between which the ground is looked for
 MOST_ROLL = math.radians(10.0)  # beyond which the foot stands on its edge
-# Up a steeper slope than this, the ankle has no room to lower the heel. The foot stands on its
-# ball, and the steeper the slope, the less its toes point up: down to the second angle.
-STEEPEST_FLAT, LEAST_ON_BALL = math.radians(14.0), math.radians(5.0)
 CLEAR, BORNE = 0.0017, 0.0045  # m that a planted foot keeps clear; within which it is supported
 END_SHARE = 0.38  # of the foot, at each end, that must be supported somewhere
 MARGINS = (0.02, 0.045, 0.07)  # m of room wanted before the toe and behind the heel
@@ -43,6 +41,7 @@ SHANK_LEAN = 0.25  # rad each way at which the shank should be free
 # What a foothold costs, in the units of a step's departure from its beat.
 UNSOUND = 10.0  # no support, or no room
 OVERHANG, CRAMPED, GRAZING, TILTED = 0.03, 0.08, 0.5, 2.0  # a probe; a margin; the shank; rad²
+TUCKED = 3.0  # an end under a nosing: more than all of those together
 
 
 @inline
@@ -76,9 +75,9 @@ def _on_open_floor(index: Index, foot: Floats, hold: Floats) -> bool:
 
 
 @inner
-def _lay(index: Index, foot: Floats, hold: Floats, probes: Floats) -> tuple[float, bool]:
+def _lay(index: Index, foot: Floats, hold: Floats, probes: Floats) -> float:
     """Lay the foot on the two probed points that carry its middle, as a rigid sole would come to
-    rest. Gives the cost so far, and whether it is on its ball. `probes` is scratch of PROBES×2."""
+    rest. Gives the cost so far. `probes` is scratch of PROBES×2."""
     axes, gap = yawed(hold[YAW]), (foot[3] - foot[0]) / (PROBES - 1)
     for k in range(PROBES):
         x, y, _ = add(vec(hold, X), scale(axes[0], foot[0] + k * gap))
@@ -93,10 +92,9 @@ def _lay(index: Index, foot: Floats, hold: Floats, probes: Floats) -> tuple[floa
                 highest, along, across = z, rise / gap, 0.5 * (probes[rear, 1] + probes[front, 1])
     if highest == -np.inf or math.hypot(along, across) > math.tan(MAX_SLOPE) + 1e-3:
         hold[PITCH] = hold[ROLL] = 0.0
-        return UNSOUND, False
+        return UNSOUND
     slope = math.atan(along)
-    steep = max(slope - STEEPEST_FLAT, 0.0) / (MAX_SLOPE - STEEPEST_FLAT)
-    hold[PITCH] = -min(slope, STEEPEST_FLAT + (LEAST_ON_BALL - STEEPEST_FLAT) * steep)
+    hold[PITCH] = -slope
     hold[ROLL] = clamp(math.atan(across * math.cos(slope)), -MOST_ROLL, MOST_ROLL)
     normal, toe = apply(axes, unit((-along, -across, 1.0))), apply(lie_of(hold), vec(foot, 3))
     over = (foot[6] + SOLE - dot(normal, toe)) / normal[2]
@@ -104,7 +102,14 @@ def _lay(index: Index, foot: Floats, hold: Floats, probes: Floats) -> tuple[floa
     cost = TILTED * slope**2
     for k in range(PROBES):
         cost += OVERHANG * (probes[k, 0] < highest + along * gap * (k - middle) - BORNE)
-    return cost, steep > 0.0
+    return cost
+
+
+@inline
+def _hemmed(index: Index, at: Vec, radius: float) -> bool:
+    """Whether something is beside a point or over it: an open stair has no riser to keep the toe
+    from under the next tread."""
+    return capsule_hit(index, at, add(at, (0.0, 0.0, MAX_STEP)), radius) >= 0
 
 
 @inner
@@ -113,7 +118,7 @@ def put_down(index: Index, foot: Floats, shank: Floats, hold: Floats, probes: Fl
     say what it costs. `foot` and `shank` are the capsules of those bodies."""
     if _on_open_floor(index, foot, hold):
         return 0.0
-    cost, on_ball = _lay(index, foot, hold, probes)
+    cost = _lay(index, foot, hold, probes)
     if cost >= UNSOUND:
         return cost
     axes, radius = lie_of(hold), foot[6]
@@ -129,12 +134,12 @@ def put_down(index: Index, foot: Floats, shank: Floats, hold: Floats, probes: Fl
     for end, other, outward in ((heel, toe, -1.0), (toe, heel, 1.0)):
         down = (0.0, 0.0, -BORNE)
         borne = capsule_hit(index, add(end, down), add(lerp(end, other, END_SHARE), down), radius)
-        if borne < 0 and not (on_ball and outward < 0.0):
+        if borne < 0:
             return UNSOUND
+        cost += TUCKED * _hemmed(index, end, radius + CLEAR)
         for margin in MARGINS:
-            cost += CRAMPED * (
-                capsule_hit(index, end, add(end, scale(axes[0], outward * margin)), 0.9 * radius)
-                >= 0
+            cost += CRAMPED * _hemmed(
+                index, add(end, scale(axes[0], outward * margin)), 0.9 * radius
             )
         calf = apply(yawed(hold[YAW]), (-outward * SHANK_LEAN * shank[5], 0.0, -shank[5]))
         low = add(ankle, scale(calf, 0.15))

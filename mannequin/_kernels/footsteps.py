@@ -33,9 +33,10 @@ NARROWING = 0.18  # share by which the feet are closer than the hips, in a strai
 NUDGE, NUDGES = 0.02, 7  # m, and how many each way, by which an unsound foothold is moved
 
 TICK = 1.0 / 80.0  # s between the anchor times that are weighed
-QUICKEST, SLOWEST = 0.6, 1.6  # of the beat
+QUICKEST, SLOWEST = 0.48, 1.6  # of the beat
 OFF_BEAT, HIGH, LUNGE = 3.0, 8.0, 12.0  # a step's cost: for its time, its rise, and rise × length
 EASY_REACH = 0.35  # m that a step may be long, up or down, for nothing
+EASY_RISE, VAULT = 0.18, 40.0  # m; the cost of a metre more, so that low treads go one at a time
 
 
 @inner
@@ -106,6 +107,7 @@ def _stride_cost(a: Floats, b: Floats, off_beat: float) -> float:
     if rise > 0.0:
         reach = max(math.hypot(b[X] - a[X], b[Y] - a[Y]) - EASY_REACH, 0.0)
         cost += rise * (HIGH * rise + LUNGE * reach) + 2.0 * UNSOUND * (rise > MAX_STEP + 0.01)
+        cost += VAULT * max(rise - EASY_RISE, 0.0)
     return cost
 
 

@@ -46,6 +46,7 @@ STAIR_TOE_OFF, TOE_FIRST = 0.7, 0.42  # rad of foot pitch: leaving a tread; land
 FULL_CLIMB = 0.2  # m in a stride, from which the heel rises early and gently, as these say
 CLIMBING_RISE, CLIMBING_POWER = 0.5, 2.0
 UPHILL, UPHILL_LEAD = 0.33, 0.75  # m in a stride, from which the foot lands this far ahead
+STEEP, STEEP_LEAD = 0.27, 0.2  # rad of slope, from which it lands farther, to get the heel down
 STAIR_ARCH = 0.025  # m
 UNMOVED = 1e-4  # m or rad: no step is taken for less
 
@@ -91,13 +92,15 @@ def _shape(size: float, shapes: Floats, steps: Floats, n: int, run: float, out: 
     out[LEAD] += (
         (UPHILL_LEAD - out[LEAD]) * smoothstep((step[Z] - last[Z]) / (UPHILL * size)) * (1.0 - run)
     )
+    out[LEAD] += STEEP_LEAD * smoothstep(-step[PITCH] / STEEP - 1.0) * (1.0 - run)
     out[POWER] += (CLIMBING_POWER - out[POWER]) * climb
     out[TOE_OFF] += (STAIR_TOE_OFF - out[TOE_OFF]) * stairs
-    out[STRIKE] *= (1.0 - stairs) * (1.0 - smoothstep(abs(step[PITCH]) / 0.5))
+    out[STRIKE] *= (1.0 - stairs) * (1.0 - smoothstep(max(step[PITCH], -1.4 * step[PITCH]) / 0.5))
     out[STRIKE] += (-TOE_FIRST - out[STRIKE]) * below
     out[ROCK] *= 1.0 + 0.8 * below
     for k in range(EARLY_ON, ARCH):
         out[k] *= (1.0 - stairs) * (size if k >= EARLY_UP else 1.0)
+    out[APEX] *= 1.0 - stairs  # A riser already bends the knee as far as it goes.
     out[ARCH] = size * out[ARCH] + STAIR_ARCH * stairs
 
 

@@ -16,7 +16,7 @@ from scipy.sparse import bsr_array
 from mannequin.body import Mannequin
 from mannequin.capture.cycle import HARMONICS, Complexes, Cycle, waves
 from mannequin.capture.cycles import cycles_of
-from mannequin.capture.files import read_capture
+from mannequin.capture.files import check_rate, read_capture
 from mannequin.capture.plane import Plane
 from mannequin.capture.retarget import retarget
 from mannequin.skeleton import DOF_COUNT, LOWER, UPPER
@@ -109,11 +109,18 @@ class Cycles:
         return np.linalg.norm(points[:, None] - points * [1, -1], axis=2).argmin(axis=1)
 
 
-def read_cycles(paths: Iterable[str | Path], *, joint_map: str | Path | None = None) -> Cycles:
+def read_cycles(
+    paths: Iterable[str | Path] | str | Path,
+    *,
+    joint_map: str | Path | None = None,
+    amc_rate: float | None = None,
+) -> Cycles:
     """The steady cycles of capture files, for the default mannequin. Each file must hold one."""
+    check_rate("amc_rate", amc_rate)
     mannequin, cycles = Mannequin(), []
-    for path in paths:
-        capture = read_capture(path, joint_map=joint_map)
+    for path in map(Path, [paths] if isinstance(paths, str | Path) else paths):
+        rate = amc_rate if path.suffix.lower() == ".amc" else None
+        capture = read_capture(path, joint_map=joint_map, frame_rate=rate)
         q = retarget(capture, mannequin)
         if not (found := cycles_of(q, capture.rate, mannequin)):
             raise InputError(

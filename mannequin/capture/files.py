@@ -24,14 +24,18 @@ def read_capture(
     is a TOML file of role = "joint name". `frame_rate`, in hertz, replaces a BVH file's own rate
     and the 120 assumed for AMC.
     """
-    low, high = bvh.RATE_RANGE
-    if frame_rate is not None and not low <= frame_rate <= high:
-        raise InputError(f"frame_rate is {frame_rate:g}; give {low:g} to {high:g}, in hertz")
+    check_rate("frame_rate", frame_rate)
     with naming(joint_map):
         given = {} if joint_map is None else roles.read_map(Path(joint_map))
     recording = _recording(Path(path), None if skeleton is None else Path(skeleton), frame_rate)
     with naming(path):
         return capture_of(recording, roles.assign(recording, given))
+
+
+def check_rate(field: str, rate: float | None) -> None:
+    low, high = bvh.RATE_RANGE
+    if rate is not None and not low <= rate <= high:
+        raise InputError(f"{field} is {rate:g}; give {low:g} to {high:g}, in hertz")
 
 
 def _recording(path: Path, skeleton: Path | None, rate: float | None) -> Recording:

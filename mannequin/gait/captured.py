@@ -24,8 +24,8 @@ from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.capture.blend import Cycles, read_cycles
 from mannequin.gait import normal
 from mannequin.gait.course import Course, Walk
-from mannequin.gait.keys import smoothed
 from mannequin.gait.pace import natural_periods, step_length
+from mannequin.gait.smoothing import smoothed
 from mannequin.gait.stages import (
     Footwork,
     footsteps,
@@ -67,10 +67,15 @@ class CapturedGait:
 
     @classmethod
     def from_files(
-        cls, paths: Iterable[str | Path], *, joint_map: str | Path | None = None
+        cls,
+        paths: Iterable[str | Path] | str | Path,
+        *,
+        joint_map: str | Path | None = None,
+        amc_rate: float | None = None,
     ) -> CapturedGait:
-        """From the steady strides of BVH and AMC files. `joint_map` names unusual joints."""
-        return cls(read_cycles(paths, joint_map=joint_map))
+        """From the steady strides of BVH and AMC files. `joint_map` names unusual joints, and
+        `amc_rate` is the hertz of the AMC files, which do not state it, if that is not 120."""
+        return cls(read_cycles(paths, joint_map=joint_map, amc_rate=amc_rate))
 
     def walk(self, course: Course) -> Walk:
         size, natural = course.mannequin.stature / REFERENCE_STATURE, natural_periods(course)

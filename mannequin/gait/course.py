@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from mannequin.body import Mannequin
 from worlds.arrays import Bools, Floats
+from worlds.errors import InputError
 from worlds.world import World
 
 # A track stands still for this long at each end, while the weight shifts and the feet close.
@@ -54,6 +55,7 @@ class Walk(NamedTuple):
     unsound: Floats | None
 
 
+@runtime_checkable
 class Gait(Protocol):
     """A walk controller."""
 
@@ -63,3 +65,11 @@ class Gait(Protocol):
 
     def walk(self, course: Course) -> Walk:
         """The whole body along a course."""
+
+
+def check_gait(gait: object) -> None:
+    if isinstance(gait, type) or not isinstance(gait, Gait):
+        raise InputError(
+            f'gait is {gait!r}; give ParametricGait.named("march") or another style, or '
+            "CapturedGait.from_files(paths)"
+        )

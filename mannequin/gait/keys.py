@@ -8,7 +8,8 @@ import numpy as np
 from mannequin._kernels.following import FOLLOWED, IN_THE_WAY, NO_GROUND, follow_ground
 from mannequin._kernels.tracks import FORWARD, LEFTWARD, TURNING, UPWARD
 from mannequin.gait.course import LEAD_IN, LEAD_OUT, Course
-from mannequin.gait.pace import top_speeds
+from mannequin.gait.pace import utmost_speeds
+from mannequin.gait.smoothing import smoothed
 from mannequin.motion import MAX_SPEED
 from worlds.arrays import Floats
 from worlds.errors import InputError
@@ -17,20 +18,12 @@ from worlds.index import index_of
 from worlds.io.meshes import MAX_COORDINATE
 from worlds.world import World
 
-ROUNDING = 0.6  # s each side of a key, over which its corner is rounded
+ROUNDING = 0.6  # s each side of a key, over which its corner is rounded, at least
+SETTING_OFF = 2.0  # m/s², to which a longer rounding keeps a sharp change of speed
 RAMPING = 0.5  # s each side, over which steps become a ramp
 MAX_DURATION = 3600.0  # s
 MAX_ACCELERATION = 3.0  # m/s²
-MAX_CLIMBING = 1.4  # times the planner's comfortable rate
 ROUNDED_OFF = 1.001  # so that a speed given exactly at its limit passes
-
-
-def smoothed(values: Floats, half: int) -> Floats:
-    """Each column under a Hann window that reaches `half` rows each side."""
-    window = np.hanning(2 * half + 3)[1:-1]
-    padded = np.pad(values - values[0], ((half, half), (0, 0)), "edge")
-    columns = [np.convolve(column, window / window.sum(), "valid") for column in padded.T]
-    return values[0] + np.column_stack(columns)
 
 
 def checked_keys(keys: Sequence[Sequence[float]] | Floats) -> Floats:
@@ -52,11 +45,15 @@ def checked_keys(keys: Sequence[Sequence[float]] | Floats) -> Floats:
 
 def track_through(rows: Floats, height: float, rate: float) -> Floats:
     """A level track at `height` through checked keys."""
-    count = math.ceil((LEAD_IN + np.ptp(rows[:, 0]) + 2 * ROUNDING + LEAD_OUT) * rate) + 1
-    times = rows[0, 0] - LEAD_IN - ROUNDING + np.arange(count) / rate
+    velocity = np.pad(np.diff(rows[:, 1] + 1j * rows[:, 2]) / np.diff(rows[:, 0]), 1)
+    # A corner's acceleration peaks at its change of velocity over the rounding.
+    jump = min(float(np.abs(np.diff(velocity)).max()), MAX_SPEED)
+    rounding = max(ROUNDING, jump / SETTING_OFF)
+    count = math.ceil((LEAD_IN + np.ptp(rows[:, 0]) + 2 * rounding + LEAD_OUT) * rate) + 1
+    times = rows[0, 0] - LEAD_IN - rounding + np.arange(count) / rate
     x, y, heading = (np.interp(times, rows[:, 0], column) for column in rows.T[1:])
     track = np.column_stack([x, y, np.full(count, height), np.radians(heading)])
-    return smoothed(track, int(ROUNDING * rate))
+    return smoothed(track, int(rounding * rate))
 
 
 def grounded(world: World, track: Floats, rate: float) -> Floats:
@@ -81,7 +78,7 @@ def grounded(world: World, track: Floats, rate: float) -> Floats:
 
 def check_pace(course: Course) -> None:
     """Refuse a course that asks for more than a person can do."""
-    pace, most = course.pace, top_speeds(course.mannequin)
+    pace, most = course.pace, utmost_speeds(course.mannequin)
     velocity = np.gradient(course.track[:, :2], axis=0) * course.rate
     acceleration = np.linalg.norm(np.gradient(velocity, axis=0), axis=1) * course.rate
     turning = np.degrees([*np.abs(pace[:, TURNING]), most.turning])
@@ -89,7 +86,7 @@ def check_pace(course: Course) -> None:
         ("the speed", pace[:, FORWARD], MAX_SPEED, "m/s"),
         ("the speed backward", -pace[:, FORWARD], most.backward, "m/s"),
         ("the speed sideways", np.abs(pace[:, LEFTWARD]), most.sideways, "m/s"),
-        ("the speed up or down", np.abs(pace[:, UPWARD]), MAX_CLIMBING * most.climbing, "m/s"),
+        ("the speed up or down", np.abs(pace[:, UPWARD]), most.climbing, "m/s"),
         ("the rate of turn", turning[:-1], turning[-1], "°/s"),
         ("the acceleration", acceleration, MAX_ACCELERATION, "m/s²"),
     ):

@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mannequin._kernels.footholds import UNSOUND, YAW, X, Y, Z
 from mannequin._kernels.footsteps import ANCHOR, COST, SIDE, put_all_down
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
-from mannequin.gait.course import LEAD_IN, LEAD_OUT, Course, Gait, Walk
-from mannequin.gait.keys import check_pace, checked_keys, grounded, smoothed, track_through
+from mannequin.gait.course import LEAD_IN, LEAD_OUT, Course, Gait, Walk, check_gait
+from mannequin.gait.keys import check_pace, checked_keys, grounded, track_through
 from mannequin.gait.parametric import ParametricGait
+from mannequin.gait.smoothing import smoothed
 from mannequin.gait.stages import stances
 from mannequin.motion import MAX_FRAME_RATE, MIN_FRAME_RATE, Motion, frame_rate_for
 from mannequin.skeleton import DOF_NAMES, LOWER, SIDES, UPPER
@@ -54,6 +57,7 @@ def walk(
     `height` is near the ground's at the first key. The feet follow the mesh, and nothing else is
     checked against it: `plan` gives motions that are free of collisions.
     """
+    check_gait(gait)
     rows = checked_keys(keys)
     speeds = np.hypot(*np.diff(rows[:, 1:3], axis=0).T) / np.diff(rows[:, 0])
     rate = frame_rate_for(speeds.max(initial=0.0), _checked(frame_rate))
@@ -75,8 +79,10 @@ def step_to(
 ) -> Motion:
     """From standing at `start` (x, y and the heading), take one step to each foothold."""
     rate = _checked(frame_rate)
-    if len(start) != 3 or not np.isfinite([*start, height]).all():
-        raise InputError(f"start is {list(start)}; give x, y and the heading, and a finite height")
+    if not isinstance(gait, ParametricGait):
+        raise InputError("gait must be a ParametricGait, since captures hold no single steps")
+    if not (_are_finite(start, 3) and _are_finite([height], 1)):
+        raise InputError(f"start is {start!r}; give x, y and the heading, and a finite height")
     steps = _footsteps(world, mannequin, (*start[:2], height, math.radians(start[2])), footholds)
     # The body rests midway between the feet, and moves toward the one that the other is to pass.
     places = steps[:, : YAW + 1]
@@ -98,6 +104,21 @@ def _checked(frame_rate: float) -> float:
     return float(frame_rate)
 
 
+def _are_finite(values: ArrayLike, count: int) -> bool:
+    try:
+        return np.shape(values) == (count,) and bool(np.isfinite(values).all())
+    except (TypeError, ValueError):
+        return False
+
+
+def _foothold(number: int, given: Foothold) -> Foothold:
+    with suppress(TypeError):
+        hold = Foothold(*given)
+        if hold.side in SIDES and _are_finite(hold[1:], 3):
+            return hold
+    raise InputError(f'foothold {number}: give "left" or "right", then x, y and the heading')
+
+
 def _footsteps(
     world: World, mannequin: Mannequin, start: Sequence[float], footholds: Sequence[Foothold]
 ) -> Floats:
@@ -114,11 +135,8 @@ def _footsteps(
         steps.append(steps[-2].copy())
         steps[-1][ANCHOR] = steps[-2][ANCHOR] + PAUSE * math.sqrt(size)
 
-    for number, (side, x, y, heading) in enumerate(footholds):
-        if side not in SIDES or not np.isfinite([x, y, heading]).all():
-            raise InputError(
-                f'foothold {number}: give "left" or "right", then x, y and the heading'
-            )
+    for number, given in enumerate(footholds):
+        side, x, y, heading = _foothold(number, given)
         if steps[-1][SIDE] == SIDES.index(side):
             stay() if number else steps.reverse()
         standing, step = steps[-1], steps[-1].copy()

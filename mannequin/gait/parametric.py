@@ -67,6 +67,8 @@ class ParametricGait:
         """A named style, with any of its attributes replaced."""
         if style not in STYLES:
             raise InputError(f"style is {style!r}; use {', '.join(STYLES)}")
+        for name in attributes.keys() - ATTRIBUTES:
+            raise InputError(f"{name} is no attribute of a gait; use {', '.join(ATTRIBUTES)}")
         return cls(**STYLES[style] | attributes)
 
     @property
@@ -82,10 +84,13 @@ class ParametricGait:
         return self.walk_over(course, footsteps(course, natural_periods(course)))
 
     def lowered(self, course: Course) -> Course:
-        """The course, crouched by at least as much as this gait is."""
+        """The course, crouched by at least as much as this gait is, except on stairs."""
+        from mannequin.gait.pace import steepness
+
         if self.hip_height == 0.0:
             return course
-        return replace(course, crouch=np.maximum(course.crouch, -self.hip_height))
+        crouch = -self.hip_height * (1.0 - steepness(course))
+        return replace(course, crouch=np.maximum(course.crouch, crouch))
 
     def walk_over(self, course: Course, steps: Floats) -> Walk:
         """The whole body over given footsteps."""

@@ -7,7 +7,7 @@ import numpy as np
 from mannequin._kernels.bearing import bear
 from mannequin._kernels.clearance import clear_swings
 from mannequin._kernels.feet import move_feet
-from mannequin._kernels.footholds import UNSOUND, YAW, X, Y
+from mannequin._kernels.footholds import TUCKED, UNSOUND, YAW, X, Y
 from mannequin._kernels.footsteps import (
     COLUMNS,
     COST,
@@ -65,10 +65,10 @@ def stances(mannequin: Mannequin, places: Floats) -> Floats:
 
 
 def can_stand(world: World, mannequin: Mannequin, places: Floats) -> Bools:
-    """Whether both feet have a sound foothold, at each of N rows of a track."""
+    """Whether both feet have a sound foothold that they can leave, at each of N rows of a track."""
     steps = stances(mannequin, places)
     put_all_down(index_of(world), mannequin.sizes, steps.reshape(-1, COLUMNS), False)
-    return np.asarray((steps[..., COST] < UNSOUND).all(axis=1))
+    return np.asarray((steps[..., COST] < TUCKED).all(axis=1))
 
 
 def footwork(course: Course, steps: Floats, shapes: Floats) -> Footwork:

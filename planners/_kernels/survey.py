@@ -11,6 +11,7 @@ from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, leaf
 from worlds._kernels.ground import CELL, UNDERFOOT, Surface, cell_at, span_at, span_beyond, span_in
 from worlds._kernels.room import (
+    BUMP,
     CROUCHED,
     EVEN,
     HALF_DIAGONAL,
@@ -212,6 +213,16 @@ def underfoot(ground: Ground, at: Floats) -> float:
     """The bottom of the cylinder at a point."""
     stand(ground, at, ground.stretches[0])
     return ground.stretches[0, BOTTOM]
+
+
+@leaf
+def lie_at(ground: Ground, at: Floats) -> Vec:
+    """The gradient (x, y) of the footing at a point, and the most that it strays from its plane."""
+    span = span_at(ground.surface, vec(at, 0), ground.room.step)
+    if span < 0 or crowding(ground, span) == np.inf:
+        return 0.0, 0.0, 0.0
+    row = ground.room.spans[span]
+    return float(row[RISE]), float(row[RISE + 1]), float(row[BUMP])
 
 
 @leaf

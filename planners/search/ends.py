@@ -1,11 +1,14 @@
 """From a task's start and goal to states of the system, or to the reason why one is blocked."""
 
+import cmath
 import math
 
 import numpy as np
 
+from mannequin.gait.course import LEAD_IN, LEAD_OUT
 from mannequin.gait.stages import can_stand
 from mannequin.grip import holdable
+from mannequin.motion import MIN_FRAME_RATE
 from mannequin.skeleton import DOF_COUNT, HEAD
 from planners._kernels.steering import HEADING, HOLD, STATE
 from planners._kernels.survey import supported
@@ -22,6 +25,7 @@ from worlds.surface import heights_at
 HEIGHT_SLACK = 0.08  # m by which a given z may miss the ground
 HEADINGS = 24  # tried where the heading is free
 HOLDS = 3000  # tried where the comfortable one is blocked
+STAIRS = 0.3  # the grade from which a free heading is along the fall line
 FAR_ABOVE = 1e6  # m
 
 
@@ -35,22 +39,14 @@ class Blocked(Exception):
 
 
 def end_states(system: System) -> tuple[Floats, Floats]:
-    """The start and the goal as free states. A free heading faces from the one to the other."""
+    """The start and the goal as free states. A free heading faces from the one to the other, or on
+    stairs up or down them."""
     start, goal = system.task.start, system.task.goal
-    bearing = math.atan2(goal.position[1] - start.position[1], goal.position[0] - start.position[0])
     start_floors, goal_floors = _floors(system, "start", start), _floors(system, "goal", goal)
-    return (
-        _stand(
-            system,
-            "start",
-            start,
-            _choose(system, "start", start, start_floors, goal_floors),
-            bearing,
-        ),
-        _stand(
-            system, "goal", goal, _choose(system, "goal", goal, goal_floors, start_floors), bearing
-        ),
-    )
+    z0 = _choose(system, "start", start, start_floors, goal_floors)
+    z1 = _choose(system, "goal", goal, goal_floors, start_floors)
+    way = np.subtract((*goal.position[:2], z1), (*start.position[:2], z0))
+    return _stand(system, "start", start, z0, way), _stand(system, "goal", goal, z1, way)
 
 
 def _floors(system: System, end: str, place: Place) -> list[float]:
@@ -119,14 +115,18 @@ def _obstruction(system: System, x: float, y: float, z: float) -> str:
     return f"it is inside the solid {solid!r}" if solid else ""
 
 
-def _stand(system: System, end: str, place: Place, z: float, bearing: float) -> Floats:
+def _stand(system: System, end: str, place: Place, z: float, way: Floats) -> Floats:
     x, y = place.position[:2]
     if why := _obstruction(system, x, y, z):
         raise Blocked(end, place, why)
     heights = heights_at(system.ground.surface, x, y)
     if not (np.abs(heights - z) <= HEIGHT_SLACK).any():
         raise Blocked(end, place, _no_ground(heights, system.task.world.bounds))
+    fall_line = system.fall_line((x, y, z))
     if place.heading is None:
+        bearing = math.atan2(way[1], way[0])
+        if fall_line is not None and abs(fall_line) > STAIRS and abs(way[2]) > SILL:
+            bearing = cmath.phase(fall_line * way[2])
         turns = np.arange(HEADINGS) - HEADINGS // 2
         headings = bearing + 2 * math.pi / HEADINGS * turns[np.argsort(abs(turns), kind="stable")]
     else:
@@ -137,6 +137,11 @@ def _stand(system: System, end: str, place: Place, z: float, bearing: float) -> 
     firm = can_stand(system.task.world, system.task.mannequin, states[:, :HOLD])
     if not firm.any():
         raise Blocked(end, place, "the feet have no firm, even footing there; move it off the edge")
+    if fall_line is not None:
+        firm[firm] = [_at_ease(system, state) for state in states[firm]]
+    if not firm.any():
+        why = "the footing is too steep for both heels to stay down; move it, or face it downhill"
+        raise Blocked(end, place, why)
     headings, states = headings[firm], states[firm]
     found, why = system.first_free(states)
     if found < 0 and system.task.load is not None:
@@ -145,6 +150,13 @@ def _stand(system: System, end: str, place: Place, z: float, bearing: float) -> 
     if found < 0:
         raise Blocked(end, place, why)
     return states[found].copy()
+
+
+def _at_ease(system: System, state: Floats) -> bool:
+    """Whether the legs let both feet lie flat, standing in a state."""
+    frames = math.ceil((LEAD_IN + LEAD_OUT) * MIN_FRAME_RATE) + 1
+    course = system.course(np.tile(state, (frames, 1)), MIN_FRAME_RATE, np.zeros(frames))
+    return bool(system.task.gait.walk(course).contact[0].all())
 
 
 def _other_holds(system: System) -> Floats:

@@ -41,11 +41,16 @@ def optimise(system: System, path: Path, rng: np.random.Generator, clock: Clock)
         np.zeros((room, STATE)), np.zeros(room, np.int64), np.zeros(room), np.array([count])
     )
     chain.states[:count], chain.modes[: count - 1] = path.states, path.modes
-    free_ends, draws = (task.start.heading is None, task.goal.heading is None), seeded(rng)
+    # On uneven ground an end keeps the heading at which the feet were found to fit.
+    free_start, free_goal = (
+        place.heading is None and system.fall_line(state) is None
+        for place, state in ((task.start, path.states[0]), (task.goal, path.states[-1]))
+    )
+    draws = seeded(rng)
     gains: list[float] = []
     for _ in range(task.settings.optimisation_rounds):
         clock.check()
-        improve(system.ground, system.grip, chain, free_ends, draws)
+        improve(system.ground, system.grip, chain, (free_start, free_goal), draws)
         count = chain.used[0]
         weight = float(chain.weights[: count - 1].sum())
         gains.append(path.weight - weight)  # The first is infinite.

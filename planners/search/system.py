@@ -7,6 +7,7 @@ only along the path, into space that it sweeps anyway.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,12 +15,13 @@ import numpy as np
 
 from mannequin._kernels.holding import Grip
 from mannequin.anthropometry import REFERENCE_STATURE
+from mannequin.gait.course import Burden, Course
 from mannequin.gait.pace import top_speeds
 from mannequin.grip import grip_of
 from mannequin.skeleton import CLAVICLE, UPPER_ARM
 from planners._kernels.edges import first_free, slide_weight
 from planners._kernels.steering import PIECE
-from planners._kernels.survey import MAX_STRETCHES, Ground, underfoot
+from planners._kernels.survey import MAX_STRETCHES, Ground, lie_at, underfoot
 from planners._kernels.sweeps import STRETCH
 from planners._kernels.timing import Limits
 from planners.costs import named_cost
@@ -37,6 +39,9 @@ HEADROOM = 0.03  # m above the head, below which an obstacle makes a way less pl
 ELBOW_ROOM = 0.3  # m beside the cylinder, likewise
 TIP_SPEED = 1.6  # m/s: the most at which a turn may swing the far end of the load
 SLOWER = 0.95
+# Round the inside of a spiral stair the way is shortest, and the treads too narrow for a foot.
+STEEP, TOO_STEEP = 0.7, 150.0  # a grade; the dislike of a metre, times the square of what is over
+EASY_GRADE, EASY_BUMP = 0.15, 0.005  # and m: ground on which one can stand facing any way
 GRADES = 57  # at which the cost is tabulated
 
 
@@ -59,6 +64,12 @@ class System:
         """The same system with lower limits, which makes for shorter and different steps."""
         return replace(self, limits=Limits(*(SLOWER * limit for limit in self.limits)))
 
+    def course(self, states: Floats, rate: float, crouch: Floats) -> Course:
+        """What the gait is asked, for states (F×10) at `rate` frames a second."""
+        task, track = self.task, np.ascontiguousarray(states[:, :4])
+        burden = None if task.load is None else Burden(task.load.mass, self.grip.lean)
+        return Course(task.world, task.mannequin, track, rate, crouch, burden)
+
     def first_free(self, states: Floats) -> tuple[int, str]:
         """The first of N states that is free; or -1, and what the first of them touches."""
         blame = np.empty(2, dtype=np.int64)
@@ -71,6 +82,11 @@ class System:
     def underfoot(self, at: Sequence[float]) -> float:
         """The height from which geometry is an obstacle to someone who stands at a point."""
         return underfoot(self.ground, np.array(at, dtype=np.float64))
+
+    def fall_line(self, at: Sequence[float] | Floats) -> complex | None:
+        """The gradient of the ground at a point, if it is uneven enough for a heading to matter."""
+        x, y, bump = lie_at(self.ground, np.array(at, dtype=np.float64))
+        return complex(x, y) if bump > EASY_BUMP or math.hypot(x, y) > EASY_GRADE else None
 
     def slide_weight(self, a: Floats, b: Floats) -> float:
         """The weight of the straight line between two states; infinite unless it is free."""
@@ -132,4 +148,5 @@ def _prices(task: Task, limits: Limits) -> tuple[Floats, float]:
         raise InputError("cost must give a finite value for each speed, positive while moving")
     per_metre = rate[:3] / speed[:3]
     unit = per_metre[0, GRADES // 2]
-    return per_metre / unit, float(rate[3, GRADES // 2] / limits.turn_rate / unit)
+    dislike = TOO_STEEP * np.maximum(np.abs(grade[0]) - STEEP, 0.0) ** 2
+    return per_metre / unit + dislike, float(rate[3, GRADES // 2] / limits.turn_rate / unit)

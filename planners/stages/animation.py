@@ -6,7 +6,6 @@ import numpy as np
 
 from mannequin._kernels.warp import DEFORMATION
 from mannequin.body import frames_to_transforms
-from mannequin.gait.course import Burden, Course
 from mannequin.grip import grasp_centre
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_COUNT
@@ -32,9 +31,7 @@ class Animation:
 def animate(system: System, trajectory: Trajectory) -> Animation:
     """Walk the trajectory. The upper body may still collide."""
     task, carrier = system.task, trajectory.states.copy()
-    burden = None if task.load is None else Burden(task.load.mass, system.grip.lean)
-    track = np.ascontiguousarray(carrier[:, :4])
-    course = Course(task.world, task.mannequin, track, trajectory.rate, trajectory.crouch, burden)
+    course = system.course(carrier, trajectory.rate, trajectory.crouch)
     walking, contact, carrier[:, 2], _ = task.gait.walk(course)
     count = len(walking)
     frames = Frames(

@@ -8,17 +8,15 @@ import numpy as np
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_NAMES, FOOT
 from planners.verifier.faults import GROUND, Fault, owned
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats
 from worlds.footing import MAX_SLOPE
 from worlds.referee import FREE, Obstacles, Tick, faces_near
 from worlds.world import World
 
 MAX_DROP = 0.005  # m that a planted foot may be above what bears it; the sole is 2 mm of that
 END_SHARE = 0.4  # of the foot, at the heel and at the toe: borne at both, it cannot tip
-# Up a steep slope a person stands on the ball of the foot. So under toes that point up by at least
-# this many degrees, the ground may be as far below the heel as such a slope takes it.
-ON_THE_BALL = 4.0
 MAX_ROLL = 2.0  # degrees more than the ground
+STILL = 0.001  # m/s
 ENDS = ("heel", "toe")
 
 
@@ -26,7 +24,7 @@ def support_faults(
     world: World, motion: Motion, person: int, T_world_foot: Floats, tick: Tick
 ) -> Iterator[Fault]:
     """The faults of one person's planted feet, whose poses are F×2×4×4."""
-    planted = motion.foot_contact[:, person]
+    planted = motion.foot_contact[:, person] | _unflagged(motion, person)
     begins = planted & np.diff(planted, axis=0, prepend=False)
     rolls = np.degrees(np.arcsin(np.abs(T_world_foot[..., 2, 1]).clip(max=1.0)))
     rolled = planted & (rolls > MAX_ROLL)
@@ -42,14 +40,18 @@ def support_faults(
             yield Fault("stance", int(frames[n]), parts, detail)
 
 
+def _unflagged(motion: Motion, person: int) -> Bools:
+    """Where a foot must be planted, whatever its flag: it is still, and the other is not down."""
+    moved = np.abs(np.diff(motion.capsules[:, person, list(FOOT), :6], axis=0)).max(axis=2)
+    still = np.pad(moved < STILL * np.diff(motion.time)[:, None], ((1, 1), (0, 0)))
+    return np.asarray(still[:-1] & still[1:] & ~motion.foot_contact[:, person, ::-1])
+
+
 def _unborne(world: World, feet: Floats, tick: Tick) -> Iterator[tuple[int, str]]:
     """The feet (N×8: a capsule and a roll) with nothing under the heel or under the toe."""
     ends, radius = feet[:, :6].reshape(-1, 2, 3) - (0.0, 0.0, MAX_DROP), feet[:, 6:7]
-    length = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
-    climbing = ends[:, 1, 2] - ends[:, 0, 2] > length * math.sin(math.radians(ON_THE_BALL))
     inner = ends + END_SHARE * (ends[:, ::-1] - ends)
     high = ends.max(axis=1) + radius
-    ends[:, 0, 2] -= climbing * length * math.tan(MAX_SLOPE)
     lowered = np.column_stack([ends.reshape(-1, 3), inner.reshape(-1, 3), radius.repeat(2)])
     ground = Obstacles(world, ends.min(axis=1) - radius, high, tick)
     unborne = ground.touching_capsules(lowered).reshape(-1, 2) == FREE

@@ -56,6 +56,40 @@ def test_a_walk_may_begin_on_a_tread_and_end_on_a_slope():
     solved(Task(grounds.ramp(20, width=WIDTH), Place((0, 0, 0)), Place((3, 0), 0), BOX))
 
 
+@pytest.mark.parametrize("stature", [1.45, 1.75, 2.05])
+@pytest.mark.parametrize("style", ["normal", "swagger", "crouch", "march"])
+def test_steep_open_stairs_over_a_floor_are_climbed_and_descended(stature, style):
+    world, ends = grounds.open_stairs(0.2, 0.24, 8), (FOOT_OF_IT, Place((5, 0, 1.6)))
+    for way in (ends, ends[::-1]):
+        task = Task(world, *way, BOX, person(stature), gait=ParametricGait.named(style))
+        assert solved(task).attempts <= 3
+
+
+@pytest.mark.parametrize("stature", [1.5, 1.9])
+def test_a_spiral_stair_is_walked_where_its_treads_are_wide(stature):
+    world, ends = grounds.spiral(1.3, 0.18, 20), (Place((0.8, -2, 0)), Place((0.8, 1.5, 3.78)))
+    for way in (ends, ends[::-1]):
+        feet = footprints(solved(Task(world, *way, BOX, person(stature))).motion)[1]
+        assert np.median(np.hypot(feet[:, 0], feet[:, 1])) > 0.65
+
+
+@pytest.mark.parametrize("heading", range(0, 360, 30))
+def test_a_walk_may_begin_and_end_on_a_slope_facing_any_way(heading):
+    x, y = 2 * np.cos(np.radians(heading)), 2 * np.sin(np.radians(heading))
+    solved(Task(grounds.ramp(20, 8, at=-4), Place((0, 0), heading), Place((x, y), heading)))
+
+
+def test_a_free_heading_on_a_tread_is_up_or_down_the_flight():
+    world, tread = grounds.stairs(0.17, 0.3, 8, width=4), Place((2.2, 0, 0.51))
+    motion = solved(Task(world, Place((0, -1.5, 0)), tread, BOX)).motion
+    assert np.cos(motion.q[-1, 0, 5]) > 0.95
+
+
+def test_a_slope_too_steep_to_stand_across_is_blocked_at_once():
+    result = plan(Task(grounds.ramp(29.5, 8, at=-4), Place((0, 0), 45), Place((2, 0))))
+    assert result.status == "invalid_start" and "both heels" in result.reason
+
+
 def test_a_start_with_the_toes_in_a_riser_is_blocked():
     result = plan(Task(FLIGHT, Place((1.38, 0, 0), 0), TOP_OF_IT))
     assert result.status == "invalid_start" and "footing" in result.reason

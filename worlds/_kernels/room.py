@@ -22,6 +22,7 @@ HALF_DIAGONAL = CELL * math.sqrt(0.5)
 FOOTING = 2  # cells of ground needed on every side of a walker's centre
 FOOTING_CELLS, FOOTING_MOMENT = 21, 34.0  # in that patch, without its corners; their sum of di²
 STEEPEST = 1.4  # rise over run within the footing: past any stair, however it lies on the grid
+UNDER_STAIRS = 0.8  # m over a floor, within which may be a tread that the feet would reach instead
 EVEN = 1e-3  # m of difference in height that counts as none
 
 # A span's row. The first three are the horizontal distances to the nearest obstacle below each of
@@ -50,10 +51,16 @@ class Room(NamedTuple):
 
 
 @inline
+def _is_under(surface: Surface, span: int, within: float) -> bool:
+    over = span + 1 < surface.first[surface.column[span] + 1]
+    return over and surface.height[span + 1] < surface.height[span] + within
+
+
+@inline
 def _rise_to(surface: Surface, room: Room, i: int, j: int, z: float, di: int, dj: int) -> float:
     """How far above z the ground is some cells away; NaN if the feet cannot get there."""
     span = span_in(surface, i + di, j + dj, z, room.step)
-    if span < 0 or abs(surface.height[span] - z) > EVEN:
+    if span < 0 or abs(surface.height[span] - z) > EVEN or _is_under(surface, span, UNDER_STAIRS):
         span = span_beyond(surface, i, j, z, di, dj, room.step)
     return np.nan if span < 0 else surface.height[span] - z
 

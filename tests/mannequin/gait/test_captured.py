@@ -77,6 +77,13 @@ def test_captured_steps_that_would_take_crouching_are_shortened(data):
     assert steps.length == approx(0.8, abs=0.01) and steps.bob < 0.06
 
 
+def test_the_rate_of_an_amc_file_can_be_given_and_leaves_a_bvh_file_alone(data):
+    for name, ratio in (("16_15.amc", 100 / 120), ("02_01.bvh", 1)):
+        path = data / "mocap" / name
+        usual, slower = CapturedGait.from_files(path), CapturedGait.from_files(path, amc_rate=100)
+        assert slower.cycles.speed.mean() / usual.cycles.speed.mean() == approx(ratio, rel=0.02)
+
+
 def test_a_turn_brings_in_the_captured_turns(cmu):
     left, straight = cmu.cycles.weights(np.ones(2), np.array([0.8, 0.0])) @ cmu.cycles.turn_rate
     assert (left, straight) == approx((0.8, 0), abs=0.05)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from experiments.gait import grounds
 from experiments.gait.measures import FLOOR
 from mannequin import Mannequin, walk
-from mannequin.gait.pace import top_speeds
+from mannequin.gait.pace import top_speeds, utmost_speeds
 from tests.mannequin.gait.strolls import degrees, faults, keys_along
 
 people = st.builds(
@@ -47,6 +47,15 @@ def test_stepping_in_any_direction(person, share, facing):
     assert_sound(FLOOR, keys_along(speed, 4 * speed, facing=facing), person)
 
 
+@given(people, st.floats(0.5, 1), st.sampled_from(["backward", "sideways", "turning"]), shares)
+def test_hurrying_back_aside_and_round(person, share, kind, extent):
+    speed = share * getattr(utmost_speeds(person), kind)
+    keys = keys_along(speed, (3 + extent) * speed, facing=180 if kind == "backward" else 90)
+    if kind == "turning":
+        keys = [(0, 0, 0, 0), (1 + 2 * extent, 0, 0, math.degrees(speed) * (1 + 2 * extent))]
+    assert_sound(FLOOR, keys, person)
+
+
 @given(people, st.floats(-30, 30), st.floats(0.7, 1), st.floats(-25, 25), shares)
 def test_slopes(person, slope, share, bearing, offset):
     grade = abs(math.tan(math.radians(slope)))
@@ -59,6 +68,12 @@ def test_stairs(person, riser, going, up, bearing, offset):
     speed = min(0.8, 0.9 * top_speeds(person).climbing * going / riser)
     flight = grounds.stairs(riser if up else -riser, going, 6, 1.2 + offset)
     assert_sound(flight, keys_along(speed, 5.6, bearing), person)
+
+
+@given(people, st.floats(0.15, 0.2), st.floats(0.25, 0.3), st.floats(0.7, 1), shares)
+def test_stairs_with_no_risers(person, riser, going, share, offset):
+    speed = share * top_speeds(person).climbing * going / riser
+    assert_sound(grounds.open_stairs(riser, going, 6, 1.2 + offset), keys_along(speed, 5), person)
 
 
 @given(people, st.floats(0.01, 0.18), st.floats(0.03, 0.6), st.floats(-35, 35), shares)

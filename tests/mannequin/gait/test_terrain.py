@@ -6,10 +6,10 @@ from pytest import approx
 
 from experiments.gait import grounds
 from experiments.gait.measures import FLOOR
-from mannequin import Foothold, Mannequin, step_to, walk
+from mannequin import Foothold, Mannequin, ParametricGait, step_to, walk
 from mannequin.skeleton import FOOT
 from planners import Place, Task, verify
-from tests.mannequin.gait.strolls import footprints, keys_along
+from tests.mannequin.gait.strolls import faults, footprints, keys_along
 from worlds import InputError
 
 RISER, GOING, FIRST, COUNT = 0.18, 0.27, 1.5, 10
@@ -44,9 +44,9 @@ def test_a_foot_in_mid_swing_clears_each_nosing_by_a_centimetre(flight):
     assert np.abs(heel + share * (toe - heel) - nosings).min() > 0.04 + 0.01
 
 
-@pytest.mark.parametrize("slope", [-25, -8, 12])
+@pytest.mark.parametrize("slope", [-25, -8, 12, 22, 29])
 def test_a_planted_foot_lies_along_a_ramp(slope):
-    _, feet = footprints(walk(grounds.ramp(slope), keys_along(0.6, 7)))
+    _, feet = footprints(walk(grounds.ramp(slope), keys_along(0.55, 7)))
     feet = feet[(feet[:, 0] > 1.6) & (feet[:, 3] < 5.4)]
     rise, run = feet[:, 5] - feet[:, 2], feet[:, 3] - feet[:, 0]
     assert len(feet) > 5 and np.degrees(np.arctan2(rise, run)) == approx(slope, abs=0.2)
@@ -95,10 +95,10 @@ def test_a_foothold_out_of_reach_is_refused_with_the_limit(hold, message):
     ("world", "keys", "message"),
     [
         (FLOOR, keys_along(13, 200), "the speed is 13 m/s, over the limit of 5 m/s"),
-        (FLOOR, keys_along(1, 4, facing=90), "sideways is 1 m/s, over the limit of 0.3 m/s"),
-        (FLOOR, keys_along(1, 4, facing=180), "backward is 1 m/s, over the limit of 0.45 m/s"),
-        (FLOOR, [(0, 0, 0, 0), (2, 0, 0, 720)], "turn is 360 °/s, over the limit of 68.8 °/s"),
-        (FLOOR, [(0, 0, 0, 0), (3, 12, 0, 0)], "acceleration is .* over the limit of 3 m/s²"),
+        (FLOOR, keys_along(1, 4, facing=90), "sideways is 1 m/s, over the limit of 0.6 m/s"),
+        (FLOOR, keys_along(2, 9, facing=180), "backward is 2 m/s, over the limit of 1.08 m/s"),
+        (FLOOR, [(0, 0, 0, 0), (2, 0, 0, 720)], "turn is 360 °/s, over the limit of 110 °/s"),
+        (FLOOR, keys_along(4.5, 60, curvature=0.16), "acceleration is .* over the limit of 3 m/s²"),
         (grounds.ramp(40), keys_along(0.4, 7), "steeper than the limit of 30°"),
         (grounds.stairs(0.45, 1, 1), keys_along(0.4, 4), "than the highest step, 0.25 m"),
         (
@@ -116,3 +116,26 @@ def test_a_foothold_out_of_reach_is_refused_with_the_limit(hold, message):
 def test_what_no_person_can_manage_is_refused_with_the_limit(world, keys, message):
     with pytest.raises(InputError, match=message):
         walk(world, keys)
+
+
+@pytest.mark.parametrize("speed", [2.0, 3.0, 5.0])
+def test_a_run_between_two_keys_takes_the_time_to_set_off_and_to_stop(speed):
+    keys = [(0, 0, 0, 0), (8, 8 * speed, 0, 0)]
+    assert faults(FLOOR, keys, walk(FLOOR, keys), speed=speed) == []
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: walk(FLOOR, [(0, 0, 0, 0)], gait="march"), "gait is 'march'; give Parametric"),
+        (lambda: Task(FLOOR, Place((0, 0)), Place((1, 0)), gait=ParametricGait), "gait is <class"),
+        (lambda: step_to(FLOOR, (0, 0, 0), [], gait="march"), "must be a ParametricGait"),
+        (lambda: step_to(FLOOR, Place((0, 0)), []), "give x, y and the heading"),
+        (lambda: step_to(FLOOR, (0, 0, 0), [("left", 0.4)]), "foothold 0: give"),
+        (lambda: step_to(FLOOR, (0, 0, 0), [("left", "0.4", 0.1)]), "foothold 0: give"),
+        (lambda: ParametricGait.named("march", ankle=0.1), "ankle is no attribute"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(call, message):
+    with pytest.raises(InputError, match=message):
+        call()

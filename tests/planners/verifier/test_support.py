@@ -41,6 +41,14 @@ def test_a_planted_foot_needs_ground_under_both_its_ends(world, lacking):
     assert stances(*standing(), world) == expected
 
 
+def test_a_foot_that_stands_on_air_cannot_hide_behind_its_flag():
+    q, contact = standing(15)
+    contact[:, 0], contact[5:10, 1] = False, False
+    half = World.from_parts([block("half", (-1, 1), (-1, 0), (-1, 0))])
+    on_air = set(stances(q, contact, half)) - set(stances(q, contact, slabs((-1, 1))))
+    assert ["nothing within 5 mm" in detail for detail in on_air] == [True]
+
+
 def on_a_slope(ground, foot):
     """Standing with the toes `foot` degrees up, where the lower end of the foot is 2 mm from a
     plane that rises ahead by `ground` degrees."""
@@ -58,14 +66,15 @@ def on_a_slope(ground, foot):
     [
         (15, 15, True),
         (-25, -25, True),
-        (28, 6, True),  # On the ball of the foot.
+        (28, 28, True),
+        (28, 6, False),
         (15, 0, False),
         (-15, 0, False),
         (0, 6, False),
         (0, -6, False),
     ],
 )
-def test_on_a_slope_a_foot_lies_along_it_or_climbs_on_its_ball(ground, foot, sound):
+def test_on_a_slope_a_foot_lies_along_it(ground, foot, sound):
     assert (stances(*on_a_slope(ground, foot)) == []) == sound
 
 
