@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mannequin._kernels.footholds import Z
+from mannequin._kernels.footholds import PITCH, Z
 from mannequin._kernels.footsteps import ANCHOR, SIDE
 from mannequin._kernels.strides import LAND, MOVES, PERIOD, stepped_rise
 from mannequin._kernels.tracks import blur
@@ -12,12 +12,14 @@ from worlds._kernels.vectors import (
     smoothstep,
 )
 from worlds.arrays import Floats
+from worlds.footing import MAX_SLOPE
 
 # A frame's rhythm: the phase of the cycle, from the left heel strike; how far the body is stepping
 # at all, from 0 to 1; and the height of the ground that carries it.
 PHASE, STEPPING, GROUND = range(3)
 
 LAG_ON_STEPS, LAG_ON_SLOPES = 0.12, 0.05  # of a step's rise, by which the body rides lower
+TIPTOE = 0.22  # of it, by which it rides higher up the steepest slope, where the heels rise early
 STIRRING = 0.35  # s in which the body begins to sway, from standing quite still
 GROUND_BLUR = 0.3  # s each side
 
@@ -32,7 +34,8 @@ def _riding(steps: Floats, n: int) -> float:
         if b[Z] != a[Z]:
             lag += LAG_ON_SLOPES * abs(b[Z] - a[Z])
             lag += (LAG_ON_STEPS - LAG_ON_SLOPES) * abs(stepped_rise(a, b))
-    return steps[n, Z] - 0.5 * lag
+    tiptoe = TIPTOE * smoothstep(-steps[n, PITCH] / MAX_SLOPE) ** 2
+    return steps[n, Z] - 0.5 * lag + tiptoe * abs(steps[n + 1, Z] - steps[n, Z])
 
 
 @kernel
