@@ -46,7 +46,7 @@ def _airborne(foot: Floats) -> float:
 
 @inline
 def _used(run: float) -> float:
-    return LEG_USED + (RUNNER_USED - LEG_USED) * run
+    return LEG_USED + (RUNNER_USED - LEG_USED) * min(3.0 * run, 1.0)
 
 
 @inline

@@ -34,8 +34,8 @@ def test_walking_round_a_curve(person, speed, bend):
     assert_sound(FLOOR, keys_along(speed, 5 * speed, curvature=turn_rate / speed), person, speed)
 
 
-@given(people, st.floats(2.4, 5.0), signed)
-def test_running_round_a_curve(person, speed, bend):
+@given(people, st.floats(1.8, 5.0), signed)
+def test_hurrying_or_running_round_a_curve(person, speed, bend):
     assert_sound(
         FLOOR, keys_along(speed, 7 * speed, curvature=0.6 * bend / speed**2), person, speed
     )
