@@ -35,7 +35,7 @@ ABOVE, BELOW = 0.3, 0.4  # m from the expected height, between which the ground 
 MOST_ROLL = math.radians(10.0)  # beyond which the foot stands on its edge
 CLEAR, BORNE = 0.0017, 0.0045  # m that a planted foot keeps clear; within which it is supported
 END_SHARE = 0.38  # of the foot, at each end, that must be supported somewhere
-MARGINS = (0.02, 0.045, 0.07)  # m of room wanted before the toe and behind the heel
+MARGINS = (0.07, 0.045, 0.02)  # m of room wanted before the toe and behind the heel
 SHANK_LEAN = 0.25  # rad each way at which the shank should be free
 
 # What a foothold costs, in the units of a step's departure from its beat.
@@ -67,7 +67,7 @@ def _on_open_floor(index: Index, foot: Floats, hold: Floats) -> bool:
     if normal[2] < 1.0 - 1e-9 or not abs(top_under(index, toe[0], toe[1], low, high)[0] - z) < 1e-5:
         return False
     x, y, _ = lerp(heel, toe, 0.5)
-    half = (0.5 * (foot[3] - foot[0]) + foot[6] + MARGINS[-1], foot[6] + CLEAR, ABOVE / 2)
+    half = (0.5 * (foot[3] - foot[0]) + foot[6] + MARGINS[0], foot[6] + CLEAR, ABOVE / 2)
     if box_hit(index, (x, y, z + 0.5 * (ABOVE + SOLE - CLEAR)), axes, half) >= 0:
         return False
     hold[Z], hold[PITCH], hold[ROLL] = z, 0.0, 0.0
@@ -113,6 +113,17 @@ def _hemmed(index: Index, at: Vec, radius: float) -> bool:
 
 
 @inner
+def _crowded(index: Index, end: Vec, outward: Vec, radius: float) -> float:
+    """The cost of what is over one end of a foot, and within the margins beyond it."""
+    cost = TUCKED * _hemmed(index, end, radius + CLEAR)
+    for margin in MARGINS:
+        cost += CRAMPED * _hemmed(index, add(end, scale(outward, margin)), 0.9 * radius)
+        if cost == 0.0:  # The end and the widest margin cover the others between them.
+            break
+    return cost
+
+
+@inner
 def put_down(index: Index, foot: Floats, shank: Floats, hold: Floats, probes: Floats) -> float:
     """Give a foothold its height and tilt, from its place, its yaw and a guess at the height; and
     say what it costs. `foot` and `shank` are the capsules of those bodies."""
@@ -136,11 +147,7 @@ def put_down(index: Index, foot: Floats, shank: Floats, hold: Floats, probes: Fl
         borne = capsule_hit(index, add(end, down), add(lerp(end, other, END_SHARE), down), radius)
         if borne < 0:
             return UNSOUND
-        cost += TUCKED * _hemmed(index, end, radius + CLEAR)
-        for margin in MARGINS:
-            cost += CRAMPED * _hemmed(
-                index, add(end, scale(axes[0], outward * margin)), 0.9 * radius
-            )
+        cost += _crowded(index, end, scale(axes[0], outward), radius)
         calf = apply(yawed(hold[YAW]), (-outward * SHANK_LEAN * shank[5], 0.0, -shank[5]))
         low = add(ankle, scale(calf, 0.15))
         cost += GRAZING * (capsule_hit(index, low, add(ankle, calf), shank[6]) >= 0)
