@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mannequin._kernels.following import FOLLOWED, IN_THE_WAY, NO_GROUND, follow_ground
 from mannequin._kernels.tracks import FORWARD, LEFTWARD, TURNING, UPWARD
@@ -43,11 +44,15 @@ def checked_keys(keys: Sequence[Sequence[float]] | Floats) -> Floats:
     return rows
 
 
+def velocities(rows: Floats) -> NDArray[np.complex128]:
+    """x + iy from each of the checked keys to the next, with the rest before and after them."""
+    return np.pad(np.diff(rows[:, 1] + 1j * rows[:, 2]) / np.diff(rows[:, 0]), 1)
+
+
 def track_through(rows: Floats, height: float, rate: float) -> Floats:
     """A level track at `height` through checked keys."""
-    velocity = np.pad(np.diff(rows[:, 1] + 1j * rows[:, 2]) / np.diff(rows[:, 0]), 1)
     # A corner's acceleration peaks at its change of velocity over the rounding.
-    jump = min(float(np.abs(np.diff(velocity)).max()), MAX_SPEED)
+    jump = min(float(np.abs(np.diff(velocities(rows))).max()), MAX_SPEED)
     rounding = max(ROUNDING, jump / SETTING_OFF)
     count = math.ceil((LEAD_IN + np.ptp(rows[:, 0]) + 2 * rounding + LEAD_OUT) * rate) + 1
     times = rows[0, 0] - LEAD_IN - rounding + np.arange(count) / rate
@@ -61,7 +66,7 @@ def grounded(world: World, track: Floats, rate: float) -> Floats:
     track = track.copy()
     row, fault = follow_ground(index_of(world), track)
     if fault == FOLLOWED:
-        track[:, 2:3] = smoothed(track[:, 2:3], int(RAMPING * rate))
+        track[:, 2] = smoothed(track[:, 2], int(RAMPING * rate))
         return track
     at = f"at ({track[row, 0]:.2f}, {track[row, 1]:.2f})"
     if fault == IN_THE_WAY:

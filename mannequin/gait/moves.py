@@ -13,7 +13,7 @@ from mannequin._kernels.footsteps import ANCHOR, COST, SIDE, put_all_down
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.gait.course import LEAD_IN, LEAD_OUT, Course, Gait, Walk, check_gait
-from mannequin.gait.keys import check_pace, checked_keys, grounded, track_through
+from mannequin.gait.keys import check_pace, checked_keys, grounded, track_through, velocities
 from mannequin.gait.parametric import ParametricGait
 from mannequin.gait.smoothing import smoothed
 from mannequin.gait.stages import stances
@@ -59,8 +59,7 @@ def walk(
     """
     check_gait(gait)
     rows = checked_keys(keys)
-    speeds = np.hypot(*np.diff(rows[:, 1:3], axis=0).T) / np.diff(rows[:, 0])
-    rate = frame_rate_for(speeds.max(initial=0.0), _checked(frame_rate))
+    rate = frame_rate_for(np.abs(velocities(rows)).max(), _checked(frame_rate))
     track = grounded(world, track_through(rows, height, rate), rate)
     course = Course(world, mannequin, track, rate, np.zeros(len(track)))
     check_pace(course)

@@ -10,7 +10,7 @@ from mannequin._kernels.tracks import BRISK, FORWARD, LEFTWARD, RUNNING, TURNING
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.gait.course import Course
-from mannequin.gait.smoothing import smoothed
+from mannequin.gait.smoothing import smoothed, widened
 from worlds.arrays import Floats
 
 # A step is STEP_SCALE × stature × (speed / √(g × stature)) ^ STEP_POWER. Fitted to the odd-numbered
@@ -52,9 +52,7 @@ def steepness(course: Course) -> Floats:
     """In each frame: 1 on and near ground as steep as stairs, and 0 well away from it."""
     pace, half = course.pace, int(BRACING * course.rate)
     grade = np.abs(pace[:, UPWARD]) / np.maximum(np.hypot(*pace[:, [FORWARD, LEFTWARD]].T), CREEP)
-    steep = np.pad(np.interp(grade, STEEP, (0.0, 1.0)), half, "edge")
-    near = np.lib.stride_tricks.sliding_window_view(steep, 2 * half + 1).max(axis=1)
-    return smoothed(near[:, None], half)[:, 0]
+    return smoothed(widened(np.interp(grade, STEEP, (0.0, 1.0)), half), half)
 
 
 def step_length(stature: float, speed: Floats) -> Floats:

@@ -67,8 +67,8 @@ class ParametricGait:
         """A named style, with any of its attributes replaced."""
         if style not in STYLES:
             raise InputError(f"style is {style!r}; use {', '.join(STYLES)}")
-        for name in attributes.keys() - ATTRIBUTES:
-            raise InputError(f"{name} is no attribute of a gait; use {', '.join(ATTRIBUTES)}")
+        if unknown := [name for name in attributes if name not in ATTRIBUTES]:
+            raise InputError(f"{unknown[0]} is no attribute of a gait; use {', '.join(ATTRIBUTES)}")
         return cls(**STYLES[style] | attributes)
 
     @property

@@ -47,12 +47,12 @@ def close_marks(system: System, start: Floats, goal: Floats, clock: Clock) -> Sy
 
 def close_off_guide(
     system: System, places: Floats, start: Floats, goal: Floats, clock: Clock
-) -> System | None:
+) -> System:
     """The system closed round the one of N×3 places that is farthest from the guide, as widely as
-    leaves the guide open; or None if the guide passes them all."""
+    leaves the guide open. Raises NotFound if the guide passes them all."""
     gaps = KDTree(guide(system, start, goal, clock)[:, :3]).query(places)[0]
     if gaps.max() < OFF_GUIDE:
-        return None
+        raise NotFound("the guide goes round none of the places")
     return system.with_mark(places[gaps.argmax()], gaps.max() - 2 * CELL, np.inf)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.anthropometry import REFERENCE_STATURE
+from mannequin.gait.smoothing import smoothed, widened
 from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, X, Y
 from planners.search.system import System
 from worlds.arrays import Floats
@@ -37,33 +38,24 @@ def easing_of(system: System, relief: Floats) -> Easing:
     size = stature / REFERENCE_STATURE
     along = np.append(0.0, np.cumsum(np.hypot(np.diff(relief[:, X]), np.diff(relief[:, Y]))))
     even = np.arange(int(along[-1] / SPACING) + 2) * SPACING
-    height = _blurred(np.interp(even, along, level), RAMPING)
+    height = smoothed(np.interp(even, along, level), _points(RAMPING))
     lacking = np.maximum(EASY_DUCK * stature - relief[:, HEADROOM], 0.0)
-    crouch = _widened(np.interp(even, along, lacking), (LOW_BEFORE + SINKING) * size)
+    crouch = widened(np.interp(even, along, lacking), _points((LOW_BEFORE + SINKING) * size))
     on_steps = np.interp(even, along, relief[:, ON_STEPS])
     crouch = np.where(on_steps > 0.0, np.minimum(crouch, CROUCH_ON_STEPS * size), crouch)
-    crouch = _blurred(crouch, SINKING * size)
+    sinking = _points(SINKING * size)
+    crouching, crouch = widened(crouch, sinking) > 0.0, smoothed(crouch, sinking)
     slowness = np.maximum.reduce(
         [
-            np.abs(np.gradient(_blurred(height, RAMPING), SPACING)) / system.limits.climbing,
+            np.abs(np.gradient(smoothed(height, _points(RAMPING)), SPACING))
+            / system.limits.climbing,
             on_steps / (STEPPING_SPEED * math.sqrt(size)),
-            (crouch > 0.0) / (CROUCHING_SPEED * math.sqrt(size)),
+            crouching / (CROUCHING_SPEED * math.sqrt(size)),
         ]
     )
-    speed = 1.0 / np.maximum(_widened(slowness, BRACING * size), 1e-9)
+    speed = 1.0 / np.maximum(widened(slowness, _points(BRACING * size)), 1e-9)
     return Easing(*(np.interp(along, even, values) for values in (height, crouch, speed)))
 
 
-def _windows(values: Floats, reach: float) -> Floats:
-    half = round(reach / SPACING)
-    return np.lib.stride_tricks.sliding_window_view(np.pad(values, half, "edge"), 2 * half + 1)
-
-
-def _blurred(values: Floats, reach: float) -> Floats:
-    windows = _windows(values, reach)
-    weights = np.hanning(windows.shape[1] + 2)[1:-1]
-    return windows @ (weights / weights.sum())
-
-
-def _widened(values: Floats, reach: float) -> Floats:
-    return _windows(values, reach).max(axis=1)
+def _points(metres: float) -> int:
+    return round(metres / SPACING)

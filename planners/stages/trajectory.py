@@ -79,11 +79,11 @@ def _round_obstacles(system: System, best: Path, rng: np.random.Generator, clock
             break
         relief = relief_of(system.ground, pieces, lay_grid(pieces, system.limits))
         hard = relief[(relief[:, ON_STEPS] > 0.0) | (relief[:, HEADROOM] < np.inf), : LEVEL + 1]
+        if not len(hard):
+            break
         try:
-            fewer = close_off_guide(closed, hard, start, goal, clock) if len(hard) else None
-            if fewer is None:
-                break
-            path = prm.query(closed := fewer, start, goal, None, rng, clock, SECOND_OPINION_SAMPLES)
+            closed = close_off_guide(closed, hard, start, goal, clock)
+            path = prm.query(closed, start, goal, None, rng, clock, SECOND_OPINION_SAMPLES)
         except NotFound:
             break
         path = optimise(closed, path, rng, clock)
