@@ -1,0 +1,61 @@
+"""One storey as a grid of floor, steps and walls (Mousas, Newbury and Anagnostopoulos, 5.1)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from worlds.arrays import Floats
+from worlds.raster import Raster
+from worlds.shapes import Mesh, box
+from worlds.world import DEFAULT_COLOR, FLOOR_COLOR, FLOOR_NAME, Color, Part, World
+
+WALL_HEIGHT = 2.5  # m above the highest floor
+SLAB = 0.2  # m below the lowest
+STAIR_COLOR: Color = (0.76, 0.58, 0.37)
+
+
+@dataclass(frozen=True, eq=False)
+class FloorPlan(Raster):
+    """Each cell is level at its own height, or is a wall (NaN). Coordinates are in metres."""
+
+    @cached_property
+    def world(self) -> World:
+        """The plan in three dimensions, for the mannequin to walk in."""
+        levels = np.unique(self.heights[np.isfinite(self.heights)]).tolist() or [0.0]
+        bottom = levels[0] - SLAB
+        whole = np.array([[0, 0, *self.heights.shape[::-1]]])
+        parts = [Part(FLOOR_NAME, *self._boxes(whole, bottom, levels[0]), FLOOR_COLOR)]
+        for level in levels[1:]:
+            steps = self._boxes(_rectangles(self.heights == level), bottom, level)
+            parts.append(Part(f"step at {level:.2f} m", *steps, STAIR_COLOR))
+        walls = self._boxes(_rectangles(np.isnan(self.heights)), bottom, levels[-1] + WALL_HEIGHT)
+        return World.from_parts([*parts, Part("wall", *walls, DEFAULT_COLOR)])
+
+    def _boxes(
+        self, rectangles: np.ndarray, bottom: float, top: float
+    ) -> tuple[Floats, np.ndarray]:
+        unit: Mesh = box((0.0, 1.0), (0.0, 1.0), (bottom, top))
+        first, past = rectangles[:, None, :2], rectangles[:, None, 2:]
+        cells = first + unit.vertices[:, :2] * (past - first) - 0.5
+        vertices = np.column_stack(
+            [self.to_world(cells.reshape(-1, 2)), np.tile(unit.vertices[:, 2], len(rectangles))]
+        )
+        a, b, _, d, e, _ = self.transform
+        outward = unit.faces if a * e > b * d else unit.faces[:, ::-1]
+        faces = outward + len(unit.vertices) * np.arange(len(rectangles))[:, None, None]
+        return vertices, faces.reshape(-1, 3)
+
+
+def _rectangles(mask: np.ndarray) -> np.ndarray:
+    """Rectangles that tile a mask (N×4: the first column and row, and those just past the last):
+    the runs of each row, joined where they repeat in the next."""
+    rows, columns = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
+    runs = np.column_stack([columns[::2], columns[1::2], rows[::2]])
+    runs = runs[np.lexsort(runs.T[::-1])]
+    joins = (np.diff(runs, axis=0) == (0, 0, 1)).all(axis=1)
+    first, last = (
+        runs[np.append(True, ~joins)[: len(runs)]],
+        runs[np.append(~joins, True)[: len(runs)]],
+    )
+    return np.column_stack([first[:, 0], first[:, 2], last[:, 1], last[:, 2] + 1])

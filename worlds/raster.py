@@ -1,0 +1,70 @@
+"""What a terrain and a floor plan share: heights on a grid of cells, placed in the world."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from worlds.arrays import Floats
+from worlds.errors import InputError
+
+Transform = tuple[float, float, float, float, float, float]
+
+MAX_SHEAR = 1e-3  # the cosine between a grid's axes
+
+
+@dataclass(frozen=True, eq=False)
+class Raster:
+    """`heights` is rows × columns, in metres, with NaN where nobody can stand.
+
+    `transform` (a, b, c, d, e, f) is GDAL's affine one: the corner where column i and row j begin
+    is at x = a i + b j + c, y = d i + e j + f. In *cell coordinates*, (column, row), the centres of
+    the cells are whole numbers.
+    """
+
+    heights: NDArray[np.float32]
+    transform: Transform
+
+    def __post_init__(self) -> None:
+        heights = np.ascontiguousarray(self.heights, dtype=np.float32)
+        if heights.ndim != 2 or not heights.size:
+            raise InputError(f"heights has the shape {heights.shape}; give rows × columns")
+        if np.isinf(heights).any():
+            heights = np.where(np.isinf(heights), np.float32(np.nan), heights)
+        transform = tuple(map(float, self.transform))[:6]
+        if len(transform) < 6 or not all(map(math.isfinite, transform)):
+            raise InputError(f"transform is {list(transform)}; give six finite numbers")
+        a, b, _, d, e, _ = transform
+        if not abs(a * b + d * e) < MAX_SHEAR * math.hypot(a, d) * math.hypot(b, e):
+            raise InputError("the cells are sheared or have no size; resample them to rectangles")
+        object.__setattr__(self, "heights", heights)
+        object.__setattr__(self, "transform", transform)
+
+    def to_world(self, cells: Floats) -> Floats:
+        """From N×2 cell coordinates to the world's x and y."""
+        matrix = np.reshape(self.transform, (2, 3))
+        return (cells + 0.5) @ matrix[:, :2].T + matrix[:, 2]
+
+    def to_cells(self, points: Floats) -> Floats:
+        """From the world's N×2 x and y to cell coordinates."""
+        matrix = np.reshape(self.transform, (2, 3))
+        return (points - matrix[:, 2]) @ np.linalg.inv(matrix[:, :2]).T - 0.5
+
+    @property
+    def corners(self) -> Floats:
+        """The four outer corners (4×2), in cell coordinates."""
+        rows, columns = self.heights.shape
+        return np.array([[0, 0], [columns, 0], [columns, rows], [0, rows]]) - 0.5
+
+    @property
+    def cell_sizes(self) -> Floats:
+        """For each row, the metres on the ground from column to column and from row to row."""
+        a, b, _, d, e, _ = self.transform
+        return np.tile([math.hypot(a, d), math.hypot(b, e)], (len(self.heights), 1))
+
+
+def north_up(rows: int, cell: float, origin: tuple[float, float] = (0.0, 0.0)) -> Transform:
+    """The transform of a picture whose first row is at the top, and whose lower left corner is at
+    `origin`."""
+    return (cell, 0.0, origin[0], 0.0, -cell, origin[1] + rows * cell)
