@@ -59,7 +59,7 @@ def check_size(rows: int, columns: int, limit: int) -> None:
         )
 
 
-def check_options(what: str, allowed: Collection[str], **options: object) -> None:
+def check_options(what: str, allowed: Collection[str], /, **options: object) -> None:
     """Refuse the options that were given, and mean nothing for this format."""
     for name, value in options.items():
         if value is not None and name not in allowed:
@@ -71,7 +71,8 @@ def wrong(name: str, value: object, fix: str) -> InputError:
 
 
 def is_number(value: Any, limit: float = MAX_COORDINATE) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and -limit <= value <= limit
+    real = isinstance(value, Real) and not isinstance(value, bool)
+    return real and bool(-limit <= value <= limit)
 
 
 def length(name: str, value: Any) -> float:
@@ -92,6 +93,6 @@ def corner(origin: Any) -> tuple[float, float]:
 
 
 def band_number(name: str, value: Any) -> int | None:
-    if value is not None and not (is_number(value) and isinstance(value, Integral) and value > 0):
+    if value is not None and not (is_number(value) and value > 0 and isinstance(value, Integral)):
         raise wrong(name, value, "give a whole number, counting from 1")
     return None if value is None else int(value)

@@ -1,5 +1,7 @@
 """One band of a GeoTIFF, through rasterio."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ from worlds.errors import InputError
 from worlds.geo import from_extra
 from worlds.io.maps import checks
 from worlds.io.maps.grid import Grid, erase, strips, text_beside
+from worlds.io.source import naming
 from worlds.raster import Transform
 
 _MAGIC = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -24,38 +27,39 @@ _GDAL = {
 
 def read(path: Path, band: int | None, *, codes: bool = False) -> Grid:
     """The heights in a band, or with `codes` its classes of ground, which may have a palette."""
+    with _open(path) as dataset:
+        index = _band(dataset, band, codes) - 1
+        crs = dataset.crs.to_wkt(version="WKT2_2019") if dataset.crs else None
+        return Grid(
+            _values(dataset, index + 1, path),
+            _world_file(path) if dataset.transform.is_identity else dataset.transform[:6],
+            crs or text_beside(path, ".prj"),
+            dataset.units[index] or None,
+            dataset.scales[index],
+            dataset.offsets[index],
+        )
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[Any]:
+    """This local TIFF and nothing else, with GDAL's failures as InputError."""
     with checks.opened(path) as file:
         if file.read(4) not in _MAGIC:
             raise InputError("is not a TIFF file; export it as a GeoTIFF")
+    local = path.resolve()
+    if str(local).startswith("/vsi"):
+        raise InputError("has a path that GDAL takes for a virtual one; move the file")
     rasterio = from_extra("rasterio")
     failures = (rasterio.errors.RasterioError, from_extra("rasterio._err").CPLE_BaseError)
     try:
-        with rasterio.Env(**_GDAL), _open(path) as dataset:
-            index = _band(dataset, band, codes) - 1
-            crs = dataset.crs.to_wkt(version="WKT2_2019") if dataset.crs else None
-            return Grid(
-                _values(dataset, index + 1, path),
-                _world_file(path) if dataset.transform.is_identity else dataset.transform[:6],
-                crs or text_beside(path, ".prj"),
-                dataset.units[index] or None,
-                dataset.scales[index],
-                dataset.offsets[index],
-            )
+        with rasterio.Env(**_GDAL), rasterio.open(local, driver="GTiff") as dataset:
+            if dataset.get_tag_item("OVERVIEW_FILE", "OVERVIEWS"):  # opened to look for masks
+                raise InputError("refers to another file for its overviews; export it without them")
+            yield dataset
     except InputError:
         raise
     except (*failures, ValueError) as error:
         raise InputError("is cut short or damaged; copy or export it again") from error
-
-
-def _open(path: Path) -> Any:
-    local = path.resolve()
-    if str(local).startswith("/vsi"):
-        raise InputError("has a path that GDAL takes for a virtual one; move the file")
-    dataset = from_extra("rasterio").open(local, driver="GTiff")
-    if dataset.get_tag_item("OVERVIEW_FILE", "OVERVIEWS"):  # opened on any question about masks
-        dataset.close()
-        raise InputError("refers to another file for its overviews; export it without them")
-    return dataset
 
 
 def _band(dataset: Any, band: int | None, codes: bool) -> int:
@@ -68,14 +72,8 @@ def _band(dataset: Any, band: int | None, codes: bool) -> int:
         raise InputError(f"{key} is {band}, but the last band is {dataset.count}; choose another")
     colors = {meaning.name for meaning in dataset.colorinterp}
     if band is None and ("red" in colors or ("palette" in colors and not codes)):
-        raise InputError(
-            f"is a colour picture, not a grid of {'codes' if codes else 'heights'}; export the "
-            + (
-                "codes as one band"
-                if codes
-                else "heights as one band, or for a floor plan add riser"
-            )
-        )
+        what = "codes as one band" if codes else "heights as one band (a floor plan needs riser)"
+        raise InputError(f"is a colour picture; export the {what}")
     if "complex" in dataset.dtypes[0]:
         raise InputError("holds complex numbers; export real ones")
     return band or 1
@@ -91,9 +89,9 @@ def _values(dataset: Any, band: int, path: Path) -> NDArray[np.float32]:
     if any(flag.name == "per_dataset" for flag in dataset.mask_flag_enums[band - 1]):
         _mask(values, dataset.read_masks, band)
     if other := checks.beside(path, f"{path.suffix}.msk"):
-        with _open(other) as mask:
+        with naming(other.name), _open(other) as mask:
             if mask.shape != dataset.shape:
-                raise InputError(f"{other.name} is the mask of another grid; remove it")
+                raise InputError("is the mask of another grid; remove it")
             _mask(values, mask.read, min(band, mask.count))
     return values
 

@@ -1,6 +1,9 @@
 """The pixels of a picture, through Pillow."""
 
+import ctypes
 import struct
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +20,7 @@ _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, OverflowError,
 
 def load(path: Path, limit: int, *, exact: bool = False) -> Image.Image:
     """The picture, the right way up. With `exact`, refuse one that Pillow would cut to 8 bits."""
-    with checks.opened(path) as file:
+    with checks.opened(path) as file, _quiet_libtiff():
         try:
             image = Image.open(file, formats=_FORMATS)
             checks.check_size(image.height, image.width, limit)
@@ -83,6 +86,17 @@ def codes(image: Image.Image) -> Grid:
     for rows in strips(values.shape):
         values[rows][_strip(image, rows)[..., 3] == 0] = np.nan
     return Grid(values)
+
+
+@contextmanager
+def _quiet_libtiff() -> Iterator[None]:
+    """Pillow lets libtiff print its errors, and raises them too."""
+    with ExitStack() as undo:
+        with suppress(OSError, AttributeError):  # a build that hides it
+            set_handler = ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler
+            set_handler.argtypes, set_handler.restype = [ctypes.c_void_p], ctypes.c_void_p
+            undo.callback(set_handler, set_handler(None))
+        yield
 
 
 def _strip(image: Image.Image, rows: slice) -> NDArray[np.uint8]:

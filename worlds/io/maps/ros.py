@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ def read(path: Path) -> FloorPlan:
 
 
 def _fields(path: Path) -> dict[Any, Any]:
-    text = decode(read_bytes(path, MAX_BYTES)).replace("\t", " ")  # ROS's parser takes tabs
+    text = re.sub("[\t\xa0]", " ", decode(read_bytes(path, MAX_BYTES)))  # spaces, to ROS or the eye
     try:
         # Aliases and merges let a few lines expand without bound.
         if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(text)):
