@@ -22,7 +22,7 @@ bench: install
 
 install: $(READY)
 	@echo "Preparing the kernels; the first time, compiling them takes about three minutes."
-	@$(BIN)/python -c "from planners.warmup import prepare; prepare()"
+	@$(BIN)/python -c "from planners.warmup import compile_all; compile_all()"
 
 $(READY): requirements.lock pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.11')"

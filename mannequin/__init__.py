@@ -6,6 +6,8 @@ from worlds.exports import lazy_exports
 
 if TYPE_CHECKING:
     from mannequin.body import Mannequin
+    from mannequin.energy.equations import energy_model
+    from mannequin.energy.model import EnergyModel, Going
     from mannequin.gait.captured import CapturedGait
     from mannequin.gait.moves import Foothold, step_to, walk
     from mannequin.gait.parametric import ParametricGait
@@ -14,11 +16,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CapturedGait",
+    "EnergyModel",
     "Foothold",
+    "Going",
     "Load",
     "Mannequin",
     "Motion",
     "ParametricGait",
+    "energy_model",
     "step_to",
     "walk",
 ]
@@ -28,6 +33,8 @@ __getattr__ = lazy_exports(
     load="Load",
     motion="Motion",
     **{
+        "energy.equations": "energy_model",
+        "energy.model": "EnergyModel Going",
         "gait.captured": "CapturedGait",
         "gait.moves": "Foothold step_to walk",
         "gait.parametric": "ParametricGait",

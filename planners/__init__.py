@@ -1,4 +1,4 @@
-"""The decisions: tasks, the three-stage planner and the verifier."""
+"""The decisions: tasks, routes, the three-stage planner and the verifier."""
 
 from typing import TYPE_CHECKING
 
@@ -9,24 +9,35 @@ if TYPE_CHECKING:
     from planners.pipeline import learn, plan
     from planners.result_files import load_result, save_result
     from planners.results import Result
+    from planners.routes.routing import CostMap, Route, cost_map, route, trade_off
+    from planners.routes.saving import save_route
+    from planners.routes.ways import Way
     from planners.search.roadmap import Roadmap
-    from planners.settings import Settings
+    from planners.settings import Routing, Settings
     from planners.task_file import read_task
     from planners.tasks import Place, Task
     from planners.verifier import verify
 
 __all__ = [
     "Cost",
+    "CostMap",
     "Place",
     "Result",
     "Roadmap",
+    "Route",
+    "Routing",
     "Settings",
     "Task",
+    "Way",
+    "cost_map",
     "learn",
     "load_result",
     "plan",
     "read_task",
+    "route",
     "save_result",
+    "save_route",
+    "trade_off",
     "verify",
 ]
 __getattr__ = lazy_exports(
@@ -35,9 +46,14 @@ __getattr__ = lazy_exports(
     pipeline="learn plan",
     result_files="load_result save_result",
     results="Result",
-    settings="Settings",
+    settings="Routing Settings",
     task_file="read_task",
     tasks="Place Task",
     verifier="verify",
-    **{"search.roadmap": "Roadmap"},
+    **{
+        "routes.routing": "CostMap Route cost_map route trade_off",
+        "routes.saving": "save_route",
+        "routes.ways": "Way",
+        "search.roadmap": "Roadmap",
+    },
 )

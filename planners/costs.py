@@ -1,35 +1,45 @@
 """The cost interface: what a second of walking costs."""
 
-from typing import Protocol
+from collections.abc import Callable
 
 import numpy as np
 
-from mannequin.energy import metabolic_power
+from mannequin.energy.model import EnergyModel, Going
 from worlds.arrays import Floats
 from worlds.errors import InputError
 
+# The cost per second, in any unit, of each element of a `Going`: positive while moving, and never
+# negative. An energy model is one.
+Cost = Callable[[Going], Floats]
 
-class Cost(Protocol):
-    """Any function with this signature can weight a roadmap."""
-
-    def __call__(self, speed: Floats, grade: Floats, body_mass: float, load_mass: float) -> Floats:
-        """The cost per second, in any unit, at each speed (m/s; 0 is standing) and signed grade
-        (rise over run). It must be positive while moving, and never negative."""
+COSTS = ("distance", "energy", "time")
 
 
-def _distance(speed: Floats, grade: Floats, body_mass: float, load_mass: float) -> Floats:
-    return speed * np.hypot(1.0, grade)
+def distance(going: Going) -> Floats:
+    return going.speed
 
 
-def _time(speed: Floats, grade: Floats, body_mass: float, load_mass: float) -> Floats:
-    return np.ones_like(speed)
+def time(going: Going) -> Floats:
+    return np.ones_like(going.speed)
 
 
-COSTS: dict[str, Cost] = {"distance": _distance, "energy": metabolic_power, "time": _time}
+def cost_of(cost: str | Cost, model: EnergyModel) -> Cost:
+    """A cost, or the built-in one of that name, where energy is by `model`."""
+    if callable(cost):
+        return cost
+    if cost not in COSTS:
+        raise InputError(f"cost is {cost!r}; use {', '.join(COSTS)}")
+    named: dict[str, Cost] = {"distance": distance, "energy": model, "time": time}
+    return named[cost]
 
 
-def named_cost(name: str) -> Cost:
-    """The built-in cost of that name."""
-    if name not in COSTS:
-        raise InputError(f"cost is {name!r}; use {', '.join(COSTS)}")
-    return COSTS[name]
+def rate_of(cost: Cost, going: Going) -> Floats:
+    """The value of a cost that may be a user's own, checked."""
+    rate = np.asarray(cost(going), dtype=np.float64)
+    if rate.shape not in ((), going.speed.shape) or not np.all(
+        np.isfinite(rate) & (rate >= 0.0) & ((rate > 0.0) | (going.speed == 0.0))
+    ):
+        raise InputError(
+            "cost must give a finite value for each speed, positive while moving; so must a model"
+        )
+    return np.broadcast_to(rate, going.speed.shape)

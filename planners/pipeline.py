@@ -1,67 +1,81 @@
 """The three stages and the verifier, from a task to a result."""
 
+import math
 import time
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mannequin._kernels.holding import LEGS
-from mannequin.energy import JOULES_PER_KCAL, metabolic_power
 from planners.clock import DEFAULT_TIMEOUT, Clock, NotFound, Progress
-from planners.results import Result, Status
+from planners.results import Blocked, Result
 from planners.search import prm
-from planners.search.ends import Blocked, end_states
-from planners.search.path import Path
+from planners.search.ends import end_states
 from planners.search.roadmap import Roadmap
 from planners.search.system import System, system_of
 from planners.settings import OMPL_PLANNERS
-from planners.stages.animation import animate, motion_of
-from planners.stages.repair import Unrepaired, repair
-from planners.stages.trajectory import Trajectory, find_path, time_path
+from planners.stages.trajectory import find_path, time_path
+from planners.stages.walking import walk
 from planners.tasks import Task
-from planners.verifier import verify
 from planners.warmup import prepare
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.floor_plan import FloorPlan
+from worlds.terrain import Terrain
 
 MAX_ATTEMPTS = 60  # paths that may fail in Stage III or the verifier
 MAX_SLOWINGS = 8  # of the first attempts, after each of which the walk may be slowed
+ON_THE_ROUTE = 0.25  # m between the ends of a task and of a route to walk along
 MARK_RADIUS, MARK_GROWTH, MARK_PRICE = 0.25, 0.04, 4.0  # m; m for each attempt; for each metre
 
 
 def plan(
-    task: Task,
+    task: Task[Any],
     *,
     seed: int = 0,
     timeout: float = DEFAULT_TIMEOUT,
     roadmap: Roadmap | None = None,
+    along: ArrayLike | None = None,
     progress: Progress | None = None,
 ) -> Result:
     """Plan a whole-body motion, or say why there is none. Bad input raises InputError.
 
     `timeout` is in seconds, and leaves out the compilation of the kernels on the very first run.
-    `roadmap` is one from `learn`, and `progress` is called with short messages.
+    `roadmap` is one from `learn`, `along` is the path of a route to keep to, and `progress` is
+    called with short messages. The result's task has the mesh that was walked in.
     """
     _check(seed, timeout)
     if roadmap is not None and task.settings.planner in OMPL_PLANNERS:
         raise InputError(f"planner is {task.settings.planner!r}, which cannot use a roadmap")
-    clock = _start(timeout, progress)
+    points = None if along is None else _checked_route(task, along)
+    if roadmap is not None and (points is not None or isinstance(task.world, Terrain)):
+        raise InputError("a walk along a route, as on any terrain, uses no roadmap; leave it out")
+    clock = _start(task, timeout, progress)
     try:
-        with clock.stage("prepare", "finding the walkable surface"):
-            system = system_of(task)
-            ends = end_states(system)
-        result = _attempts(system, ends, roadmap, seed, clock)
+        if isinstance(task.world, Terrain):
+            from planners.hiking import hike
+
+            result = hike(task, points, seed, clock)
+        else:
+            with clock.stage("prepare", "finding the walkable surface"):
+                task = _in_a_mesh(task)
+                system = replace(system_of(task), along=points)
+                ends = end_states(system)
+            result = _attempts(system, ends, roadmap, seed, clock)
     except Blocked as blocked:
-        status: Status = "invalid_start" if blocked.end == "start" else "invalid_goal"
-        result = Result(task, status, str(blocked), seed)
+        result = Result(task, blocked.status, str(blocked), seed)
     except TimeoutError:
         result = Result(task, "not_found", "the time ran out before the search began", seed)
     return replace(result, timings=dict(clock.timings))
 
 
 def learn(
-    task: Task, *, seed: int = 0, timeout: float = DEFAULT_TIMEOUT, progress: Progress | None = None
+    task: Task[Any],
+    *,
+    seed: int = 0,
+    timeout: float = DEFAULT_TIMEOUT,
+    progress: Progress | None = None,
 ) -> Roadmap:
     """The learning phase: a roadmap of all that can be reached from the task's start.
 
@@ -71,7 +85,14 @@ def learn(
     _check(seed, timeout)
     if task.settings.planner in OMPL_PLANNERS:
         raise InputError(f"planner is {task.settings.planner!r}, which has no learning phase")
-    clock, system = _start(timeout, progress), system_of(replace(task, goal=task.start))
+    if isinstance(task.world, Terrain):
+        raise InputError(
+            "the world is a terrain, where a plan follows its route; it needs no roadmap"
+        )
+    clock, system = (
+        _start(task, timeout, progress),
+        system_of(replace(_in_a_mesh(task), goal=task.start)),
+    )
     try:
         return prm.learn(system, end_states(system)[0], np.random.default_rng(seed), clock)
     except Blocked as blocked:
@@ -87,20 +108,25 @@ def _check(seed: int, timeout: float) -> None:
         raise InputError(f"timeout is {timeout!r}; give a positive number of seconds")
 
 
-def _start(timeout: float, progress: Progress | None) -> Clock:
-    return Clock(time.monotonic() + timeout + prepare(progress), progress)
+def _in_a_mesh(task: Task[Any]) -> Task:
+    return replace(task, world=task.world.world) if isinstance(task.world, FloorPlan) else task
 
 
-class _Setback(NamedTuple):
-    """Why a path could not be walked, and where. A walker who `stumbled` may do better slower."""
+def _checked_route(task: Task[Any], along: ArrayLike) -> Floats:
+    try:
+        points = np.array(along, dtype=np.float64)
+    except (TypeError, ValueError):
+        points = np.empty(0)
+    if points.ndim != 2 or points.shape[1] != 3 or len(points) < 2 or not np.isfinite(points).all():
+        raise InputError("along must be a route's path: two or more rows of x, y and z")
+    for name, place, end in (("start", task.start, points[0]), ("goal", task.goal, points[-1])):
+        if (gap := math.dist(place.position[:2], end[:2])) > ON_THE_ROUTE:
+            raise InputError(f"the route ends {gap:.2f} m from the task's {name}; route this task")
+    return points
 
-    why: str
-    at: Floats
-    stumbled: bool
 
-    def __str__(self) -> str:
-        x, y, z = self.at
-        return f"{self.why}, at ({x:.2f}, {y:.2f}, {z:.2f})"
+def _start(task: Task[Any], timeout: float, progress: Progress | None) -> Clock:
+    return Clock(time.monotonic() + timeout + prepare(progress, task.world), progress)
 
 
 def _attempts(
@@ -112,7 +138,9 @@ def _attempts(
         try:
             with clock.stage("path", "Stage I: searching"):
                 path = find_path(system, *ends, roadmap, rng, clock)
-            outcome = _walk(system, path, rng, clock)
+            with clock.stage("trajectory", "Stage I: timing the path"):
+                trajectory = time_path(system, path)
+            outcome = walk(system, trajectory, rng, clock)
         except (NotFound, TimeoutError) as stop:
             reason = (str(stop) or "the time ran out") + earlier
             return Result(task, "not_found", reason, seed, attempts=attempt)
@@ -125,47 +153,3 @@ def _attempts(
         roadmap = None  # Its ways round the mark, if it has any, are few; the guide knows them all.
     reason = f"{MAX_ATTEMPTS} paths were found, and none could be walked{earlier}"
     return Result(task, "not_found", reason, seed, attempts=MAX_ATTEMPTS)
-
-
-def _walk(system: System, path: Path, rng: np.random.Generator, clock: Clock) -> Result | _Setback:
-    """From a path to a verified motion."""
-    task = system.task
-    with clock.stage("trajectory", "Stage I: timing the path"):
-        trajectory = time_path(system, path)
-    with clock.stage("animation", "Stage II: walking"):
-        animation = animate(system, trajectory)
-    places = trajectory.states[:, :3]
-    with clock.stage("repair", "Stage III: residual collisions"):
-        try:
-            animation, repairs = repair(system, animation, rng, clock)
-        except Unrepaired as failure:
-            return _Setback(str(failure), places[failure.frame], bool(failure.faults & LEGS))
-        motion = motion_of(system, animation)
-    with clock.stage("verify", "verifying"):
-        verdict = verify(task, motion, deadline=clock.deadline)
-    if not verdict.passed:
-        fault = verdict.faults[0]
-        return _Setback(
-            f"the verifier found {fault}", places[fault.frame], fault.kind == "smoothness"
-        )
-    return Result(
-        task,
-        "solved",
-        "the motion passed the verifier",
-        seed=0,
-        motion=motion,
-        length_m=trajectory.length,
-        duration_s=float(motion.time[-1]),
-        energy_kcal=_energy(task, trajectory),
-        repairs=tuple(repairs),
-    )
-
-
-def _energy(task: Task, trajectory: Trajectory) -> float:
-    """Kilocalories over the whole motion, standing included."""
-    step = np.diff(trajectory.states[:, :3], axis=0)
-    run = np.hypot(step[:, 0], step[:, 1])
-    grade = step[:, 2] / np.maximum(run, 1e-9)
-    load = task.load.mass if task.load else 0.0
-    power = metabolic_power(run * trajectory.rate, grade, task.mannequin.mass, load)
-    return float(power.sum() / trajectory.rate / JOULES_PER_KCAL)

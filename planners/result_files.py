@@ -18,18 +18,18 @@ from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.skeleton import DOF_COUNT
 from planners.results import Repair, Result, Status
-from planners.settings import Settings
+from planners.settings import Routing, Settings
 from planners.tasks import Place, Task
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
-from worlds.io.atomic import write_atomically
+from worlds.io.atomic import remove_stale, write_atomically
 from worlds.io.source import MEGABYTE, decode, naming, read_bytes
 from worlds.world import World
 
 VERSION = 1
 RESULT_FILE, MOTION_FILE, TASK_FILE = "result.json", "motion.npz", "task.npz"
-MAX_RESULT_BYTES = 10 * MEGABYTE
+MAX_RESULT_BYTES = 100 * MEGABYTE
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -51,37 +51,29 @@ def save_result(result: Result, folder: str | Path) -> None:
     # Last, so that a reader who sees "solved" finds the motion too.
     files[folder / RESULT_FILE] = (_json(_summary(result), indent=2) + "\n").encode()
     write_atomically(files)
-    for stale in {folder / MOTION_FILE, folder / TASK_FILE} - files.keys():
-        try:
-            stale.unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot remove the old {stale}: {error.strerror}") from error
+    remove_stale({folder / MOTION_FILE, folder / TASK_FILE} - files.keys())
 
 
 def load_result(folder: str | Path) -> Result:
     """Read a solved result. The motion's shapes are checked; its values are the verifier's job."""
     folder = Path(folder)
-    if folder.is_file():
-        raise InputError(f"{folder}: is a file; give the folder that `plan` wrote")
-    with _reading(folder / RESULT_FILE):
-        summary = json.loads(decode(read_bytes(folder / RESULT_FILE, MAX_RESULT_BYTES)))
-        _check_version(summary["version"])
-        status, reason = summary["status"], str(summary["reason"])
-        if status not in get_args(Status):
-            raise ValueError(f"its status is {status!r}")
-    if status != "solved":
-        raise NotSolvedError(f"{folder} holds no motion: its plan ended as {status}: {reason}")
+    summary = solved_summary(folder, "motion")
+    if "path" in summary:
+        raise InputError(
+            f"{folder}: holds a route and no motion; `mannequin plan TASK.toml --along {folder}` "
+            "walks it"
+        )
     stored_task, stored_motion = unpack(folder / TASK_FILE), unpack(folder / MOTION_FILE)
-    with _reading(folder / TASK_FILE):
+    with reading(folder / TASK_FILE):
         task = _task(stored_task)
-    with _reading(folder / MOTION_FILE):
+    with reading(folder / MOTION_FILE):
         motion = _motion(stored_motion, carrying=task.load is not None)
-    with _reading(folder / RESULT_FILE):
+    with reading(folder / RESULT_FILE):
         length, duration, energy = (_figure(summary[name]) for name in _FIGURES)
         return Result(
             task=task,
-            status=status,
-            reason=reason,
+            status="solved",
+            reason=str(summary["reason"]),
             seed=int(summary["seed"]),
             timings={stage: float(seconds) for stage, seconds in summary["timings"].items()},
             motion=motion,
@@ -91,6 +83,26 @@ def load_result(folder: str | Path) -> Result:
             repairs=tuple(Repair(**repair) for repair in summary.get("repairs", ())),
             attempts=int(summary.get("attempts", 0)),
         )
+
+
+def solved_summary(folder: Path, wanted: str) -> dict[str, Any]:
+    """The content of a folder's result.json. Raises NotSolvedError, naming what is `wanted`."""
+    if folder.is_file():
+        raise InputError(f"{folder}: is a file; give the folder that holds {RESULT_FILE}")
+    with reading(folder / RESULT_FILE):
+        summary = json.loads(decode(read_bytes(folder / RESULT_FILE, MAX_RESULT_BYTES)))
+        _check_version(summary["version"])
+        status, reason = summary["status"], str(summary["reason"])
+        if status not in get_args(Status):
+            raise ValueError(f"its status is {status!r}")
+    if status != "solved":
+        raise NotSolvedError(f"{folder} holds no {wanted}: its plan ended as {status}: {reason}")
+    return summary
+
+
+def stored_routing(routing: Routing) -> dict[str, Any]:
+    """Code is never stored, so a model of the user's own is None."""
+    return vars(routing) | {"model": routing.model if isinstance(routing.model, str) else None}
 
 
 def _summary(result: Result) -> dict[str, Any]:
@@ -153,6 +165,7 @@ def _task_arrays(task: Task) -> dict[str, Any]:
         "goal": dataclasses.asdict(task.goal),
         "cost": task.cost if isinstance(task.cost, str) else None,  # code is never stored
         "settings": dataclasses.asdict(task.settings),
+        "routing": stored_routing(task.routing),
     }
     arrays = {
         **gait_arrays(task.gait),
@@ -183,9 +196,12 @@ def _task(arrays: Arrays) -> Task:
         goal=Place(**description["goal"]),
         load=_load(arrays, description["load"]) if description["load"] else None,
         mannequin=Mannequin(**description["mannequin"]),
-        cost=str(description["cost"] or Task.cost),
+        cost=str(description["cost"] or "distance"),
         settings=Settings(**description["settings"]),
         gait=stored_gait(arrays),
+        routing=Routing(
+            **{k: v for k, v in description.get("routing", {}).items() if v is not None}
+        ),
     )
 
 
@@ -235,7 +251,7 @@ def _check_version(version: Any) -> None:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     """Any value in a stored file may be absent or of the wrong type."""
     with naming(path):
         try:

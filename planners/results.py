@@ -4,10 +4,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from mannequin.motion import Motion
-from planners.tasks import Task
+from planners.tasks import Place, Task
 
 Status = Literal["solved", "not_found", "impossible", "invalid_start", "invalid_goal"]
+
+
+class Blocked(Exception):
+    """Nobody can stand at the `end` "start" or "goal"."""
+
+    def __init__(self, end: str, place: Place, why: str) -> None:
+        at = ", ".join(f"{value:.10g}" for value in np.round(place.position, 4))
+        super().__init__(f"the {end} at ({at}) is blocked: {why}")
+        self.status: Status = "invalid_start" if end == "start" else "invalid_goal"
+        self.why = why
 
 
 class Repair(NamedTuple):

@@ -1,7 +1,10 @@
-"""The choices and tuning knobs of a plan."""
+"""The choices and tuning knobs of a plan and of a route."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from mannequin.energy.equations import energy_model
+from mannequin.energy.model import EnergyModel
 from mannequin.motion import MAX_FRAME_RATE, MAX_SPEED, MIN_FRAME_RATE
 from worlds.errors import InputError
 from worlds.footing import MAX_STEP
@@ -14,6 +17,16 @@ OMPL_PLANNERS = tuple(
 )
 SAMPLERS = ("guided", "uniform")
 
+METHODS = ("astar", "dijkstra", "corridor")
+PACES = ("steady", "tobler")
+WHEN_TIRED = ("slow", "rest", "ignore")
+
+_ROUTE_RANGES = {
+    "max_slope": (0.5, 60.0, "degrees"),
+    "max_ground_slope": (0.5, 60.0, "degrees"),
+    "critical_power": (3.0, 30.0, "W for each kg of the body"),
+    "reserve": (50.0, 10_000.0, "J for each kg of the body"),
+}
 _RANGES = {
     "speed": (0.2, MAX_SPEED, "m/s"),
     "max_step": (0.1, MAX_STEP, "m"),
@@ -30,7 +43,9 @@ class Settings:
 
     planner: str = "visibility-prm"
     sampler: str = "guided"  # "uniform" is the paper's: the whole floor plan and reach box
-    speed: float = 1.2  # m/s, the most going forward; over about 2.1 it is a run
+    speed: float | None = (
+        None  # m/s on the level, by default the pace's; over about 2.1 it is a run
+    )
     acceleration: float = 1.0  # m/s², the most along and across the path together
     max_step: float = MAX_STEP  # m, the highest riser or kerb to step up or down
     frame_rate: float = MIN_FRAME_RATE
@@ -41,11 +56,44 @@ class Settings:
     repair_arms: bool = True  # Stage III may swivel the elbows and move the load
 
     def __post_init__(self) -> None:
-        for name, choices in (("planner", ROADMAP_PLANNERS + OMPL_PLANNERS), ("sampler", SAMPLERS)):
-            if getattr(self, name) not in choices:
-                raise InputError(f"{name} is {getattr(self, name)!r}; use {', '.join(choices)}")
-        for name, (low, high, unit) in _RANGES.items():
-            if not low <= getattr(self, name) <= high:
-                raise InputError(
-                    f"{name} is {getattr(self, name):g}; give {low:g} to {high:g} {unit}"
-                )
+        _check(self, {"planner": ROADMAP_PLANNERS + OMPL_PLANNERS, "sampler": SAMPLERS}, _RANGES)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Routing:
+    """What walking costs, and how to look for a route."""
+
+    model: str | EnergyModel = "lcda"
+    pace: str | None = None  # by default Tobler's on terrain, and steady elsewhere
+    when_tired: str = "slow"
+    critical_power: float = 9.0  # W/kg, metabolic; assumed: about 2/3 of an adult's aerobic peak
+    reserve: float = 1000.0  # J/kg, metabolic; assumed: about 19 kJ of work for 75 kg
+    method: str = "astar"
+    any_angle: bool = True
+    max_slope: float = 30.0  # degrees along the route, stairs apart
+    max_ground_slope: float = 45.0  # degrees of the terrain itself, even to cross it sideways
+    walkable: bool = False  # keep to terrain on which the mannequin can put a foot flat
+
+    def __post_init__(self) -> None:
+        _check(self, {"method": METHODS, "pace": PACES, "when_tired": WHEN_TIRED}, _ROUTE_RANGES)
+        if not isinstance(self.energy_model, EnergyModel):
+            raise InputError(f"model is {self.model!r}; give a model's name or an EnergyModel")
+
+    @property
+    def energy_model(self) -> EnergyModel:
+        return energy_model(self.model) if isinstance(self.model, str) else self.model
+
+
+def _check(
+    values: object,
+    choices: Mapping[str, tuple[str, ...]],
+    ranges: Mapping[str, tuple[float, float, str]],
+) -> None:
+    """A field that is at its default is sound, which is how None passes."""
+    given = {name: v for name, v in vars(values).items() if v is not getattr(type(values), name)}
+    for name, value in given.items():
+        if name in choices and value not in choices[name]:
+            raise InputError(f"{name} is {value!r}; use {', '.join(choices[name])}")
+        if name in ranges and not ranges[name][0] <= value <= ranges[name][1]:
+            low, high, unit = ranges[name]
+            raise InputError(f"{name} is {value:g}; give {low:g} to {high:g} {unit}")

@@ -3,15 +3,25 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Generic
+
+from typing_extensions import TypeVar
 
 from mannequin.body import Mannequin
+from mannequin.energy.equations import tobler_speed
 from mannequin.gait.course import Gait, check_gait
 from mannequin.gait.parametric import ParametricGait
 from mannequin.load import Load
-from planners.costs import Cost, named_cost
-from planners.settings import Settings
+from planners.costs import Cost, cost_of
+from planners.settings import Routing, Settings
 from worlds.errors import InputError
+from worlds.floor_plan import FloorPlan
+from worlds.terrain import Terrain
 from worlds.world import World
+
+STEADY_SPEED = 1.2  # m/s
+
+Where = TypeVar("Where", bound=World | Terrain | FloorPlan, default=World)
 
 
 @dataclass(frozen=True)
@@ -32,22 +42,33 @@ class Place:
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class Task(Generic[Where]):
     """Walk from `start` to `goal` through `world`, with `load` in both hands if there is one.
 
     `cost` is "distance", "energy", "time" or any `Cost`.
     """
 
-    world: World
+    world: Where
     start: Place
     goal: Place
     load: Load | None = None
     mannequin: Mannequin = field(default_factory=Mannequin)
-    cost: str | Cost = "distance"
+    cost: str | Cost = "energy"
     settings: Settings = field(default_factory=Settings)
     gait: Gait = field(default_factory=ParametricGait)
+    routing: Routing = field(default_factory=Routing)
 
     def __post_init__(self) -> None:
-        if isinstance(self.cost, str):
-            named_cost(self.cost)
+        cost_of(self.cost, self.routing.energy_model)
         check_gait(self.gait)
+
+    @property
+    def pace(self) -> str:
+        """The one that `routing` names, or that suits the world."""
+        return self.routing.pace or ("tobler" if isinstance(self.world, Terrain) else "steady")
+
+    @property
+    def speed(self) -> float:
+        """The m/s on level road that `settings` gives, or the pace's own."""
+        own = tobler_speed(0.0) if self.pace == "tobler" else STEADY_SPEED
+        return float(self.settings.speed or own)

@@ -1,6 +1,7 @@
 """Loading the kernels, or compiling them on the first run, before any clock starts."""
 
 import time
+from collections.abc import Callable
 
 import numpy as np
 from numba.core import event
@@ -10,17 +11,22 @@ from mannequin._kernels.tracks import pace_of
 from mannequin._kernels.warp import DEFORMATION
 from mannequin.load import Load
 from planners._kernels.residual import Window, first_cure, warp
+from planners._kernels.steering import PIECE
+from planners._kernels.timing import places_of
 from planners.clock import Clock, Progress
 from planners.search.ends import end_states
 from planners.search.roadmap import Roadmap, key_of
 from planners.search.system import system_of
+from planners.settings import Routing
 from planners.stages.animation import animate
 from planners.stages.repair import repair
 from planners.stages.trajectory import find_path, time_path
 from planners.tasks import Place, Task
+from worlds.raster import north_up
+from worlds.terrain import Terrain
 from worlds.world import Part, World
 
-_ready = False
+_rehearsed: set[Callable[[], None]] = set()
 
 
 class _Compilations(event.Listener):
@@ -38,16 +44,34 @@ class _Compilations(event.Listener):
         pass
 
 
-def prepare(progress: Progress | None = None) -> float:
-    """Make every kernel ready. Gives the seconds that it took if any was compiled, or else 0."""
-    global _ready
-    if _ready:
-        return 0.0
+def prepare(progress: Progress | None = None, world: object = None) -> float:
+    """Make the kernels of a plan in `world` ready. Gives the seconds that it took if any was
+    compiled, or else 0."""
+    rehearsals = (_rehearse, _rehearse_terrain) if isinstance(world, Terrain) else (_rehearse,)
     began, compilations = time.monotonic(), _Compilations(progress)
     with event.install_listener("numba:compile", compilations):
-        _rehearse()
-    _ready = True
+        for rehearsal in rehearsals:
+            if rehearsal not in _rehearsed:
+                rehearsal()
+                _rehearsed.add(rehearsal)
     return time.monotonic() - began if compilations.count else 0.0
+
+
+def compile_all() -> None:
+    """Compile the kernels of plans and of routes ahead of their first use."""
+    prepare()
+    _rehearse_terrain()
+
+
+def _rehearse_terrain() -> None:
+    """Route round a hole by the corridor map, which calls every kernel of the grid."""
+    from planners.routes.routing import route
+
+    heights = np.zeros((9, 9), np.float32)
+    heights[4, 4] = np.nan
+    terrain, routing = Terrain(heights, north_up(9, 1.0)), Routing(method="corridor")
+    route(Task(terrain, Place((1, 1)), Place((8, 8)), routing=routing), compare=False)
+    places_of(np.zeros((1, PIECE)), np.zeros((1, 6)))
 
 
 def _rehearse() -> None:
@@ -62,6 +86,7 @@ def _rehearse() -> None:
     )
     trajectory = time_path(system, find_path(system, start, goal, roadmap, rng, clock))
     system.slide_weight(start, goal)
+    system.reach(trajectory.states)
     animation = animate(system, trajectory)
     repair(system, animation, rng, clock)
     track = np.zeros((2, 4))

@@ -8,7 +8,7 @@ import numpy as np
 
 from worlds._kernels.ground import CELL, Surface, merge_spans, rasterise
 from worlds._kernels.room import COLUMNS, Room
-from worlds.arrays import Floats
+from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.index import index_of
 from worlds.world import World
@@ -50,6 +50,13 @@ def heights_at(surface: Surface, x: float, y: float) -> Floats:
         return np.empty(0)
     column = int(i) * surface.ny + int(j)
     return surface.height[surface.first[column] : surface.first[column + 1]]
+
+
+def centres_of(surface: Surface, spans: Ints) -> Floats:
+    """The middle (N×3) of each of some spans."""
+    i, j = np.divmod(surface.column[spans], surface.ny)
+    x, y = surface.x0 + (i + 0.5) * CELL, surface.y0 + (j + 0.5) * CELL
+    return np.column_stack([x, y, surface.height[spans]])
 
 
 def _build(world: World, low: Floats, high: Floats) -> Surface:

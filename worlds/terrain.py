@@ -61,6 +61,13 @@ class Terrain(Raster):
         """The system of the world's coordinates."""
         return geo.utm_at(*self._middle) if self.in_degrees else self.crs
 
+    @property
+    def crs_name(self) -> str | None:
+        """The same in a few words."""
+        if self.world_crs is None or self.world_crs.upper().startswith("EPSG:"):
+            return self.world_crs
+        return str(geo.system(self.world_crs).name)
+
     @cached_property
     def cell_sizes(self) -> Floats:
         nominal = super().cell_sizes
@@ -100,7 +107,7 @@ class Terrain(Raster):
         return geo.convert(np.asarray(points)[:, :2], self._placed(), geo.WGS84)[:, ::-1]
 
     def heights_at(self, cells: Floats) -> Floats:
-        """The ground at N×2 cell coordinates, from those of the four nearest cells that have one."""
+        """The ground at N×2 cell coordinates, from those of the four nearest cells with data."""
         last = np.array(self.heights.shape[::-1]) - 1
         low = np.floor(cells)
         total, weights = np.zeros(len(cells)), np.zeros(len(cells))
@@ -111,6 +118,14 @@ class Terrain(Raster):
             total += np.nan_to_num(height) * weight
             weights += np.isfinite(height) * weight
         return np.divide(total, weights, out=np.full(len(cells), np.nan), where=weights > 0.0)
+
+    def factors_at(self, cells: Floats) -> Floats:
+        """The terrain factor at N×2 cell coordinates."""
+        if self.cover is None:
+            return np.full(len(cells), self.factors[0])
+        last = np.array(self.heights.shape[::-1]) - 1
+        column, row = np.clip(np.floor(cells + 0.5), 0, last).astype(int).T
+        return np.array(self.factors)[self.cover[row, column]]
 
     @property
     def _middle(self) -> Floats:

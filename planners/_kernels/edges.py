@@ -33,6 +33,7 @@ from planners._kernels.survey import (
     stand,
     state_hit,
     survey,
+    unevenness,
 )
 from planners._kernels.sweeps import cylinder_clear, holds_work, load_clear
 from worlds._kernels.compile import inline, inner, kernel, leaf
@@ -60,6 +61,20 @@ def awkwardness(neutral: Floats, state: Floats) -> float:
     return norm(sub(vec(state, HOLD), vec(neutral, 0))) + LEVER * turn
 
 
+@inline
+def _reach(neutral: Floats, state: Floats) -> float:
+    """As `reach_of`."""
+    outward = math.hypot(state[HOLD], state[HOLD + 1]) - math.hypot(neutral[0], neutral[1])
+    return max(outward, 0.0) + max(state[HOLD + 2] - neutral[2], 0.0)
+
+
+@leaf
+def reach_of(neutral: Floats, states: Floats, out: Floats) -> None:
+    """The metres by which each state holds the load farther out, and higher, than at ease."""
+    for n in range(len(states)):
+        out[n] = _reach(neutral, states[n])
+
+
 @inner
 def _manoeuvre(
     a: Floats, b: Floats, chord: float, bearing: float, mode: int, turning: float
@@ -77,10 +92,11 @@ def _manoeuvre(
 
 
 @inner
-def _carrying(neutral: Floats, a: Floats, b: Floats, chord: float) -> float:
+def _carrying(ground: Ground, neutral: Floats, a: Floats, b: Floats, chord: float) -> float:
     moved, turned = hold_change(a, b)
     held = 0.5 * (awkwardness(neutral, a) + awkwardness(neutral, b))
-    return HANDLING * (moved + LEVER * turned) + AWKWARD * held * chord
+    reach = 0.5 * (_reach(neutral, a) + _reach(neutral, b))
+    return HANDLING * (moved + LEVER * turned) + (AWKWARD * held + ground.per_reach * reach) * chord
 
 
 @inner
@@ -138,7 +154,7 @@ def weigh(
     expand(a, b, mode, pieces)
     weight, stretches = _walking(ground, mode, chord, pieces, np.inf)
     weight += _manoeuvre(a, b, chord, math.atan2(dy, dx), mode, ground.per_radian)
-    return weight + _carrying(neutral, a, b, chord), stretches
+    return weight + _carrying(ground, neutral, a, b, chord), stretches
 
 
 @inner
@@ -146,7 +162,7 @@ def least_weight(ground: Ground, neutral: Floats, a: Floats, b: Floats, bounds: 
     """Fill `bounds` with a lower bound on the weight of each mode; gives the least."""
     dx, dy, _ = sub(vec(b, 0), vec(a, 0))
     chord, bearing, least = math.sqrt(dx * dx + dy * dy), math.atan2(dy, dx), np.inf
-    carrying = _carrying(neutral, a, b, chord)
+    carrying = _carrying(ground, neutral, a, b, chord)
     for mode in range(MODES):
         bounds[mode] = chord * _least_rate(ground, mode) + carrying
         bounds[mode] += _manoeuvre(a, b, chord, bearing, mode, ground.per_radian)
@@ -220,8 +236,10 @@ def slide_weight(ground: Ground, grip: Grip, a: Floats, b: Floats, pieces: Float
 
 @kernel
 def weigh_all(ground: Ground, neutral: Floats, states: Floats, edges: Ints, out: Floats) -> None:
-    """The weights of E×3 edges: the node left, the node reached and the mode."""
+    """The weight and the unevenness (E×2) of E×3 edges: the node left, the node reached and the
+    mode."""
     pieces = np.empty((3, PIECE))
     for n in range(len(edges)):
         a, b = states[edges[n, 0]], states[edges[n, 1]]
-        out[n] = weigh(ground, neutral, a, b, edges[n, 2], pieces)[0]
+        out[n, 0], stretches = weigh(ground, neutral, a, b, edges[n, 2], pieces)
+        out[n, 1] = unevenness(ground, stretches)

@@ -12,7 +12,8 @@ from worlds.arrays import Floats, Ints
 GUARD, CONNECTOR = 0, 1
 ROLE, ROOT, NEWEST_EDGE, ANCHOR, VIA = range(5)  # a node's row in `tags`
 SOURCE, TARGET, MODE, OLDER_EDGE = range(4)  # an edge's row
-WEIGHT, LENGTH = range(2)
+WEIGHT, LENGTH, TOIL = range(3)  # the measures of an edge
+UP_OR_DOWN = 8.0  # the toil of a metre of height: about its energy, in metres on the level
 NODES, EDGES, STALLED, FRONTIER = range(4)  # in `counts`
 
 
@@ -23,7 +24,7 @@ class Graph(NamedTuple):
     states: Floats  # N×10
     tags: Ints  # N×5
     edges: Ints  # E×4
-    weights: Floats  # E×2
+    weights: Floats  # E×3
     counts: Ints  # 4
     distance: Floats  # N, scratch
     heap: Floats  # (E + 2)×2, scratch
@@ -48,29 +49,34 @@ def add_node(graph: Graph, state: Floats, role: int, anchor: int) -> int:
 
 
 @inner
-def add_edge(graph: Graph, source: int, target: int, mode: int, weight: float) -> None:
+def add_edge(
+    graph: Graph, source: int, target: int, mode: int, weight: float, uneven: float
+) -> None:
     edge = graph.counts[EDGES]
     row, a, b = graph.edges[edge], graph.states[source], graph.states[target]
     row[SOURCE], row[TARGET], row[MODE] = source, target, mode
     row[OLDER_EDGE], graph.tags[source, NEWEST_EDGE] = graph.tags[source, NEWEST_EDGE], edge
     graph.weights[edge, WEIGHT] = weight
     graph.weights[edge, LENGTH] = np.hypot(b[0] - a[0], b[1] - a[1])
+    graph.weights[edge, TOIL] = graph.weights[edge, LENGTH] + UP_OR_DOWN * uneven
     graph.tags[component(graph.tags, source), ROOT] = component(graph.tags, target)
     graph.counts[EDGES] += 1
 
 
 @leaf
 def fill(graph: Graph, states: Floats, roles: Ints, edges: Ints, weights: Floats) -> None:
-    """Add stored nodes and edges to an empty graph."""
+    """Add stored nodes and edges to an empty graph. `weights` is as `weigh_all` gives it."""
     for n in range(len(states)):
         add_node(graph, states[n], roles[n], -1)
     for n in range(len(edges)):
-        add_edge(graph, edges[n, SOURCE], edges[n, TARGET], edges[n, MODE], weights[n])
+        add_edge(
+            graph, edges[n, SOURCE], edges[n, TARGET], edges[n, MODE], weights[n, 0], weights[n, 1]
+        )
 
 
 @leaf
 def shortest(graph: Graph, source: int, target: int, measure: int, limit: float) -> float:
-    """Dijkstra by WEIGHT or LENGTH, giving up at `limit`. VIA gets the edge into each node."""
+    """Dijkstra by one of the measures, giving up at `limit`. VIA gets the edge into each node."""
     for node in range(graph.counts[NODES]):
         graph.distance[node] = limit
     graph.distance[source], graph.tags[source, VIA] = 0.0, -1

@@ -3,7 +3,9 @@
 
 The visibility PRM keeps a sample only if it sees no node (a guard) or joins two components (a
 connector). While learning it also keeps a connector that closes a useful cycle (Nieuwenhuisen and
-Overmars 2004), since a tree alone sends most queries the long way round.
+Overmars 2004), since a tree alone sends most queries the long way round. A cycle is useful if it
+saves length, or toil, which counts the metres up and down too. So the roadmap has both the way over
+and the way round, whatever cost a query brings.
 """
 
 import math
@@ -23,6 +25,8 @@ from planners._kernels.graph import (
     LENGTH,
     NODES,
     STALLED,
+    TOIL,
+    UP_OR_DOWN,
     Graph,
     add_edge,
     add_node,
@@ -31,7 +35,7 @@ from planners._kernels.graph import (
 )
 from planners._kernels.sampling import Sampler, draw_anywhere, draw_near
 from planners._kernels.steering import HEADING, PIECE, REVERSE, STATE, hold_change
-from planners._kernels.survey import Ground
+from planners._kernels.survey import Ground, unevenness
 from worlds._kernels.compile import inline, inner, kernel
 from worlds._kernels.vectors import norm, sub, vec, wrap
 from worlds.arrays import Floats, Ints
@@ -84,12 +88,30 @@ def _nearest(graph: Graph, state: Floats, sight: float, scratch: Scratch) -> int
 
 
 @inline
-def _closes_cycle(graph: Graph, state: Floats, first: int, second: int) -> bool:
+def _closes_cycle(graph: Graph, state: Floats, first: int, second: int, uneven: float) -> bool:
+    """Whether a way between two nodes through a state, with these metres up and down, is useful."""
     here = vec(state, 0)
     via = norm(sub(vec(graph.states[first], 0), here)) + norm(
         sub(vec(graph.states[second], 0), here)
     )
-    return shortest(graph, first, second, LENGTH, STRETCH * via + DETOUR) == np.inf
+    if (
+        shortest(graph, first, second, TOIL, STRETCH * (via + UP_OR_DOWN * uneven) + DETOUR)
+        == np.inf
+    ):
+        return True
+    return uneven > 0.0 and shortest(graph, first, second, LENGTH, STRETCH * via + DETOUR) == np.inf
+
+
+@inner
+def _weigh_link(
+    ground: Ground, grip: Grip, graph: Graph, state: Floats, k: int, scratch: Scratch
+) -> tuple[float, float]:
+    """The weight of retracing the link to a listed neighbour, and its unevenness."""
+    other = graph.states[scratch.near[k, 0]]
+    a, b = (state, other) if scratch.near[k, 2] else (other, state)
+    mode = REVERSE - scratch.near[k, 1]
+    weight, stretches = weigh(ground, grip.neutral, a, b, mode, scratch.pieces)
+    return weight, unevenness(ground, stretches)
 
 
 @inner
@@ -113,9 +135,9 @@ def _look_round(
             if component(graph.tags, near[earlier, 0]) == component(graph.tags, node):
                 tries += 1
                 if near[earlier, 1] >= 0 and seen < 0:
-                    seen = near[earlier, 0]
+                    seen = earlier
         if cycles and seen >= 0:
-            if links > 1 or not _closes_cycle(graph, state, seen, node):
+            if links > 1 or not _closes_cycle(graph, state, near[seen, 0], node, 0.0):
                 continue
         elif seen >= 0 or (tries >= TRIES_PER_COMPONENT and not cycles):
             continue
@@ -123,6 +145,12 @@ def _look_round(
         a, b = (graph.states[node], state) if leaves else (state, graph.states[node])
         near[k, 1], scratch.gaps[k, 1] = steer(ground, grip, a, b, np.inf, True, scratch.pieces)
         near[k, 2] = leaves
+        if cycles and seen >= 0 and near[k, 1] >= 0:
+            uneven = 0.0
+            for link in (seen, k):
+                uneven += _weigh_link(ground, grip, graph, state, link, scratch)[1]
+            if uneven > 0.0 and not _closes_cycle(graph, state, near[seen, 0], node, uneven):
+                near[k, 1] = -1
         links += near[k, 1] >= 0
     return links
 
@@ -137,15 +165,15 @@ def _join(
         if mode < 0:
             continue
         source, target = (other, node) if leaves else (node, other)
-        add_edge(graph, source, target, mode, scratch.gaps[k, 1])
+        retraced, uneven = _weigh_link(ground, grip, graph, graph.states[node], k, scratch)
+        add_edge(graph, source, target, mode, scratch.gaps[k, 1], uneven)
         a, b = graph.states[target], graph.states[source]
-        retraced = weigh(ground, grip.neutral, a, b, REVERSE - mode, scratch.pieces)[0]
         back, weight = -1, retraced
         if min(graph.tags[node, ANCHOR], graph.tags[other, ANCHOR]) < 0:  # Either way may be used.
             back, weight = steer(ground, grip, a, b, retraced, True, scratch.pieces)
         if back < 0:
             back, weight = REVERSE - mode, min(retraced, 10.0 * scratch.gaps[k, 1])
-        add_edge(graph, target, source, back, weight)
+        add_edge(graph, target, source, back, weight, uneven)
 
 
 @kernel

@@ -29,11 +29,11 @@ from worlds._kernels.room import (
 from worlds._kernels.vectors import Vec, clamp, norm, sub, vec
 from worlds.arrays import Floats
 
-FORWARD, SIDEWAYS, BACKWARD = range(3)
+FORWARD, SIDEWAYS, BACKWARD, GAITS = range(4)
 
 # Dislikes, for each metre.
 CROWDED, MOST_CROWDED = 1.0, 3.0  # touching a wall; having to duck
-CROUCHING, STEPPING, SLIPPING = 6.0, 2.5, 15.0  # with bent knees; on steps; over a sheer face
+CROUCHING, SLIPPING = 6.0, 15.0  # with bent knees; over a sheer face
 ASLANT = 8.0  # times the square of the grade across the way
 UNSEEING = 12.0  # times the grade, when not walking forward
 
@@ -48,9 +48,10 @@ class Ground(NamedTuple):
     obstacles: Index
     surface: Surface
     room: Room
-    per_metre: Floats  # 3 gaits × G grades, evenly from -STEEPEST to STEEPEST
+    per_metre: Floats  # 3 gaits, and the same on steps, × G grades from -STEEPEST to STEEPEST
     cheapest: Floats  # 3: no metre of a way that ends as high as it began costs less
     per_radian: float  # of turning on the spot
+    per_reach: float  # for each metre walked with the load a metre farther out or higher
     marks: Floats  # M×5: x, y, z, radius, and a price for each metre within it
     stretches: Floats  # scratch, where a survey leaves the stretches of its piece
 
@@ -64,7 +65,7 @@ def crowding(ground: Ground, span: int) -> float:
     if room.spans[span, CROUCHED] < room.radius - HALF_DIAGONAL:
         return np.inf
     closeness = (room.limit - room.spans[span, UPRIGHT]) / (room.limit - room.radius)
-    price = STEPPING * is_stepped(room, span) + SLIPPING * room.spans[span, SHEER]
+    price = SLIPPING * room.spans[span, SHEER]
     if closeness > 1e-4:
         price += min(CROWDED * closeness * closeness, MOST_CROWDED)
         price += CROUCHING * must_crouch(room, span)
@@ -79,7 +80,8 @@ def level_of(ground: Ground, span: int) -> float:
 
 @inline
 def is_sloped(ground: Ground, span: int) -> bool:
-    return abs(ground.room.spans[span, RISE]) + abs(ground.room.spans[span, RISE + 1]) > EVEN
+    row = ground.room.spans[span]
+    return abs(row[RISE]) + abs(row[RISE + 1]) > EVEN or is_stepped(ground.room, span)
 
 
 @inline
@@ -88,8 +90,8 @@ def climbing(ground: Ground, span: int, gait: int, dx: float, dy: float) -> floa
     x, y = ground.room.spans[span, RISE], ground.room.spans[span, RISE + 1]
     last = ground.per_metre.shape[1] - 1
     at = clamp(0.5 * ((x * dx + y * dy) / STEEPEST + 1.0), 0.0, 1.0) * last
-    k = min(int(at), last - 1)
-    low, high = ground.per_metre[gait, k], ground.per_metre[gait, k + 1]
+    k, row = min(int(at), last - 1), gait + GAITS * is_stepped(ground.room, span)
+    low, high = ground.per_metre[row, k], ground.per_metre[row, k + 1]
     price = low + (high - low) * (at - k) + ASLANT * (x * dy - y * dx) ** 2
     return price if gait == FORWARD else price + UNSEEING * math.sqrt(x * x + y * y)
 
@@ -179,6 +181,15 @@ def survey(ground: Ground, piece: Floats, gait: int, budget: float) -> tuple[flo
     if k == count and abs(behind[0] - piece[END + 2]) > ground.room.step:
         return np.inf, 0
     return total, used
+
+
+@inner
+def unevenness(ground: Ground, used: int) -> float:
+    """The metres up and down over the stretches that the last survey left."""
+    total = 0.0
+    for n in range(used):
+        total += ground.stretches[n, HIGHEST] - ground.stretches[n, LOWEST]
+    return total
 
 
 @inner

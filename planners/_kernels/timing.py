@@ -123,6 +123,16 @@ def lay_grid(pieces: Floats, limits: Limits) -> Floats:
     return grid
 
 
+@kernel
+def places_of(pieces: Floats, grid: Floats) -> Floats:
+    """The x and y of each point of a grid."""
+    places = np.empty((len(grid), 2))
+    for k in range(len(grid)):
+        at = grid[k, AT] if k + 1 < len(grid) else 1.0
+        places[k, 0], places[k, 1], _ = position_at(pieces[int(grid[k, ON])], at)
+    return places
+
+
 @leaf
 def schedule(grid: Floats, acceleration: float) -> None:
     """Lower the grid's speeds to what the acceleration allows, and fill in its times."""

@@ -30,6 +30,7 @@ MAX_LISTED_FAULTS = 20
 GIF_FILE = "motion.gif"
 
 _Started = Annotated[float, Parameter(parse=False)]  # time.monotonic() when the command began
+_Switch = Annotated[bool, Parameter(negative="")]
 
 
 def _whole_number(_: type, tokens: Sequence[Token]) -> int:
@@ -77,6 +78,7 @@ def plan(
     seed: _Seed = 0,
     timeout: float = DEFAULT_TIMEOUT,
     roadmap: Path | None = None,
+    along: Path | None = None,
     started: _Started,
 ) -> int:
     """Plan and verify a whole-body motion.
@@ -93,6 +95,8 @@ def plan(
         Seconds for the whole command, apart from compiling on the first run.
     roadmap
         A roadmap that `learn` wrote for this world, mannequin and load.
+    along
+        A folder that `route` wrote for this task; the walk keeps to that route.
     """
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
@@ -111,10 +115,20 @@ def plan(
         from planners.warmup import prepare
 
         learned = None if roadmap is None else Roadmap.load(roadmap)
+        points = None
+        if along is not None:
+            from planners.routes.saving import load_path
+
+            points = load_path(along)
         progress("loading the kernels")
-        deadline = started + timeout + prepare(progress)
+        deadline = started + timeout + prepare(progress, question.world)
         result = pipeline.plan(
-            question, seed=seed, timeout=_left(deadline), roadmap=learned, progress=progress
+            question,
+            seed=seed,
+            timeout=_left(deadline),
+            roadmap=learned,
+            along=points,
+            progress=progress,
         )
         save_result(dataclasses.replace(result, timings={"read": reading, **result.timings}), out)
     if not result.solved:
@@ -128,6 +142,50 @@ def plan(
 
 
 @_app.command(sort_key=1)
+def route(
+    task: Path, /, *, out: Path, cost_map: _Switch = False, trade_off: _Switch = False
+) -> int:
+    """Find where to walk at the least cost, on terrain, on a floor plan or in a building.
+
+    Parameters
+    ----------
+    task
+        The task's TOML file.
+    out
+        The folder for result.json, the map, the profile, the table, and KML, GPX and GeoJSON.
+    cost_map
+        Also map the cost from the start to everywhere.
+    trade_off
+        Also find the curve of time against energy.
+    """
+    with showing_progress(f"reading {task}") as progress:
+        from planners.result_files import RESULT_FILE
+        from planners.routes import routing, saving, tables
+        from planners.task_file import read_task
+        from worlds.io.atomic import check_writable
+
+        check_writable(out / RESULT_FILE)
+        before = time.monotonic()
+        question = read_task(task)
+        timings = {"read": time.monotonic() - before}
+        found = routing.route(question, progress=progress)
+        found = dataclasses.replace(found, timings=timings | dict(found.timings))
+        mapped = cost_map and not found.status.startswith("invalid")
+        costs = routing.cost_map(question, progress=progress) if mapped else None
+        curve = routing.trade_off(question, progress=progress) if trade_off and found.solved else ()
+        progress("drawing")
+        written = saving.save_route(found, out, cost_map=costs, trade_off=curve)
+    if found.solved:
+        say(f"solved\n{tables.as_text(found.ways)}")
+        for warning in found.way.warnings:
+            complain(f"note: {warning}")
+    else:
+        say(f"{found.status}: {found.reason}")
+    say(f"wrote {out}: {', '.join(path.name for path in written)}")
+    return SUCCESS if found.solved else FAILURE
+
+
+@_app.command(sort_key=2)
 def learn(
     task: Path,
     /,
@@ -170,7 +228,7 @@ def learn(
     return SUCCESS
 
 
-@_app.command(sort_key=2)
+@_app.command(sort_key=3)
 def verify(folder: Path, /) -> int:
     """Check a planned motion for collisions, joint limits, grasps, foot slide and smoothness.
 
@@ -197,7 +255,7 @@ def verify(folder: Path, /) -> int:
     return FAILURE
 
 
-@_app.command(sort_key=3)
+@_app.command(sort_key=4)
 def view(folder: Path, /, *, gif: Path | None = None, frames: Path | None = None) -> int:
     """Play a planned motion in a window, or draw it to files.
 

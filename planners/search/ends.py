@@ -12,6 +12,7 @@ from mannequin.motion import MIN_FRAME_RATE
 from mannequin.skeleton import DOF_COUNT, HEAD
 from planners._kernels.steering import HEADING, HOLD, STATE
 from planners._kernels.survey import supported
+from planners.results import Blocked
 from planners.search.system import System
 from planners.tasks import Place
 from worlds._kernels.ground import UNDERFOOT
@@ -27,15 +28,6 @@ HEADINGS = 24  # tried where the heading is free
 HOLDS = 3000  # tried where the comfortable one is blocked
 STAIRS = 0.3  # the grade from which a free heading is along the fall line
 FAR_ABOVE = 1e6  # m
-
-
-class Blocked(Exception):
-    """Nobody can stand at the start or the goal; `end` says which."""
-
-    def __init__(self, end: str, place: Place, why: str) -> None:
-        at = ", ".join(f"{value:g}" for value in place.position)
-        super().__init__(f"the {end} at ({at}) is blocked: {why}")
-        self.end = end
 
 
 def end_states(system: System) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ the middle of narrow passages.
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -14,11 +15,12 @@ from planners._kernels.flood import CLOSED, FOUND, SEARCHING, SIZE, Flood, advan
 from planners._kernels.lattice import SPAN, Lattice
 from planners.clock import Clock, NotFound
 from planners.search.system import System
-from worlds._kernels.ground import CELL, UNDERFOOT, Surface
+from worlds._kernels.ground import CELL, UNDERFOOT
 from worlds._kernels.room import CROUCHED
 from worlds.arrays import Floats, Ints
 from worlds.footing import MAX_SLOPE
 from worlds.index import cylinder_hits
+from worlds.surface import centres_of
 
 SLICE = 3000  # nodes between two looks at the clock
 OFF_GUIDE = 0.45  # m
@@ -26,6 +28,10 @@ OFF_GUIDE = 0.45  # m
 
 def guide(system: System, start: Floats, goal: Floats, clock: Clock) -> Floats:
     """Anchors (A×4: x, y, z, heading) about a cell apart, from the start to the goal."""
+    if not len(system.ground.marks):  # Once a way has failed, comfort counts in full.
+        if system.along is not None:
+            return _anchors_along(np.vstack([start[:3], system.along, goal[:3]]))
+        system = replace(system, ground=system.ground._replace(per_metre=system.outline))
     lattice, flood, outcome = _flood(system, start, goal, clock)
     if outcome != FOUND:
         raise NotFound(_dead_end(system, _reached(lattice, flood), goal))
@@ -60,7 +66,7 @@ def spread(system: System, start: Floats, rng: np.random.Generator, clock: Clock
     """Anchors (A×4) all over the part of the surface that can be reached from the start."""
     surface, room = system.ground.surface, system.ground.room
     spans = _reached(*_flood(system, start, np.empty(0), clock)[:2])
-    anchors = np.column_stack([_centres(surface, spans), rng.uniform(-np.pi, np.pi, len(spans))])
+    anchors = np.column_stack([centres_of(surface, spans), rng.uniform(-np.pi, np.pi, len(spans))])
     free = np.zeros((surface.nx // 2 + 3, surface.ny // 2 + 3), dtype=np.float32)
     i, j = (cell // 2 + 1 for cell in np.divmod(surface.column[spans], surface.ny))
     here = free[i, j] = room.spans[spans, CROUCHED]
@@ -72,6 +78,13 @@ def spread(system: System, start: Floats, rng: np.random.Generator, clock: Clock
         narrow.append(middle)
     passages = np.concatenate(narrow)
     return np.vstack([anchors, np.resize(passages, anchors.shape)]) if len(passages) else anchors
+
+
+def _anchors_along(points: Floats) -> Floats:
+    covered = np.append(0.0, np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T)))
+    even = np.linspace(0.0, covered[-1], int(covered[-1] / CELL) + 2)
+    x, y, z = (np.interp(even, covered, values) for values in points.T)
+    return np.column_stack([x, y, z, np.arctan2(np.gradient(y), np.gradient(x))])
 
 
 def _flood(system: System, start: Floats, goal: Floats, clock: Clock) -> tuple[Lattice, Flood, int]:
@@ -107,15 +120,9 @@ def _reached(lattice: Lattice, flood: Flood) -> Ints:
     return np.sort(lattice.nodes[np.flatnonzero(flood.stage == CLOSED), SPAN])
 
 
-def _centres(surface: Surface, spans: Ints) -> Floats:
-    i, j = np.divmod(surface.column[spans], surface.ny)
-    x, y = surface.x0 + (i + 0.5) * CELL, surface.y0 + (j + 0.5) * CELL
-    return np.column_stack([x, y, surface.height[spans]])
-
-
 def _dead_end(system: System, reached: Ints, goal: Floats) -> str:
     room, world = system.ground.room, system.task.world
-    points = _centres(system.ground.surface, reached)
+    points = centres_of(system.ground.surface, reached)
     gaps = np.linalg.norm(points - goal[:3], axis=1)
     x, y, z = nearest = points[gaps.argmin()]
     ahead = nearest + (goal[:3] - nearest) * 1.5 * CELL / max(gaps.min(), CELL)

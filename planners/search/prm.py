@@ -102,7 +102,7 @@ def _graph(system: System, roadmap: Roadmap | None) -> Graph:
         states=np.empty((nodes, STATE)),
         tags=np.empty((nodes, 5), np.int64),
         edges=np.empty((edges, 4), np.int64),
-        weights=np.empty((edges, 2)),
+        weights=np.empty((edges, 3)),
         counts=np.zeros(4, np.int64),
         distance=np.empty(nodes),
         heap=np.empty((edges + 2, 2)),
@@ -113,9 +113,9 @@ def _graph(system: System, roadmap: Roadmap | None) -> Graph:
                 "the roadmap was learned for another world, person or load; learn it again"
             )
         # Weights belong to the task's cost, and not to the roadmap.
-        weights = np.empty(roadmap.edge_count)
+        weights = np.empty((roadmap.edge_count, 2))
         weigh_all(system.ground, system.grip.neutral, roadmap.states, roadmap.edges, weights)
-        usable = np.isfinite(weights).reshape(-1, 2).all(axis=1).repeat(2)
+        usable = np.isfinite(weights[:, 0]).reshape(-1, 2).all(axis=1).repeat(2)
         graphs.fill(graph, roadmap.states, roadmap.roles, roadmap.edges[usable], weights[usable])
     return graph
 

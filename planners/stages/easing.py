@@ -9,6 +9,7 @@ from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.gait.smoothing import smoothed, widened
 from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, X, Y
 from planners.search.system import System
+from planners.walker import Lie
 from worlds.arrays import Floats
 
 SPACING = 0.025  # m between the points at which the relief is smoothed
@@ -22,18 +23,22 @@ STEPPING_SPEED, CROUCHING_SPEED = 0.9, 0.7  # m/s
 
 
 class Easing(NamedTuple):
-    """For each point of a path: the ground's height, the metres of crouch, and the top speed."""
+    """For each point of a path: the ground's height, the metres of crouch, the top speed, 1 on
+    steps, and the terrain factor."""
 
     height: Floats
     crouch: Floats
     speed: Floats
+    steps: Floats
+    terrain: Floats
 
 
-def easing_of(system: System, relief: Floats) -> Easing:
-    """From the rows of `relief_of`."""
+def easing_of(system: System, relief: Floats, terrain: Floats | float = 1.0) -> Easing:
+    """From the rows of `relief_of`, and the terrain factor at each."""
     level, nothing = relief[:, LEVEL], np.zeros(len(relief))
-    if np.ptp(level) < 1e-3 and relief[:, HEADROOM].min() == np.inf:
-        return Easing(level, nothing, nothing + np.inf)
+    terrain = nothing + terrain
+    if np.ptp(level) < 1e-3 and relief[:, HEADROOM].min() == np.inf and terrain.max() == 1.0:
+        return Easing(level, nothing, nothing + np.inf, nothing, terrain)
     stature = system.task.mannequin.stature
     size = stature / REFERENCE_STATURE
     along = np.append(0.0, np.cumsum(np.hypot(np.diff(relief[:, X]), np.diff(relief[:, Y]))))
@@ -45,16 +50,18 @@ def easing_of(system: System, relief: Floats) -> Easing:
     crouch = np.where(on_steps > 0.0, np.minimum(crouch, CROUCH_ON_STEPS * size), crouch)
     sinking = _points(SINKING * size)
     crouching, crouch = widened(crouch, sinking) > 0.0, smoothed(crouch, sinking)
+    grade = np.gradient(smoothed(height, _points(RAMPING)), SPACING)
     slowness = np.maximum.reduce(
         [
-            np.abs(np.gradient(smoothed(height, _points(RAMPING)), SPACING))
-            / system.limits.climbing,
+            np.abs(grade) / system.limits.climbing,
+            1.0 / system.walker.speeds(Lie(grade, np.interp(even, along, terrain), on_steps > 0.0)),
             on_steps / (STEPPING_SPEED * math.sqrt(size)),
             crouching / (CROUCHING_SPEED * math.sqrt(size)),
         ]
     )
     speed = 1.0 / np.maximum(widened(slowness, _points(BRACING * size)), 1e-9)
-    return Easing(*(np.interp(along, even, values) for values in (height, crouch, speed)))
+    height, crouch, speed = (np.interp(along, even, values) for values in (height, crouch, speed))
+    return Easing(height, crouch, speed, relief[:, ON_STEPS], terrain)
 
 
 def _points(metres: float) -> int:

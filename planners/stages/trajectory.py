@@ -17,22 +17,25 @@ from planners.search.path import Path, optimise
 from planners.search.roadmap import Roadmap
 from planners.search.system import System
 from planners.settings import OMPL_PLANNERS
-from planners.stages.easing import easing_of
-from worlds.arrays import Floats
+from planners.stages.easing import Easing, easing_of
+from worlds.arrays import Bools, Floats
 
 SECOND_OPINIONS, SECOND_OPINION_SAMPLES = 4, 4000
 SECOND_OPINION_NODES = 32  # on all of them together: long paths get fewer
-DETOURS = 3  # searches for a way round steps and low headroom
+DETOURS = 3  # searches for a way round steps, slopes and low headroom
+SLOPED = 0.003  # m from one point of a timing grid to the next
 
 
 @dataclass(frozen=True, eq=False)
 class Trajectory:
     """`states` (F×10, as in a roadmap, with unwrapped headings) at `rate` frames a second, and the
-    metres (F) by which the walker crouches."""
+    metres (F) by which the walker crouches. `stairs` and `terrain` are as in a `Lie`."""
 
     states: Floats
     crouch: Floats
     rate: float
+    stairs: Bools | bool = False
+    terrain: Floats | float = 1.0
 
     @property
     def time(self) -> Floats:
@@ -71,14 +74,15 @@ def find_path(
 
 
 def _round_obstacles(system: System, best: Path, rng: np.random.Generator, clock: Clock) -> Path:
-    """A path that is no heavier. The first way that a roadmap finds may lead over a pallet or under
+    """A path that is no heavier. The first way that a roadmap finds may lead over stairs or under
     a beam that is cheaper to go round, and the optimiser cannot slide a path off either."""
     path, closed, start, goal = best, system, best.states[0], best.states[-1]
     for _ in range(DETOURS):
         if not len(pieces := pieces_of(path.states, path.modes)):
             break
         relief = relief_of(system.ground, pieces, lay_grid(pieces, system.limits))
-        hard = relief[(relief[:, ON_STEPS] > 0.0) | (relief[:, HEADROOM] < np.inf), : LEVEL + 1]
+        uneven = (relief[:, ON_STEPS] > 0.0) | (np.abs(np.gradient(relief[:, LEVEL])) > SLOPED)
+        hard = relief[uneven | (relief[:, HEADROOM] < np.inf), : LEVEL + 1]
         if not len(hard):
             break
         try:
@@ -109,17 +113,30 @@ def _first_path(
 
 def time_path(system: System, path: Path) -> Trajectory:
     """The fastest trajectory along a path within the limits, with a rest at each end."""
-    rate, pieces = float(system.task.settings.frame_rate), pieces_of(path.states, path.modes)
+    pieces = pieces_of(path.states, path.modes)
     if not len(pieces):
-        frames = math.ceil((LEAD_IN + LEAD_OUT) * rate) + 1
-        return Trajectory(np.tile(path.states[0], (frames, 1)), np.zeros(frames), rate)
+        return standing_still(system, path.states[0])
     grid = lay_grid(pieces, system.limits)
-    easing = easing_of(system, relief_of(system.ground, pieces, grid))
+    return timed(system, pieces, grid, easing_of(system, relief_of(system.ground, pieces, grid)))
+
+
+def standing_still(system: System, state: Floats) -> Trajectory:
+    rate = float(system.task.settings.frame_rate)
+    frames = math.ceil((LEAD_IN + LEAD_OUT) * rate) + 1
+    return Trajectory(np.tile(state, (frames, 1)), np.zeros(frames), rate)
+
+
+def timed(system: System, pieces: Floats, grid: Floats, easing: Easing) -> Trajectory:
+    """The trajectory along pieces, given their timing grid and what the ground does to it."""
     grid[:, SPEED] = np.minimum(grid[:, SPEED], easing.speed)
     schedule(grid, system.limits.acceleration)
-    rate = frame_rate_for(grid[:, SPEED].max(), rate)
+    rate = frame_rate_for(grid[:, SPEED].max(), float(system.task.settings.frame_rate))
     frames = math.ceil((LEAD_IN + grid[-1, TIME] + LEAD_OUT) * rate) + 1
     times = np.arange(frames) / rate - LEAD_IN
     states = states_at(pieces, grid, times)
     states[:, 2] = np.interp(times, grid[:, TIME], easing.height)
-    return Trajectory(states, np.interp(times, grid[:, TIME], easing.crouch), rate)
+    crouch, steps, terrain = (
+        np.interp(times, grid[:, TIME], values)
+        for values in (easing.crouch, easing.steps, easing.terrain)
+    )
+    return Trajectory(states, crouch, rate, steps > 0.5, terrain)

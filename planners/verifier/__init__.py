@@ -63,8 +63,8 @@ def _movement_checks(
         poses = task.mannequin.body_poses(motion.q[:, person])
         yield foot_faults(motion, person, poses[:, list(FOOT)])
         yield merge_runs(support_faults(task.world, motion, person, poses[:, list(FOOT)], tick))
-        yield body_jumps(motion, person, poses[:, PELVIS], task.settings.speed)
+        yield body_jumps(motion, person, poses[:, PELVIS], task.speed)
     yield carrying_faults(task, motion)
     if task.load is not None and motion.T_world_load is not None:
-        yield load_jumps(motion, motion.T_world_load, task.load.vertices, task.settings.speed)
+        yield load_jumps(motion, motion.T_world_load, task.load.vertices, task.speed)
     yield end_faults(task, motion)

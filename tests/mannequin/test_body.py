@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from mannequin import Mannequin
-from mannequin.energy import metabolic_power
 from mannequin.skeleton import BODY_NAMES, CHAINS, DOF_GROUPS, DOF_NAMES, LOWER, SELF_PAIRS, UPPER
 from worlds import InputError
 
@@ -89,13 +88,3 @@ def test_the_root_turns_by_roll_then_pitch_then_yaw():
 def test_a_person_in_the_wrong_units_is_refused(given, field):
     with pytest.raises(InputError, match=f"{field} is"):
         Mannequin(*given)
-
-
-@pytest.mark.parametrize(("grade", "watts_per_kg"), [(0.0, 4.414), (0.1, 8.639), (-0.1, 3.074)])
-def test_metabolic_power_matches_the_worked_values_of_the_lcda_equation(grade, watts_per_kg):
-    assert metabolic_power(1.34, grade, 70, 0) / 70 == pytest.approx(watts_per_kg, abs=1e-3)
-
-
-def test_a_load_of_a_fifth_of_the_body_costs_22_percent_more():
-    ratio = metabolic_power(1.2, 0.0, 75, 15) / metabolic_power(1.2, 0.0, 75, 0)
-    assert ratio == pytest.approx(1.22, abs=0.002)

@@ -84,7 +84,7 @@ def test_the_files_hold_the_contracts_fields(folder):
 
 def test_a_walk_with_no_load_and_a_custom_cost_is_stored(tmp_path):
     result = solved()
-    task = dataclasses.replace(result.task, load=None, cost=lambda speed, *_: speed)
+    task = dataclasses.replace(result.task, load=None, cost=lambda going: going.speed)
     motion = dataclasses.replace(result.motion, T_world_load=None)
     save_result(dataclasses.replace(result, task=task, motion=motion), tmp_path)
     stored = load_result(tmp_path)

@@ -38,7 +38,7 @@ def test_every_table_reaches_the_task(read):
 
 def test_optional_tables_have_defaults(read):
     task = read(WORLD + ENDS)
-    assert (task.load, task.mannequin.stature, task.cost) == (None, 1.75, "distance")
+    assert (task.load, task.mannequin.stature, task.cost) == (None, 1.75, "energy")
 
 
 def test_every_setting_can_be_given(read):

@@ -1,7 +1,7 @@
 """Writing files so that a reader never meets half of one."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -27,6 +27,15 @@ def write_atomically(files: Mapping[Path, bytes]) -> None:
         for temporary in temporaries.values():
             with suppress(OSError):
                 temporary.unlink(missing_ok=True)
+
+
+def remove_stale(paths: Iterable[Path]) -> None:
+    """Remove what an earlier run wrote and this one did not."""
+    for path in paths:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot remove the old {path}: {error.strerror}") from error
 
 
 def check_writable(path: Path) -> None:

@@ -42,9 +42,9 @@ def traced(a, b, mode, count=200):
 
 
 def weight(system, a, b, mode):
-    out = np.empty(1)
+    out = np.empty((1, 2))
     weigh_all(system.ground, system.grip.neutral, np.array([a, b]), np.array([[0, 1, mode]]), out)
-    return out[0]
+    return out[0, 0]
 
 
 def test_a_forward_edge_is_a_cubic_that_the_walker_faces_along():
@@ -133,13 +133,13 @@ def test_by_energy_a_ramp_weighs_more_up_than_down_and_by_distance_the_same():
 def test_a_cost_of_ones_own_is_used_and_a_negative_one_is_refused():
     asked = []
 
-    def cost(speed, grade, body_mass, load_mass):
-        asked.append((body_mass, load_mass))
-        return 1 + speed
+    def cost(going):
+        asked.append((going.body_mass, going.load_mass))
+        return 1 + going.speed
 
-    assert plan(crossing(OPEN, cost=cost)).solved and asked == [(75, 8)]
+    assert plan(crossing(OPEN, cost=cost)).solved and set(asked) == {(75, 8)}
     with pytest.raises(InputError, match="cost must"):
-        plan(crossing(OPEN, cost=lambda speed, *_: -speed))
+        plan(crossing(OPEN, cost=lambda going: -going.speed))
 
 
 def test_optimisation_shortens_a_roadmaps_path():

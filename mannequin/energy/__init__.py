@@ -1,0 +1,1 @@
+"""What walking costs the body: energy models, the pace on a slope, and stamina."""

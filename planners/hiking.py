@@ -1,0 +1,91 @@
+"""A plan on terrain: the route, a mesh of the ground along it, and the walk over that mesh."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from planners._kernels.field import CLOSED
+from planners.clock import Clock
+from planners.results import Result
+from planners.routes.finder import Finder, NoRoute, finder_of
+from planners.stages.following import follow, time_on
+from planners.stages.walking import walk
+from planners.tasks import Task
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.strips import strip_of
+from worlds.terrain import Terrain
+
+MAX_ATTEMPTS = 12
+MAX_FRAMES = 400_000  # 3.7 hours at 30 a second, and within the limit of a motion file
+TRUE_TO_SCALE = 0.02  # by which the world's coordinates may differ from metres on the ground
+
+
+def hike(task: Task[Terrain], along: Floats | None, seed: int, clock: Clock) -> Result:
+    """Walk `along` a route, or the task's own over the ground where a foot can lie flat.
+
+    After a failure the walker goes slower and, unless the route was given, round that cell.
+    """
+    terrain, rng, earlier = task.world, np.random.default_rng(seed), ""
+    _check_scale(terrain)
+    routing = replace(task.routing, walkable=True, pace=task.pace)
+    with clock.stage("prepare", "charting the ground"):
+        finder = finder_of(replace(task, routing=routing), clock)
+    meshed: Task = replace(task, routing=routing)  # type: ignore[assignment]
+    for attempt in range(1, MAX_ATTEMPTS + 1):
+        try:
+            with clock.stage("path", "Stage I: routing"):
+                points = along if along is not None else finder.way(finder.walker.cost).path
+                _check_length(task, points)
+                meshed = replace(meshed, world=strip_of(terrain, points[:, :2]))
+                system, path = follow(meshed, terrain, points)
+            with clock.stage("trajectory", "Stage I: timing the path"):
+                for _ in range(attempt - 1):
+                    system = system.slower()
+                trajectory = time_on(terrain, system, path)
+                _check_frames(len(trajectory.states))
+            outcome = walk(system, trajectory, rng, clock)
+        except NoRoute as failure:
+            status = "not_found" if earlier else failure.status
+            return Result(meshed, status, f"{failure}{earlier}", seed, attempts=attempt)
+        except TimeoutError:
+            reason = f"the time ran out; a long walk needs a longer timeout{earlier}"
+            return Result(meshed, "not_found", reason, seed, attempts=attempt)
+        if isinstance(outcome, Result):
+            return replace(outcome, seed=seed, attempts=attempt)
+        earlier = f"; on the last path, {outcome}"
+        _close(finder, terrain, outcome.at)
+    advice = "; route it with walkable = true in [route]" * (along is not None)
+    reason = f"the route could not be walked in {MAX_ATTEMPTS} attempts{earlier}{advice}"
+    return Result(meshed, "not_found", reason, seed, attempts=MAX_ATTEMPTS)
+
+
+def _close(finder: Finder, terrain: Terrain, at: Floats) -> None:
+    """Close the cell at a point, unless it is next to an end."""
+    field, cell = finder.chart.field, np.floor(terrain.to_cells(at[None, :2])[0] + 1.5)
+    if all(np.abs(cell - end[:2]).max() > 1.5 for end in (finder.start, finder.goal)):
+        field.kind[int(cell[1]) * field.width + int(cell[0])] = CLOSED
+
+
+def _check_scale(terrain: Terrain) -> None:
+    middle = terrain.corners.mean(axis=0)
+    origin, *beside = terrain.to_world(middle + np.array([[0, 0], [1, 0], [0, 1]]))
+    scales = np.hypot(*(beside - origin).T) / terrain.cell_sizes[round(middle[1])]
+    if np.abs(scales - 1.0).max() > TRUE_TO_SCALE:
+        raise InputError(
+            f"the terrain's coordinates, in {terrain.crs_name}, are not metres on the ground, as a "
+            "motion's must be; reproject it to UTM, or use `route`, which takes it as it is"
+        )
+
+
+def _check_length(task: Task[Terrain], points: Floats) -> None:
+    length = np.linalg.norm(np.diff(points, axis=0), axis=1).sum()
+    _check_frames(length / task.speed * task.settings.frame_rate)
+
+
+def _check_frames(frames: float) -> None:
+    if frames > MAX_FRAMES:
+        raise InputError(
+            f"the walk would take at least {frames:,.0f} frames, over the limit of {MAX_FRAMES:,}; "
+            "plan it in parts, or use `route`, which has no such limit"
+        )

@@ -1,0 +1,1 @@
+"""Routes: where to walk, over terrain, floor plans and buildings, at the least cost."""

@@ -1,0 +1,120 @@
+"""A task made ready for searches: its chart, its ends on that chart, and its walker."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from planners import costs
+from planners._kernels.field import Spot
+from planners.clock import Clock
+from planners.costs import Cost
+from planners.results import Status
+from planners.routes.chart import Chart
+from planners.routes.search import Search, moves_for
+from planners.routes.tariffs import tariff_of
+from planners.routes.ways import Way, way_along
+from planners.search.cylinder import cylinder_of
+from planners.settings import Routing
+from planners.tasks import Task
+from planners.walker import Walker, walker_of
+from worlds.floor_plan import FloorPlan
+from worlds.terrain import Terrain
+
+
+class NoRoute(Exception):
+    """Why the goal was not reached."""
+
+    def __init__(self, status: Status, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+@dataclass(frozen=True, eq=False)
+class Finder:
+    chart: Chart
+    start: Spot
+    goal: Spot
+    walker: Walker
+    routing: Routing
+
+    def search(self, cost: Cost, zigzag: bool = False) -> Search:
+        routing, chart = self.routing, self.chart
+        zigzag = routing.any_angle and (zigzag or routing.max_slope < Routing.max_slope)
+        return Search(
+            chart.field._replace(ends=np.array([self.start[2], self.goal[2]])),
+            tariff_of(chart, self.walker, cost, chart.steepest(routing.max_slope)),
+            moves_for(chart.open_cells, routing.any_angle, zigzag),
+            routing.any_angle,
+            aimed=routing.method != "dijkstra",
+        )
+
+    def way(self, cost: Cost) -> Way:
+        """The way of least cost. Raises NoRoute if there is none."""
+        found = self._attempt(self.search(cost))
+        if found is None:
+            self._check_joined()
+            found = self._attempt(self.search(cost, zigzag=True))
+        if found is None:
+            limit = self.routing.max_slope
+            advice = ', or use method = "astar"' * (self.routing.method == "corridor")
+            raise NoRoute(
+                "not_found",
+                f"every way that was tried is in places steeper than {limit:g}°; raise max_slope "
+                f"in [route]{advice}",
+            )
+        return found
+
+    def _attempt(self, search: Search) -> Way | None:
+        chart, corridor = self.chart, np.empty((0, 4))
+        if self.routing.method == "corridor":
+            answer = chart.corridor_map.query(search, self.start, self.goal)
+            if answer is None:
+                return None
+            line, nodes, expanded = answer
+            corridor = np.column_stack([chart.points(nodes), chart.corridor_map.clearance[nodes]])
+        else:
+            chain, expanded = search.between(self.start, self.goal)
+            if chain is None:
+                return None
+            line = search.tightened(chain) if search.any_angle else chain
+        way = way_along(chart, search.pieces(line), self.walker, self.routing)
+        return replace(way, corridor=corridor, expanded=expanded)
+
+    def _check_joined(self) -> None:
+        """Raise NoRoute if the ends are apart even with no limit on the route's own slope."""
+        free = replace(self.routing, any_angle=False, method="dijkstra")
+        search = replace(self, routing=free).search(costs.distance)
+        steepest = math.degrees(math.atan(search.field.sheer))
+        search = replace(
+            search, tariff=tariff_of(self.chart, self.walker, costs.distance, steepest)
+        )
+        if search.between(self.start, self.goal)[0] is None:
+            proven, cause = self.chart.barrier(self.start, self.goal)
+            if proven:
+                raise NoRoute("impossible", f"the goal is cut off from the start by {cause}")
+            raise NoRoute("not_found", f"no way was found past {cause}")
+
+
+def finder_of(task: Task[Any], clock: Clock) -> Finder:
+    """Raises Blocked if nobody can stand at the start or the goal."""
+    chart = _chart(task, clock)
+    return Finder(chart, *chart.spots(task.start, task.goal), walker_of(task), task.routing)
+
+
+def _chart(task: Task[Any], clock: Clock) -> Chart:
+    world, routing = task.world, task.routing
+    if isinstance(world, Terrain):
+        from planners.routes.terrain_chart import TerrainChart
+
+        return TerrainChart(world, routing.max_ground_slope, routing.walkable)
+    if isinstance(world, FloorPlan):
+        from planners.routes.plan_chart import PlanChart
+
+        cylinder = cylinder_of(task)
+        return PlanChart(world, cylinder.radius, cylinder.step)
+    from planners.routes.building_chart import BuildingChart
+    from planners.search.system import system_of
+
+    return BuildingChart(system_of(replace(task, load=None)), clock)

@@ -1,0 +1,133 @@
+"""From a task to its route, its map of costs, or its trade-off between time and energy."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from mannequin.energy.model import JOULES_PER_KCAL, Going
+from planners import costs
+from planners.clock import Clock, Progress
+from planners.costs import Cost
+from planners.results import Blocked, Status
+from planners.routes.chart import RasterChart
+from planners.routes.finder import Finder, NoRoute, finder_of
+from planners.routes.ways import Way
+from planners.tasks import Task
+from worlds.arrays import Floats
+from worlds.errors import InputError
+
+SHORTEST, LEAST_ENERGY, QUICKEST, OWN = "shortest", "least energy", "quickest", "least cost"
+HURRIES = (0.0, 0.5, 1.2, 2.5, 5.0, 10.0, 25.0)  # W for each kg of the body that a second is worth
+
+_NAMES = {"distance": SHORTEST, "energy": LEAST_ENERGY, "time": QUICKEST}
+_FIGURES = {SHORTEST: "length_m", LEAST_ENERGY: "energy_kcal", QUICKEST: "duration_s", OWN: "cost"}
+_UNITS = {"distance": ("m", 1.0), "energy": ("kcal", JOULES_PER_KCAL), "time": ("s", 1.0)}
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """What `route` found. `ways` has the way for the task's cost first, then those that it is
+    compared with, by the names "shortest", "least energy", "quickest" and "least cost"."""
+
+    task: Task[Any]
+    status: Status
+    reason: str
+    timings: Mapping[str, float] = field(default_factory=dict)  # seconds by stage
+    ways: Mapping[str, Way] = field(default_factory=dict)
+
+    @property
+    def solved(self) -> bool:
+        return self.status == "solved"
+
+    @property
+    def way(self) -> Way:
+        """The way for the task's cost."""
+        if not self.solved:
+            raise InputError(f"there is no way: the route ended as {self.status}: {self.reason}")
+        return next(iter(self.ways.values()))
+
+
+@dataclass(frozen=True, eq=False)
+class CostMap:
+    """The least cost from a start, in `unit`, without stamina; NaN where there is no way.
+
+    On a terrain or a floor plan, `values` has its rows and columns. In a mesh it has one value for
+    each of `points` (N×3).
+    """
+
+    values: np.ndarray
+    unit: str
+    points: Floats | None = None
+
+
+def route(task: Task[Any], *, compare: bool = True, progress: Progress | None = None) -> Route:
+    """Find where to walk at the least cost, or say why one cannot. Bad input raises InputError.
+
+    With `compare`, the shortest way and the one of least energy are found too.
+    """
+    clock = Clock(progress=progress)
+    try:
+        with clock.stage("prepare", "charting the ground"):
+            finder = finder_of(task, clock)
+        own = _NAMES[task.cost] if isinstance(task.cost, str) else OWN
+        wanted: dict[str, Cost] = {own: finder.walker.cost}
+        if compare:
+            wanted |= {SHORTEST: costs.distance, LEAST_ENERGY: finder.walker.model}
+        found: list[Way] = []
+        for name, cost in wanted.items():
+            with clock.stage("compare" if found else "search", f"searching: {name}"):
+                found.append(finder.way(cost))
+    except (Blocked, NoRoute) as failure:
+        return Route(task, failure.status, str(failure), dict(clock.timings))
+    # A search knows nothing of stamina, so another's way may turn out better by its measure.
+    ways = {
+        name: min([way, *found], key=lambda way: round(getattr(way, _FIGURES[name]), 6))
+        for name, way in zip(wanted, found, strict=True)
+    }
+    return Route(task, "solved", "a route was found", dict(clock.timings), ways)
+
+
+def cost_map(task: Task[Any], *, progress: Progress | None = None) -> CostMap:
+    """The task's cost from its start to everywhere. The goal plays no part."""
+    finder = _sound_finder(replace(task, goal=task.start), progress)
+    unit, scale = _UNITS[task.cost] if isinstance(task.cost, str) else ("", 1.0)
+    reached = finder.search(finder.walker.cost).costs_from(finder.start)
+    values = np.divide(reached, scale, out=np.empty(len(reached), np.float32), casting="unsafe")
+    values[(values < 0.0) | (values == np.inf)] = np.nan
+    if isinstance(finder.chart, RasterChart):
+        return CostMap(finder.chart.unpadded(values), unit)
+    nodes = np.flatnonzero(np.isfinite(values))
+    return CostMap(values[nodes], unit, finder.chart.points(nodes))
+
+
+def trade_off(task: Task[Any], *, progress: Progress | None = None) -> list[Way]:
+    """Walks that no other of them beats in both time and energy, the slowest first.
+
+    Each puts its own price on a second, and chooses both the route and the speed on every grade to
+    suit it. The task's cost and pace play no part.
+    """
+    finder, ways = _sound_finder(task, progress), []
+    for n, hurry in enumerate(np.multiply(HURRIES, task.mannequin.mass).tolist()):
+        Clock(progress=progress).say(f"trading time for energy: {n + 1} of {len(HURRIES)}")
+
+        def priced(going: Going, hurry: float = hurry) -> Floats:
+            return finder.walker.model(going) + hurry
+
+        try:
+            ways.append(replace(finder, walker=replace(finder.walker, hurry=hurry)).way(priced))
+        except NoRoute as failure:
+            raise InputError(f"there is no trade-off, since {failure}") from None
+    front: list[Way] = []
+    for way in sorted(ways, key=lambda way: (way.energy_kcal, way.duration_s)):
+        if not front or way.duration_s < front[-1].duration_s:
+            front.append(way)
+    return front
+
+
+def _sound_finder(task: Task[Any], progress: Progress | None) -> Finder:
+    try:
+        return finder_of(task, Clock(progress=progress))
+    except Blocked as blocked:
+        raise InputError(f"{blocked}; move it") from None

@@ -1,0 +1,87 @@
+"""An elevation grid as a chart (Wood, Hoffman and Wazny, section 1.1)."""
+
+import math
+
+import numpy as np
+
+from planners._kernels.field import CLOSED, RUN, Spot
+from planners._kernels.slopes import close_steep, slopes_at
+from planners.routes.chart import RasterChart
+from planners.tasks import Place
+from worlds.arrays import Floats, Ints
+from worlds.footing import MAX_SLOPE
+from worlds.terrain import Terrain
+
+FOOTING = math.tan(
+    MAX_SLOPE - math.radians(1.0)
+)  # with room for the triangles that it is walked on
+
+
+class TerrainChart(RasterChart):
+    """A cell is closed if it has no data, a closed type of ground, or a slope over `max_slope` in
+    degrees. On a `walkable` chart, so is one that is anywhere too steep for a flat foot."""
+
+    def __init__(self, terrain: Terrain, max_slope: float, walkable: bool) -> None:
+        self.terrain, self.max_slope, self.walkable = terrain, max_slope, walkable
+        factors = sorted(set(filter(math.isfinite, terrain.factors))) or [1.0]
+        self.kinds = [(factor, False) for factor in factors]
+        self._kind_of = np.array(
+            [factors.index(f) + 1 if f in factors else CLOSED for f in terrain.factors], np.uint8
+        )
+        sheer = math.tan(math.radians(max_slope))
+        super().__init__(terrain, terrain.heights, self._covered(), sheer)
+        close_steep(self.field, sheer, FOOTING if walkable else np.inf)
+
+    def why_closed(self, column: int, row: int) -> str:
+        terrain = self.terrain
+        if np.isnan(terrain.heights[row, column]):
+            return "the terrain has no data there"
+        ground = 0 if terrain.cover is None else terrain.cover[row, column]
+        if self._kind_of[ground] == CLOSED:
+            return f"the ground there is of the type {terrain.ground_types[ground]!r}"
+        slopes = self._slopes(np.array([(row + 1) * self.field.width + column + 1]))
+        mean, worst = np.degrees(np.arctan(slopes[0]))
+        if mean > self.max_slope:
+            return f"the ground there slopes by {mean:.0f}°, over max_ground_slope in [route]"
+        return f"the ground there slopes by up to {worst:.0f}°, too much for the mannequin's feet"
+
+    def why_outside(self, place: Place) -> str:
+        why = super().why_outside(place)
+        if self.terrain.crs is None:
+            return why
+        corners = self.terrain.lat_lon(self.terrain.to_world(self.terrain.corners))
+        (south, west), (north, east) = corners.min(axis=0), corners.max(axis=0)
+        return (
+            f"{why} in {self.terrain.crs_name}; for degrees, give lat from {south:.5f} to "
+            f"{north:.5f} and lon from {west:.5f} to {east:.5f}"
+        )
+
+    def barrier(self, start: Spot, goal: Spot) -> tuple[bool, str]:
+        known = np.isfinite(self.terrain.heights)
+        if not self.joined(known, start, goal):
+            return True, "cells with no data"
+        if not self.joined(known & (self._covered() != CLOSED), start, goal):
+            return True, "water, closed ground or cells with no data"
+        if self.walkable:
+            return False, "ground that is in places too steep for the mannequin's feet"
+        return True, f"ground steeper than max_ground_slope, {self.max_slope:g}°"
+
+    def remarks(self, pieces: Floats) -> list[str]:
+        column, row = np.round((pieces[1:, :2] + pieces[:-1, :2]) / 2).astype(int).T
+        steep = self._slopes(row * self.field.width + column)[:, 1] > FOOTING
+        if not steep.any():
+            return []
+        return [
+            f"{pieces[1:, RUN][steep].sum():,.0f} m cross cells that are in places too steep for "
+            "the mannequin's feet; `plan`, or walkable = true in [route], keeps off them"
+        ]
+
+    def _covered(self) -> np.ndarray:
+        if self.terrain.cover is None:
+            return np.broadcast_to(self._kind_of[0], self.terrain.heights.shape)
+        return self._kind_of[self.terrain.cover]
+
+    def _slopes(self, nodes: Ints) -> Floats:
+        slopes = np.empty((len(nodes), 2))
+        slopes_at(self.field, nodes, slopes)
+        return slopes

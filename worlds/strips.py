@@ -1,0 +1,45 @@
+"""The ground of a terrain along a line, as a mesh to walk on."""
+
+import numpy as np
+
+from worlds.arrays import Floats
+from worlds.terrain import Terrain
+from worlds.world import Color, Part, World
+
+PITCH = 1.0  # m between the mesh's vertices, at most
+MARGIN = 5.0  # m each side of the line
+GROUND_COLOR: Color = (0.56, 0.62, 0.42)
+
+
+def strip_of(terrain: Terrain, points: Floats) -> World:
+    """The bilinear ground near the line through N×2 points, without the cells that have no data.
+
+    The vertices divide the cells evenly, so the mesh has the ground's own creases.
+    """
+    sizes = terrain.cell_sizes.mean(axis=0)
+    parts = 2 * np.ceil(sizes / (2 * PITCH))  # Even, so that vertices lie on the cells' edges too.
+    line = terrain.to_cells(points) * parts
+    covered = np.append(0.0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
+    reach = np.minimum(np.ceil(MARGIN * parts / sizes), 40).astype(int)
+    stops = np.linspace(0.0, covered[-1], int(covered[-1] / reach.min() * 3) + 2)
+    centres = np.column_stack([np.interp(stops, covered, values) for values in line.T])
+    around = np.stack(np.meshgrid(*(np.arange(-n, n + 1) for n in reach)), axis=-1).reshape(-1, 2)
+    around = around[np.hypot(*(around / reach).T) <= 1.0]
+    quads = _distinct((np.floor(centres).astype(np.int64)[:, None] + around).reshape(-1, 2))[0]
+    cells = np.floor((quads + 0.5) / parts + 0.5).astype(np.int64)
+    inside = ((cells >= 0) & (cells < terrain.heights.shape[::-1])).all(axis=1)
+    quads = quads[inside][np.isfinite(terrain.heights[cells[inside, 1], cells[inside, 0]])]
+    corners, index = _distinct((quads[:, None] + ((0, 0), (1, 0), (1, 1), (0, 1))).reshape(-1, 2))
+    at = corners / parts
+    vertices = np.column_stack([terrain.to_world(at), terrain.heights_at(at)])
+    faces = index.reshape(-1, 4)[:, ((0, 1, 2), (0, 2, 3))].reshape(-1, 3)
+    a, b, _, d, e, _ = terrain.transform
+    upward = faces if a * e > b * d else faces[:, ::-1]
+    return World.from_parts([Part("ground", vertices, upward, GROUND_COLOR)])
+
+
+def _distinct(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct rows of N×2 whole numbers, and the place of each row among them."""
+    low, span = pairs.min(axis=0), np.ptp(pairs[:, 1]) + 1
+    keys, index = np.unique((pairs - low) @ (span, 1), return_inverse=True)
+    return np.column_stack(np.divmod(keys, span)) + low, index
