@@ -12,6 +12,7 @@ from worlds.io.maps.areas import inner, sharpen
 
 MAX_THIN_COLORS = 32  # in a clean picture: those that fill no area
 MAX_BLENDS = 16  # in a clean picture: pixels that look like the blend of two areas
+MAX_TIPS = 0.05  # of the edges' length: such pixels, in the colours of areas
 MIN_TREAD = 0.2  # m: a pixel this large may be a step, whatever it looks like
 
 
@@ -21,10 +22,10 @@ def read(path: Path, cell: float, riser: float, named: palette.Named) -> NDArray
         if pictures.is_deep(image):
             _check_deep(image)
         pixels = _on_white(image)
-        colors = np.unique(pixels)
+        colors = _distinct(pixels)
         if image.format in ("JPEG", "MPO") or _is_soft(pixels, colors, cell, named):
             pixels = sharpen(pixels, cell, named)
-            colors = np.unique(pixels)
+            colors = _distinct(pixels)
         return palette.look_up(pixels, colors, palette.heights_of(colors, named, riser))
     except InputError as error:
         if pictures.is_deep(image) and palette.HINT not in str(error):
@@ -40,10 +41,10 @@ def _check_deep(image: Image.Image) -> None:
 
 
 def _on_white(image: Image.Image) -> NDArray[np.uint32]:
-    page = Image.new("RGB", image.size, "white")
-    shown = pictures.rgba(image)
-    page.paste(shown, mask=shown)
-    packed = np.frombuffer(page.tobytes("raw", "BGRX"), "<u4") & np.uint32(palette.WHITE)
+    page = pictures.rgba(image)
+    if image.has_transparency_data or pictures.is_deep(image):
+        page = Image.alpha_composite(Image.new("RGBA", image.size, "white"), page)
+    packed = np.frombuffer(page.tobytes("raw", "BGRA"), "<u4") & np.uint32(palette.WHITE)
     return packed.reshape(image.height, image.width)
 
 
@@ -55,22 +56,33 @@ def _is_soft(
     meant = (shade == 0) | (shade == 255) | np.isin(colors, list(named))
     if meant.all():
         return False
-    solid = inner(pixels)
-    if len(np.setdiff1d(colors[~meant], pixels[solid])) > MAX_THIN_COLORS:
+    thin = ~meant & ~np.isin(colors, _distinct(pixels[inner(pixels)]))
+    if thin.sum() > MAX_THIN_COLORS:
         return True
     if cell >= MIN_TREAD:
         return False
     light = palette.look_up(pixels, colors, palette.channels(colors).sum(axis=1, dtype=np.int16))
-    meant = palette.look_up(pixels, colors, meant)
-    return _blends(light, meant) + _blends(light.T, meant.T) > MAX_BLENDS
+    firm = palette.look_up(pixels, colors, meant)
+    blends = _blends(light, firm) | _blends(light.T, firm.T).T
+    # A blend in a step's own grey may be the tip of that step, unless edges are full of them.
+    edges = np.count_nonzero(np.diff(light, axis=0)) + np.count_nonzero(np.diff(light, axis=1))
+    strays = np.isin(pixels[blends], colors[thin])
+    return bool(strays.sum() > MAX_BLENDS or len(strays) > MAX_BLENDS + MAX_TIPS * edges)
 
 
-def _blends(light: NDArray[np.int16], meant: NDArray[np.bool_]) -> int:
-    """How many lone pixels lie between a lighter and a darker run of their column."""
+def _blends(light: NDArray[np.int16], meant: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The lone pixels between a lighter and a darker run of their column."""
     same = light[1:] == light[:-1]
-    firm = meant.copy()
+    firm = meant.copy(order="K")
     firm[1:] |= same
     firm[:-1] |= same
     above, here, below = light[:-2], light[1:-1], light[2:]
-    between = (np.minimum(above, below) < here) & (here < np.maximum(above, below))
-    return int(np.count_nonzero(between & ~firm[1:-1] & firm[:-2] & firm[2:]))
+    blends = np.zeros_like(firm)
+    blends[1:-1] = ((above < here) == (here < below)) & ~firm[1:-1] & firm[:-2] & firm[2:]
+    return blends
+
+
+def _distinct(pixels: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    seen = np.zeros(palette.WHITE + 1, bool)  # several times faster than np.unique
+    seen[pixels] = True
+    return np.flatnonzero(seen).astype(np.uint32)

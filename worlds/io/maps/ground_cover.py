@@ -66,7 +66,8 @@ def _resample(
         middle = cover.to_world(cover.corners)[:, 0].mean()  # Longitudes may run from 0 to 360.
         points[:, 0] += 360.0 * np.round((middle - points[:, 0]) / 360.0)
     cells = cover.to_cells(points).reshape(knots.shape)
-    cells = _between(cells.swapaxes(0, 1), np.arange(shape[1]) / across[1]).swapaxes(0, 1)
+    cells = _between(cells.swapaxes(0, 1), np.arange(shape[1]) / across[1])
+    cells = np.ascontiguousarray(cells.swapaxes(0, 1))
 
     codes = np.full(shape, np.nan, np.float32)
     height, width = cover.heights.shape

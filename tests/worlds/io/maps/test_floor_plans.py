@@ -98,6 +98,13 @@ def test_named_colours_may_have_soft_edges(tmp_path, name):
     refused(read_floor_plan, path, "area of the colour #", cell=0.05)
 
 
+def test_a_large_clean_picture_is_read_pixel_by_pixel(tmp_path):
+    pixels = np.tile(house(Image.NEAREST).convert("L"), (5, 5))
+    pixels[::160, ::160] = 150
+    expected = np.select([pixels == grey for grey in (255, 200, 150, 100)], range(4), NAN)
+    assert_array_equal(heights(picture(tmp_path / "a.png", pixels), riser=1), expected)
+
+
 def test_a_single_grey_along_a_wall_is_a_fringe(tmp_path):
     path = picture(tmp_path / "a.png", np.tile([255] * 5 + [128, 0, 0, 230] + [255] * 5, (20, 1)))
     assert_array_equal(heights(path)[9], [0] * 5 + [NAN] * 3 + [0] * 6)
