@@ -1,6 +1,6 @@
 """The cost interface: what a second of walking costs."""
 
-from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
@@ -8,9 +8,13 @@ from mannequin.energy.model import EnergyModel, Going
 from worlds.arrays import Floats
 from worlds.errors import InputError
 
-# The cost per second, in any unit, of each element of a `Going`: positive while moving, and never
-# negative. An energy model is one.
-Cost = Callable[[Going], Floats]
+
+class Cost(Protocol):
+    """Any function with this signature can weight a route or a roadmap. An energy model is one."""
+
+    def __call__(self, going: Going, /) -> Floats:
+        """The cost per second, in any unit: positive while moving, and never negative."""
+
 
 COSTS = ("distance", "energy", "time")
 

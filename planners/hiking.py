@@ -28,9 +28,9 @@ def hike(task: Task[Terrain], along: Floats | None, seed: int, clock: Clock) -> 
     """
     terrain, rng, earlier = task.world, np.random.default_rng(seed), ""
     _check_scale(terrain)
-    routing = replace(task.routing, walkable=True, pace=task.pace)
+    routing = replace(task.routing, pace=task.pace)
     with clock.stage("prepare", "charting the ground"):
-        finder = finder_of(replace(task, routing=routing), clock)
+        finder = finder_of(task, clock, walkable=True)
     meshed: Task = replace(task, routing=routing)  # type: ignore[assignment]
     for attempt in range(1, MAX_ATTEMPTS + 1):
         try:
@@ -55,8 +55,7 @@ def hike(task: Task[Terrain], along: Floats | None, seed: int, clock: Clock) -> 
             return replace(outcome, seed=seed, attempts=attempt)
         earlier = f"; on the last path, {outcome}"
         _close(finder, terrain, outcome.at)
-    advice = "; route it with walkable = true in [route]" * (along is not None)
-    reason = f"the route could not be walked in {MAX_ATTEMPTS} attempts{earlier}{advice}"
+    reason = f"the route could not be walked in {MAX_ATTEMPTS} attempts{earlier}"
     return Result(meshed, "not_found", reason, seed, attempts=MAX_ATTEMPTS)
 
 

@@ -71,8 +71,7 @@ class Routing:
     method: str = "astar"
     any_angle: bool = True
     max_slope: float = 30.0  # degrees along the route, stairs apart
-    max_ground_slope: float = 45.0  # degrees of the terrain itself, even to cross it sideways
-    walkable: bool = False  # keep to terrain on which the mannequin can put a foot flat
+    max_ground_slope: float | None = None  # degrees of a terrain itself; by default, as feet allow
 
     def __post_init__(self) -> None:
         _check(self, {"method": METHODS, "pace": PACES, "when_tired": WHEN_TIRED}, _ROUTE_RANGES)

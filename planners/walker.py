@@ -5,6 +5,7 @@ Routes and the roadmap both get their weights from here.
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from worlds.arrays import Floats
 
 RISER, STAIR_GRADE = 0.17, 0.6  # m; a usual stair
 HURRIED_SPEEDS = np.geomspace(0.1, 1.96, 61)  # m/s along the ground, which a hurry chooses among
+HURRIED_GRADES = 0.01
 
 
 class Lie(NamedTuple):
@@ -50,7 +52,7 @@ class Walker:
         """In m/s on the map."""
         most = self.climbing / np.maximum(np.abs(lie.grade), 1e-9)
         if self.hurry is not None:
-            return self._hurried(lie, most, self.hurry)
+            return np.minimum(self._hurried(lie, self.hurry), most)
         if not self.tobler:
             return np.minimum(self.speed, most)
         pace = self.speed * tobler_speed(lie.grade) / tobler_speed(0.0) / lie.terrain
@@ -78,12 +80,20 @@ class Walker:
             total = total + weight * rate_of(cost, self.going(part, speed)) / speed
         return total
 
-    def _hurried(self, lie: Lie, most: Floats, hurry: float) -> Floats:
-        each = Lie(*(values[..., None] for values in np.broadcast_arrays(*lie)))
-        speeds = HURRIED_SPEEDS / np.hypot(1.0, each.grade)
-        speeds = np.minimum(speeds, np.asarray(most)[..., None])
-        prices = (rate_of(self.model, self.going(each, speeds)) + hurry) / speeds
-        return np.take_along_axis(speeds, prices.argmin(axis=-1)[..., None], axis=-1)[..., 0]
+    def _hurried(self, lie: Lie, hurry: float) -> Floats:
+        """Worked out once for each type of ground, at grades HURRIED_GRADES apart."""
+        grade, terrain, stairs = np.broadcast_arrays(*lie)
+        speeds = np.empty(grade.shape)
+        for factor, stepped in itertools.product(np.unique(terrain), np.unique(stairs)):
+            here = (terrain == factor) & (stairs == stepped)
+            below = np.unique(np.floor(grade[here] / HURRIED_GRADES))
+            each = Lie(HURRIED_GRADES * np.union1d(below, below + 1)[:, None], factor, stepped)
+            tried = HURRIED_SPEEDS / np.hypot(1.0, each.grade)
+            prices = (rate_of(self.model, self.going(each, tried)) + hurry) / tried
+            best = np.take_along_axis(tried, prices.argmin(axis=1)[:, None], axis=1)
+            if here.any():
+                speeds[here] = np.interp(grade[here], each.grade[:, 0], best[:, 0])
+        return speeds
 
 
 def walker_of(task: Task[Any]) -> Walker:

@@ -61,6 +61,9 @@ def compile_all() -> None:
     """Compile the kernels of plans and of routes ahead of their first use."""
     prepare()
     _rehearse_terrain()
+    from planners.routes.routing import route
+
+    route(_small_task(), compare=False)
 
 
 def _rehearse_terrain() -> None:
@@ -74,11 +77,15 @@ def _rehearse_terrain() -> None:
     places_of(np.zeros((1, PIECE)), np.zeros((1, 6)))
 
 
-def _rehearse() -> None:
-    """Carry a box round a screen, and call each kernel with the types of a real plan."""
+def _small_task() -> Task:
     corners = np.array([[0.0, -0.3, 0.0], [0.0, 0.3, 0.0], [0.0, 0.0, 2.0]])
     world = World.from_parts([Part("screen", corners, np.array([[0, 1, 2]]))]).with_floor(0.0)
-    task = Task(world, Place((-1, 0, 0), 0), Place((1, 0, 0), 0), Load.box((0.3, 0.4, 0.2), 1.0))
+    return Task(world, Place((-1, 0, 0), 0), Place((1, 0, 0), 0), Load.box((0.3, 0.4, 0.2), 1.0))
+
+
+def _rehearse() -> None:
+    """Carry a box round a screen, and call each kernel with the types of a real plan."""
+    task = _small_task()
     system, rng, clock = system_of(task), np.random.default_rng(0), Clock()
     start, goal = end_states(system)
     roadmap = Roadmap(

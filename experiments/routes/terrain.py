@@ -3,8 +3,9 @@
     python -m experiments.routes.terrain FOLDER
 
 The three tests have the paper's ends, but seeded hills in place of Google Earth's. Its own method
-multiplies watts by metres, and estimates by pricing the straight line to the goal. That can be too
-much, so its A* tests few nodes and returns dearer routes. Ours never overestimates.
+multiplies watts by metres, and estimates by pricing the straight line to the goal, which is no lower
+bound. On these hills that estimate, as printed, does no harm. The paper's few nodes and dearer routes
+appear once it is too high, which the doubled estimate shows. Ours never overestimates.
 """
 
 import heapq
@@ -39,7 +40,7 @@ def watt_metres(terrain, sources, targets):
     return run * PANDOLF.equation(Going(SPEED, (after - before) / run))
 
 
-def papers_search(terrain, start, goal, estimating):
+def papers_search(terrain, start, goal, greed):
     """The cells of the route, the nodes tested, and the route's weight."""
     best, before, tested, queue = {start: 0.0}, {start: None}, set(), [(0.0, start)]
     while (cell := heapq.heappop(queue)[1]) != goal:
@@ -52,7 +53,7 @@ def papers_search(terrain, start, goal, estimating):
         for other, weight, estimate in zip(map(tuple, near.tolist()), weights, estimates, strict=True):
             if other not in tested and best[cell] + weight < best.get(other, np.inf):
                 best[other], before[other] = best[cell] + weight, cell
-                heapq.heappush(queue, (best[other] + estimate * estimating, other))
+                heapq.heappush(queue, (best[other] + estimate * greed, other))
     cells = [goal]
     while before[cells[-1]] is not None:
         cells.append(before[cells[-1]])
@@ -67,8 +68,8 @@ def compare(number, plot):
     plot.imshow(terrain.heights, "gist_earth", alpha=0.7)
     plot.set_title(f"test {number + 1}")
     print(f"\ntest {number + 1}; the paper tested {reported[0]} and {reported[1]} nodes")
-    for name, estimating in (("Dijkstra", False), ("A*", True)):
-        cells, tested, weight = papers_search(terrain, start, goal, estimating)
+    for name, greed in (("Dijkstra", 0), ("A*", 1), ("A*, doubled", 2)):
+        cells, tested, weight = papers_search(terrain, start, goal, greed)
         plot.plot(*cells.T, ":", label=f"the paper's {name}")
         print(f"  the paper's {name:12} {tested:5} nodes {weight / 1000:9.1f} kW·m")
     places = map(Place, terrain.to_world(np.array([start, goal], dtype=float)))
@@ -96,7 +97,7 @@ def main(folder: Path) -> None:
     figure = Figure((15, 5.6), layout="constrained")
     for number, plot in enumerate(figure.subplots(1, len(TESTS))):
         compare(number, plot)
-    figure.legend(*plot.get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    figure.legend(*plot.get_legend_handles_labels(), loc="outside lower center", ncols=7)
     figure.savefig(folder / "terrain.png")
 
 

@@ -22,8 +22,11 @@ def _lcda(going: Going) -> Floats:
     climb = 0.34 * speed * percent * (1.0 - 1.05 ** (1.0 - 1.1 ** (percent + 32.0)))
     walking = STANDING + going.terrain * (1.94 * speed**0.43 + 0.24 * speed**4 + climb)
     running = WATTS_PER_VO2 * (RESTING_VO2 + going.terrain * _running_vo2(going))
-    loaded = 1.0 + 1.96 * (going.load_mass / going.body_mass) ** 1.36
-    return going.body_mass * loaded * _by_gait(going, walking, running)
+    return _lcda_mass(going) * _by_gait(going, walking, running)
+
+
+def _lcda_mass(going: Going) -> float:
+    return going.body_mass * (1.0 + 1.96 * (going.load_mass / going.body_mass) ** 1.36)
 
 
 def _pandolf(going: Going) -> Floats:
@@ -73,7 +76,7 @@ def _burdened(going: Going, resting: float, moving: Floats) -> Floats:
 MODELS = {
     model.name: model
     for model in (
-        EnergyModel("lcda", _lcda, "Looney et al. 2019 and 2022", (0.0, 1.96), (-0.40, 0.45)),
+        EnergyModel("lcda", _lcda, "Looney et al. 2019 and 2022", (0.0, 1.96), (-0.40, 0.45), lifted=_lcda_mass),
         EnergyModel("pandolf", _pandolf, "Pandolf 1977; Santee 2001", (0.0, 1.96), (-0.12, 0.25)),
         EnergyModel("acsm", _acsm, "ACSM; Glass and Dwyer 2007", (0.0, 5.0), (0.0, 0.25), True),
         EnergyModel("minetti", _minetti, "Minetti et al. 2002", (0.0, 5.0), (-0.45, 0.45)),

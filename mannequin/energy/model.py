@@ -46,13 +46,18 @@ class Going:
         return self.speed * self.grade / np.hypot(1.0, self.grade)
 
 
+def _whole_mass(going: Going) -> float:
+    return going.body_mass + going.load_mass
+
+
 @dataclass(frozen=True)
 class EnergyModel:
     """An `equation` for the watts of a `Going`, standing included, and the `speeds` and `grades`
     for which it holds. Call the model, not the equation.
 
-    Height beyond those grades costs its mechanical work. So does all the height of stairs, on top
-    of level walking, unless the equation `knows_stairs`. Reach costs the moment that the arms hold.
+    Height beyond those grades costs the mechanical work on the `lifted` mass. So does all the
+    height of stairs, on top of level walking, unless the equation `knows_stairs`. Reach costs the
+    moment that the arms hold.
     """
 
     name: str
@@ -61,6 +66,7 @@ class EnergyModel:
     speeds: tuple[float, float] = _ANY
     grades: tuple[float, float] = _ANY
     knows_stairs: bool = False
+    lifted: Callable[[Going], float] = _whole_mass
 
     def __call__(self, going: Going) -> Floats:
         on_stairs = going.grade if self.knows_stairs else 0.0
@@ -69,7 +75,7 @@ class EnergyModel:
         beyond = going.rising - fitted.rising
         work = beyond * np.where(beyond > 0.0, CLIMBING, -DESCENDING)
         holding = HOLDING * going.load_mass * going.reach
-        return self.equation(fitted) + (going.body_mass + going.load_mass) * work + holding
+        return self.equation(fitted) + self.lifted(going) * work + holding
 
     @property
     def described(self) -> str:

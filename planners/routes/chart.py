@@ -120,8 +120,11 @@ class RasterChart(Chart):
         """Whether some of the raster's cells join two spots, by their sides."""
         from scipy.ndimage import label
 
-        regions = np.pad(label(passable)[0], 1).ravel()
-        return bool(regions[start[2]] == regions[goal[2]] != 0)
+        columns, rows = cells_of(self.field, np.array([start[2], goal[2]])).astype(int).T - 1
+        if passable.all():
+            return True
+        first, last = label(passable)[0][rows, columns]
+        return bool(first == last != 0)
 
     def _spot(self, end: str, place: Place) -> Spot:
         at = self.raster.to_cells(np.array([place.position[:2]]))[0]

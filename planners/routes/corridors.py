@@ -6,6 +6,8 @@ query joins its ends to the backbone and takes the cheapest way along it. The di
 that way are the corridor, in which the cheapest line is found, and its corners rounded.
 """
 
+import cmath
+import math
 from dataclasses import replace
 from itertools import pairwise
 
@@ -22,8 +24,10 @@ from worlds.errors import InputError
 MAX_CELLS = 16_000_000
 COMFORT = 0.2  # m that the line keeps from a corridor's rim, where there is room
 WIDEST_CUT = 1.0  # m from a corner, at which its rounding begins
-ROUNDINGS, SHRINKINGS = 4, 4  # passes over the corners; tries at a smaller cut
-DEARER = 1.01  # than the corner, which a cut may be
+BEND = 0.1  # rad at each point of a rounded corner
+# Tried in order: the share of that cut, and how far the curve is pushed out toward the corner.
+ROUNDINGS = ((1.0, 0.0), (1.0, 1.05), (0.5, 0.0), (0.5, 1.05), (0.2, 1.05))
+DEARER = 1.01  # than the corner, which a curve may be
 
 
 class CorridorMap:
@@ -50,7 +54,8 @@ class CorridorMap:
         )
         near = np.zeros_like(self.backbone)
         near[neighbours_of(self.field, nodes)] = True  # Wide enough for diagonal moves.
-        way, expanded = _within(search, near).between(start, goal)
+        stepwise = replace(search, any_angle=False, moves=search.moves._replace(usual=0))
+        way, expanded = _within(stepwise, near).between(start, goal)
         if way is None:
             return None
         radii = np.maximum(self.clearance[way.nodes] - COMFORT, 1.5 * self.field.sizes.max())
@@ -86,32 +91,28 @@ def _within(search: Search, allowed: Bools) -> Search:
 
 
 def _rounded(search: Search, line: Line) -> Line:
-    """Chaikin's corner cutting, wherever a cut is open and costs next to nothing."""
+    """The line with a parabola at each corner, wherever one is open and costs next to nothing."""
     spots = [(x, y, n) for (x, y), n in zip(line.points.tolist(), line.nodes.tolist(), strict=True)]
-    widest = max(WIDEST_CUT / search.field.sizes.min(), 2.0)
-    for _ in range(ROUNDINGS):
-        cut = spots[:1]
-        for corner, after in pairwise(spots[1:]):
-            cut += _cut(search, cut[-1], corner, after, widest, whole=len(cut) == 1)
-        spots, widest = [*cut, spots[-1]], widest / 2
-    return line_of(spots, [0.0, *(search.side(a, *b[:2])[0] for a, b in pairwise(spots))])
+    widest, smooth = max(WIDEST_CUT / search.field.sizes.min(), 2.0), spots[:1]
+    for before, corner, after in zip(spots, spots[1:], spots[2:], strict=False):
+        arms = np.subtract([before[:2], after[:2]], corner[:2])
+        arms *= np.minimum(0.45, widest / (np.hypot(*arms.T) + 1e-12))[:, None]
+        smooth += _curve(search, smooth[-1], corner, after, arms)
+    smooth.append(spots[-1])
+    return line_of(smooth, [0.0, *(search.side(a, *b[:2])[0] for a, b in pairwise(smooth))])
 
 
-def _cut(
-    search: Search, before: Spot, corner: Spot, after: Spot, widest: float, whole: bool
-) -> list[Spot]:
-    """The two spots that replace a corner, or the corner itself. The side before it has been cut
-    at its other end already, unless it is `whole`."""
-    arms = np.subtract([before[:2], after[:2]], corner[:2])
-    lengths = np.hypot(*arms.T) + 1e-12
-    shares = np.minimum((0.25 if whole else 1 / 3, 0.25), widest / lengths)
+def _curve(search: Search, before: Spot, corner: Spot, after: Spot, arms: Floats) -> list[Spot]:
+    """The spots that replace a corner, or the corner itself. `arms` lead from it to the ends."""
     most = DEARER * (search.side(before, *corner[:2])[0] + search.side(corner, *after[:2])[0])
-    for _ in range(SHRINKINGS):
+    turn = abs(cmath.phase(-complex(*arms[1]) * complex(*arms[0]).conjugate()))
+    t = np.linspace(0.0, 1.0, math.ceil(turn / BEND) + 1)
+    for size, push in ROUNDINGS if len(t) > 2 else ():
+        points = corner[:2] + size * (np.column_stack([1.0 - t, t]) ** 2 - push / 4) @ arms
         spots, total = [before], 0.0
-        for x, y in (*(corner[:2] + shares[:, None] * arms).tolist(), after[:2]):
+        for x, y in (*points.tolist(), after[:2]):
             cost, node = search.side(spots[-1], x, y) if total < np.inf else (np.inf, 0)
             spots, total = [*spots, (x, y, node)], total + cost
         if total <= most and spots[-1][2] == after[2]:
-            return spots[1:3]
-        shares = shares / 2
+            return spots[1:-1]
     return [corner]

@@ -14,6 +14,7 @@ from planners.results import Status
 from planners.routes.chart import Chart
 from planners.routes.search import Search, moves_for
 from planners.routes.tariffs import tariff_of
+from planners.routes.terrain_chart import terrain_chart
 from planners.routes.ways import Way, way_along
 from planners.search.cylinder import cylinder_of
 from planners.settings import Routing
@@ -97,24 +98,20 @@ class Finder:
             raise NoRoute("not_found", f"no way was found past {cause}")
 
 
-def finder_of(task: Task[Any], clock: Clock) -> Finder:
-    """Raises Blocked if nobody can stand at the start or the goal."""
-    chart = _chart(task, clock)
-    return Finder(chart, *chart.spots(task.start, task.goal), walker_of(task), task.routing)
-
-
-def _chart(task: Task[Any], clock: Clock) -> Chart:
-    world, routing = task.world, task.routing
-    if isinstance(world, Terrain):
-        from planners.routes.terrain_chart import TerrainChart
-
-        return TerrainChart(world, routing.max_ground_slope, routing.walkable)
-    if isinstance(world, FloorPlan):
+def finder_of(task: Task[Any], clock: Clock, walkable: bool = False) -> Finder:
+    """Raises Blocked if nobody can stand at the start or the goal. On terrain, a `walkable` route
+    never leaves the ground where the mannequin's feet lie flat."""
+    chart: Chart
+    if isinstance(task.world, Terrain):
+        chart = terrain_chart(task, walkable)
+    elif isinstance(task.world, FloorPlan):
         from planners.routes.plan_chart import PlanChart
 
         cylinder = cylinder_of(task)
-        return PlanChart(world, cylinder.radius, cylinder.step)
-    from planners.routes.building_chart import BuildingChart
-    from planners.search.system import system_of
+        chart = PlanChart(task.world, cylinder.radius, cylinder.step)
+    else:
+        from planners.routes.building_chart import BuildingChart
+        from planners.search.system import system_of
 
-    return BuildingChart(system_of(replace(task, load=None)), clock)
+        chart = BuildingChart(system_of(replace(task, load=None)), clock)
+    return Finder(chart, *chart.spots(task.start, task.goal), walker_of(task), task.routing)

@@ -8,9 +8,11 @@ import numpy as np
 from matplotlib import colormaps, patheffects
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.collections import LineCollection
 from matplotlib.colors import LightSource, LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from planners.routes.routing import CostMap, Route
@@ -182,23 +184,20 @@ def _draw_ways(
     for order, (name, way) in enumerate(route.ways.items()):
         line, color = project(way.path[:, :2]), color_of(name)
         shown = (way.path[:, 2:] >= within[0]) & (way.path[:, 2:] <= within[1])
-        label = f"{name}: {way.length_m:,.1f} m, {way.energy_kcal:,.1f} kcal"
+        label = f"{name}: {way.length_m:,.1f} m, {way.energy_kcal:,.2f} kcal"
         plot.plot(*line.T, color=color, lw=0.8, alpha=0.35)
         style: dict[str, Any] = {"ls": "--"} if order else {"path_effects": outline}
         plot.plot(*np.where(shown, line, np.nan).T, color=color, lw=2.0, label=label, **style)
     if route.solved and len(discs := route.way.corridor):
         discs = discs[:: math.ceil(len(discs) / MOST_DISCS)]
         centres = project(discs[:, :2])
-        x, y = (
-            2 * np.hypot(*(project(discs[:, :2] + discs[:, 3:] * axis) - centres).T)
-            for axis in np.eye(2)
+        x, y = (project(discs[:, :2] + discs[:, 3:] * axis) - centres for axis in np.eye(2))
+        circles = (
+            Path.unit_circle().transformed(Affine2D().scale(*size).translate(*centre))
+            for centre, size in zip(centres, np.hypot(x, y), strict=True)
         )
-        paint: dict[str, Any] = {
-            "offset_transform": plot.transData,
-            "color": "#cfe6f7",
-            "alpha": 0.5,
-        }
-        plot.add_collection(EllipseCollection(x, y, 0, units="xy", offsets=centres, **paint))
+        union = Path.make_compound_path(*circles)
+        plot.add_patch(PathPatch(union, color="#2b8cd6", alpha=0.18, lw=0, label="corridor"))
         plot.plot(*centres.T, color="0.35", lw=0.8, label="backbone")
     ends = project(np.array([route.task.start.position[:2], route.task.goal.position[:2]]))
     for end, name, marker, color in zip(

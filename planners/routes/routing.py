@@ -90,8 +90,11 @@ def route(task: Task[Any], *, compare: bool = True, progress: Progress | None = 
 
 
 def cost_map(task: Task[Any], *, progress: Progress | None = None) -> CostMap:
-    """The task's cost from its start to everywhere. The goal plays no part."""
-    finder = _sound_finder(replace(task, goal=task.start), progress)
+    """The task's cost from its start to everywhere, over the ground that its route may use."""
+    try:
+        finder = finder_of(task, Clock(progress=progress))
+    except Blocked:
+        finder = _sound_finder(replace(task, goal=task.start), progress)
     unit, scale = _UNITS[task.cost] if isinstance(task.cost, str) else ("", 1.0)
     reached = finder.search(finder.walker.cost).costs_from(finder.start)
     values = np.divide(reached, scale, out=np.empty(len(reached), np.float32), casting="unsafe")
@@ -106,13 +109,13 @@ def trade_off(task: Task[Any], *, progress: Progress | None = None) -> list[Way]
     """Walks that no other of them beats in both time and energy, the slowest first.
 
     Each puts its own price on a second, and chooses both the route and the speed on every grade to
-    suit it. The task's cost and pace play no part.
+    suit it. One more keeps the task's pace, which may spare its stamina better.
     """
     finder, ways = _sound_finder(task, progress), []
-    for n, hurry in enumerate(np.multiply(HURRIES, task.mannequin.mass).tolist()):
-        Clock(progress=progress).say(f"trading time for energy: {n + 1} of {len(HURRIES)}")
+    for n, hurry in enumerate([None, *np.multiply(HURRIES, task.mannequin.mass).tolist()]):
+        Clock(progress=progress).say(f"trading time for energy: {n} of {len(HURRIES)}")
 
-        def priced(going: Going, hurry: float = hurry) -> Floats:
+        def priced(going: Going, hurry: float = hurry or 0.0) -> Floats:
             return finder.walker.model(going) + hurry
 
         try:

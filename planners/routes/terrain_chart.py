@@ -1,13 +1,16 @@
 """An elevation grid as a chart (Wood, Hoffman and Wazny, section 1.1)."""
 
+import contextlib
 import math
 
 import numpy as np
 
 from planners._kernels.field import CLOSED, RUN, Spot
 from planners._kernels.slopes import close_steep, slopes_at
+from planners.results import Blocked
 from planners.routes.chart import RasterChart
-from planners.tasks import Place
+from planners.settings import Routing
+from planners.tasks import Place, Task
 from worlds.arrays import Floats, Ints
 from worlds.footing import MAX_SLOPE
 from worlds.terrain import Terrain
@@ -15,6 +18,7 @@ from worlds.terrain import Terrain
 FOOTING = math.tan(
     MAX_SLOPE - math.radians(1.0)
 )  # with room for the triangles that it is walked on
+SCRAMBLE = 45.0  # degrees: the steepest ground to cross, where no easier way exists
 
 
 class TerrainChart(RasterChart):
@@ -73,7 +77,7 @@ class TerrainChart(RasterChart):
             return []
         return [
             f"{pieces[1:, RUN][steep].sum():,.0f} m cross cells that are in places too steep for "
-            "the mannequin's feet; `plan`, or walkable = true in [route], keeps off them"
+            "the mannequin's feet, so `plan` cannot be relied on to walk this route"
         ]
 
     def _covered(self) -> np.ndarray:
@@ -85,3 +89,19 @@ class TerrainChart(RasterChart):
         slopes = np.empty((len(nodes), 2))
         slopes_at(self.field, nodes, slopes)
         return slopes
+
+
+def terrain_chart(task: Task[Terrain], walkable: bool) -> TerrainChart:
+    """The walkable chart, unless the task sets its own limits or that chart does not join its ends."""
+    routing = task.routing
+    limit = routing.max_ground_slope or max(SCRAMBLE, routing.max_slope)
+    if walkable:
+        return TerrainChart(task.world, limit, True)
+    if routing.max_ground_slope is None and routing.max_slope <= Routing.max_slope:
+        chart = TerrainChart(task.world, limit, True)
+        with contextlib.suppress(Blocked):
+            ends = chart.spots(task.start, task.goal)
+            if chart.joined(chart.unpadded(chart.field.kind) != CLOSED, *ends):
+                return chart
+        del chart  # before the next is made, as each is as large as the terrain
+    return TerrainChart(task.world, limit, False)

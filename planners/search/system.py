@@ -17,7 +17,7 @@ from mannequin._kernels.holding import Grip
 from mannequin.gait.course import Burden, Course
 from mannequin.gait.pace import top_speeds
 from mannequin.grip import grip_of
-from planners._kernels.edges import first_free, reach_of, slide_weight
+from planners._kernels.edges import first_free, reach_of, slide_weight, weigh_all
 from planners._kernels.steering import PIECE
 from planners._kernels.survey import GAITS, MAX_STRETCHES, Ground, lie_at, underfoot
 from planners._kernels.sweeps import STRETCH
@@ -26,12 +26,13 @@ from planners.search.cylinder import cylinder_of
 from planners.search.prices import prices_of
 from planners.tasks import Task
 from planners.walker import Walker, walker_of
-from worlds.arrays import Floats
+from worlds.arrays import Floats, Ints
 from worlds.index import index_of
 from worlds.surface import room_of, surface_of
 
 TIP_SPEED = 1.6  # m/s: the most at which a turn may swing the far end of the load
 SLOWER = 0.95
+WARINESS = 0.4  # more than the grid's bias and the guide's greed can take from a way round
 EASY_GRADE, EASY_BUMP = 0.15, 0.005  # and m: ground on which one can stand facing any way
 
 
@@ -53,6 +54,12 @@ class System:
         """The same system, in which each metre within `radius` of a point costs `price` more."""
         marks = np.vstack([self.ground.marks, [*at[:3], radius, price]])
         return replace(self, ground=self.ground._replace(marks=marks))
+
+    def warier(self) -> System:
+        """The same system, whose guide makes more of slopes and steps than the cost does."""
+        level = self.outline[:GAITS, self.outline.shape[1] // 2, None]
+        extra = np.abs(self.outline - np.tile(level, (2, 1)))
+        return replace(self, outline=self.outline + WARINESS * extra)
 
     def slower(self) -> System:
         """The same system with lower limits, which makes for shorter and different steps."""
@@ -87,6 +94,14 @@ class System:
         reach = np.empty(len(states))
         reach_of(self.grip.neutral, states, reach)
         return reach
+
+    def outline_weight(self, states: Floats, modes: Ints) -> float:
+        """The weight of a path by the prices of `outline`."""
+        nodes, weights = np.arange(len(modes)), np.empty((len(modes), 2))
+        edges = np.column_stack([nodes, nodes + 1, modes])
+        ground = self.ground._replace(per_metre=self.outline)
+        weigh_all(ground, self.grip.neutral, states, edges, weights)
+        return float(weights[:, 0].sum())
 
     def slide_weight(self, a: Floats, b: Floats) -> float:
         """The weight of the straight line between two states; infinite unless it is free."""

@@ -23,6 +23,7 @@ from worlds.arrays import Bools, Floats
 SECOND_OPINIONS, SECOND_OPINION_SAMPLES = 4, 4000
 SECOND_OPINION_NODES = 32  # on all of them together: long paths get fewer
 DETOURS = 3  # searches for a way round steps, slopes and low headroom
+RETURNS, OFF_ROUTE = 12, 0.6  # searches for a way nearer to a given route; m that are near enough
 SLOPED = 0.003  # m from one point of a timing grid to the next
 
 
@@ -61,6 +62,8 @@ def find_path(
 
         return optimise(system, search(system, start, goal, rng, clock), rng, clock)
     best = optimise(system, _first_path(system, start, goal, roadmap, rng, clock), rng, clock)
+    if system.along is not None and not len(system.ground.marks):
+        return _back_to_route(system, best, rng, clock)
     # The optimiser seldom changes how a tight place is passed, but another search may.
     optimised = system.task.settings.optimisation_rounds > 0
     for _ in range(min(SECOND_OPINIONS, SECOND_OPINION_NODES // len(best.states)) * optimised):
@@ -73,25 +76,44 @@ def find_path(
     return _round_obstacles(system, best, rng, clock) if optimised else best
 
 
-def _round_obstacles(system: System, best: Path, rng: np.random.Generator, clock: Clock) -> Path:
-    """A path that is no heavier. The first way that a roadmap finds may lead over stairs or under
-    a beam that is cheaper to go round, and the optimiser cannot slide a path off either."""
-    path, closed, start, goal = best, system, best.states[0], best.states[-1]
-    for _ in range(DETOURS):
-        if not len(pieces := pieces_of(path.states, path.modes)):
-            break
-        relief = relief_of(system.ground, pieces, lay_grid(pieces, system.limits))
-        uneven = (relief[:, ON_STEPS] > 0.0) | (np.abs(np.gradient(relief[:, LEVEL])) > SLOPED)
-        hard = relief[uneven | (relief[:, HEADROOM] < np.inf), : LEVEL + 1]
-        if not len(hard):
-            break
+def _back_to_route(system: System, path: Path, rng: np.random.Generator, clock: Clock) -> Path:
+    """A path that takes no short cut far from the route that it is to keep along."""
+    start, goal = path.states[0], path.states[-1]
+    for _ in range(RETURNS):
         try:
-            closed = close_off_guide(closed, hard, start, goal, clock)
+            places = _relief(system, path)[:, : LEVEL + 1]
+            system = close_off_guide(system, places, start, goal, clock, OFF_ROUTE)
+            other = prm.query(system, start, goal, None, rng, clock, SECOND_OPINION_SAMPLES)
+        except NotFound:
+            break
+        path = optimise(system, other, rng, clock)
+    return path
+
+
+def _relief(system: System, path: Path) -> Floats:
+    pieces = pieces_of(path.states, path.modes)
+    if not len(pieces):
+        raise NotFound("the path goes nowhere")
+    return relief_of(system.ground, pieces, lay_grid(pieces, system.limits))
+
+
+def _round_obstacles(system: System, best: Path, rng: np.random.Generator, clock: Clock) -> Path:
+    """A path that is no dearer. The first way that a roadmap finds may lead over stairs or under
+    a beam that is cheaper to go round, and the optimiser cannot slide a path off either."""
+    path, closed, start, goal = best, system.warier(), best.states[0], best.states[-1]
+    for _ in range(DETOURS):
+        try:
+            relief = _relief(system, path)
+            sloped = np.abs(np.gradient(relief[:, LEVEL])) > SLOPED
+            hard = sloped | (relief[:, ON_STEPS] > 0.0) | (relief[:, HEADROOM] < np.inf)
+            if not hard.any():
+                break
+            closed = close_off_guide(closed, relief[hard, : LEVEL + 1], start, goal, clock)
             path = prm.query(closed, start, goal, None, rng, clock, SECOND_OPINION_SAMPLES)
         except NotFound:
             break
         path = optimise(closed, path, rng, clock)
-        best = min(best, path, key=lambda path: path.weight)
+        best = min(best, path, key=lambda path: system.outline_weight(path.states, path.modes))
     return best
 
 
