@@ -87,7 +87,9 @@ def test_directed_energy_over_mountains(benchmark, report, search):
 
     benchmark.group = "directed energy"
     spent = benchmark.pedantic(kcal, rounds=ROUNDS, warmup_rounds=1)
-    report(f"Energy over mountains, {search}: {benchmark.stats.stats.median:.2f} s, {spent:.0f} kcal")
+    report(
+        f"Energy over mountains, {search}: {benchmark.stats.stats.median:.2f} s, {spent:.0f} kcal"
+    )
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
@@ -106,4 +108,6 @@ def test_memory_on_a_large_grid(benchmark, report, tmp_path, options):
     output = benchmark.pedantic(subprocess.check_output, (command,), {"text": True})
     assert output.startswith("solved")
     seconds, peak = benchmark.stats.stats.median, int(output.split()[-1]) / 1024
-    report(f"`mannequin {' '.join(['route', *options])}` on {LARGE}²: {seconds:.0f} s, {peak:.0f} MB")
+    report(
+        f"`mannequin {' '.join(['route', *options])}` on {LARGE}²: {seconds:.0f} s, {peak:.0f} MB"
+    )

@@ -51,8 +51,12 @@ def compare_rooms(folder: Path) -> None:
         for label, (cost, routing) in VARIANTS.items():
             way = route(replace(task, cost=cost, routing=routing), compare=False).way
             plot.plot(*way.path[:, :2].T, ":" if "corridor" in label else "-", label=label)
-            print(f"{name:12} {label:20} {way.length_m:7.1f} {way.climb_m:6.2f} {way.energy_kcal:6.2f}")
-    figure.legend(*plot.get_legend_handles_labels(), loc="outside lower center", ncols=len(VARIANTS))
+            print(
+                f"{name:12} {label:20} {way.length_m:7.1f} {way.climb_m:6.2f} {way.energy_kcal:6.2f}"
+            )
+    figure.legend(
+        *plot.get_legend_handles_labels(), loc="outside lower center", ncols=len(VARIANTS)
+    )
     figure.savefig(folder / "stairs.png")
 
 

@@ -50,7 +50,9 @@ def papers_search(terrain, start, goal, greed):
         near = MOVES + cell
         near = near[((near >= 0) & (near < terrain.heights.shape[::-1])).all(axis=1)]
         weights, estimates = watt_metres(terrain, cell, near), watt_metres(terrain, near, goal)
-        for other, weight, estimate in zip(map(tuple, near.tolist()), weights, estimates, strict=True):
+        for other, weight, estimate in zip(
+            map(tuple, near.tolist()), weights, estimates, strict=True
+        ):
             if other not in tested and best[cell] + weight < best.get(other, np.inf):
                 best[other], before[other] = best[cell] + weight, cell
                 heapq.heappush(queue, (best[other] + estimate * greed, other))

@@ -76,7 +76,14 @@ def _burdened(going: Going, resting: float, moving: Floats) -> Floats:
 MODELS = {
     model.name: model
     for model in (
-        EnergyModel("lcda", _lcda, "Looney et al. 2019 and 2022", (0.0, 1.96), (-0.40, 0.45), lifted=_lcda_mass),
+        EnergyModel(
+            "lcda",
+            _lcda,
+            "Looney et al. 2019 and 2022",
+            (0.0, 1.96),
+            (-0.40, 0.45),
+            lifted=_lcda_mass,
+        ),
         EnergyModel("pandolf", _pandolf, "Pandolf 1977; Santee 2001", (0.0, 1.96), (-0.12, 0.25)),
         EnergyModel("acsm", _acsm, "ACSM; Glass and Dwyer 2007", (0.0, 5.0), (0.0, 0.25), True),
         EnergyModel("minetti", _minetti, "Minetti et al. 2002", (0.0, 5.0), (-0.45, 0.45)),

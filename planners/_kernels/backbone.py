@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from planners._kernels.field import Field, beside, cell_of, is_open
+from planners._kernels.field import Field, beside, cell_of, is_open, widened
 from worlds._kernels.compile import inline, inner, kernel
 from worlds.arrays import Floats, Ints
 
@@ -39,7 +39,7 @@ def grow_discs(
             if not queued[nodes[n]]:
                 queue[size], queued[nodes[n]], size = nodes[n], True, size + 1
     while size:
-        node, head, size = int(queue[head]), (head + 1) % count, size - 1
+        node, head, size = widened(queue[head]), (head + 1) % count, size - 1
         queued[node], n = False, disc[node]
         for di, dj in RING:
             near = beside(field, node, di, dj)

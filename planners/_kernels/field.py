@@ -42,15 +42,21 @@ class Tariff(NamedTuple):
     """For each kind of ground: the cost of a metre on the map at each grade, and the steepest."""
 
     per_metre: Floats  # kinds × GRADES
-    level: Floats
+    least: Floats  # of each row; on a level field, every grade has that price
     steepest: Floats
-    cheapest: float
+    cheapest: float  # of all
+
+
+@inline
+def widened(node: np.int32) -> int:
+    """numba's `int` keeps a narrow type, and each callee would be compiled for that too."""
+    return int(np.int64(node))
 
 
 @inline
 def beside(field: Field, node: int, di: int, dj: int) -> int:
     if len(field.links):
-        return int(field.links[node, 4 + 3 * dj + di])
+        return widened(field.links[node, 4 + 3 * dj + di])
     return node + dj * field.width + di
 
 
@@ -64,15 +70,15 @@ def cell_of(field: Field, node: int) -> tuple[int, int]:
 
 @inline
 def is_open(field: Field, node: int) -> bool:
-    return field.kind[node] != CLOSED
+    return field.kind[np.uintp(node)] != CLOSED
 
 
 @inline
 def price(tariff: Tariff, kind: int, grade: float) -> float:
     at = (grade + STEEPEST) * ((GRADES - 1) / (2.0 * STEEPEST))
     k = min(int(at), GRADES - 2)
-    low = tariff.per_metre[kind, k]
-    return low + (tariff.per_metre[kind, k + 1] - low) * (at - k)
+    low = tariff.per_metre[kind, np.uintp(k)]
+    return low + (tariff.per_metre[kind, np.uintp(k + 1)] - low) * (at - k)
 
 
 @inline
@@ -84,8 +90,12 @@ def _side(offset: float) -> int:
 def _height_at(field: Field, node: int, row: int, u: float, v: float) -> float:
     """The ground at an offset from a node's centre; NaN toward a closed one, or on a sheer face."""
     di, dj, own = _side(u), _side(v), np.float64(field.height[node])
-    u, v, rise, weights = abs(u), abs(v), 0.0, 1.0
+    if di == dj == 0:
+        return own
+    u, v, rise, weights = abs(u * di), abs(v * dj), 0.0, 1.0
     for a, b, weight in ((di, 0, u * (1.0 - v)), (0, dj, (1.0 - u) * v), (di, dj, u * v)):
+        if weight <= TINY * TINY:
+            continue
         near = beside(field, node, a, b)
         apart = (a * field.sizes[row, 0]) ** 2 + (b * field.sizes[row, 1]) ** 2
         if is_open(field, near) and not (field.height[near] - own) ** 2 > apart * field.sheer**2:

@@ -41,6 +41,13 @@ def _worst_slope(field: Field, node: int, row: int) -> float:
     return worst
 
 
+@inline
+def _is_steep(field: Field, node: int, row: int, mean: float, worst: float) -> bool:
+    if _mean_slope(field, node, row) > mean * mean:
+        return True
+    return worst < np.inf and _worst_slope(field, node, row) > worst * worst
+
+
 @leaf
 def close_steep(field: Field, mean: float, worst: float) -> None:
     """Close the cells that have no height, or whose mean or worst gradient is over these."""
@@ -48,8 +55,7 @@ def close_steep(field: Field, mean: float, worst: float) -> None:
         for node in range(row * field.width, (row + 1) * field.width):
             if field.kind[node] != CLOSED and (
                 math.isnan(field.height[node])
-                or _mean_slope(field, node, row) > mean * mean
-                or (worst < np.inf and _worst_slope(field, node, row) > worst * worst)
+                or (not field.level and _is_steep(field, node, row, mean, worst))
             ):
                 field.kind[node] = CLOSED
 

@@ -9,28 +9,31 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy import uintp  # An unsigned index spares numba its check for negative ones.
 
-from planners._kernels.field import Field, Tariff, beside, cell_of, price, trace
-from worlds._kernels.compile import inline, leaf
+from planners._kernels.field import Field, Tariff, beside, cell_of, price, trace, widened
+from planners._kernels.prefetch import prefetch
+from worlds._kernels.compile import inline, inner, leaf
+from worlds._kernels.vectors import Vec
 from worlds.arrays import Floats, Ints
 
 BUCKETS = 4096  # in a ring; a key beyond it is queued early, which does no harm
 SHUT = -1.0  # the cost of a closed node, so that nothing improves on it
 NONE = -1
-NEAR_MOVES = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
-BUCKET, WAITING, FREE, USED, EXPANDED = range(5)  # in `counts`
-NODE, NEXT = range(2)  # an entry's row
-HEAD, TAIL = range(2)  # a bucket's
+BUCKET, WAITING, FREE, EXPANDED = range(4)  # in `counts`
 
 
 class Wave(NamedTuple):
-    """A search in progress."""
+    """A search in progress. Each bucket is a chain of entries that hangs from the entry of its own
+    number, and the free entries are another chain."""
 
     cost: Floats  # a node each
     parent: np.ndarray  # int32, a node each, where it has a cost
-    buckets: np.ndarray  # int32, BUCKETS×2
-    entries: np.ndarray  # int32, E×2
-    queued_at: Floats  # E: the cost with which each entry was queued
+    last: np.ndarray  # int32, a bucket each: the end of its chain
+    after: np.ndarray  # int32, an entry each: the next in its chain
+    nodes: np.ndarray  # int32, an entry each
+    queued_at: Floats  # an entry each: the cost that its node had then
     counts: Ints
     per_cost: float  # buckets for each unit of cost
 
@@ -72,56 +75,90 @@ def _reach(
     field: Field, wave: Wave, aim: Aim, node: int, i: int, j: int, cost: float, parent: int
 ) -> None:
     """Give a node a lower cost, and queue it."""
-    counts = wave.counts
-    wave.cost[node], wave.parent[node] = cost, parent
-    key = cost + _estimate(aim, i, j, field.height[node]) if len(aim.bounds) else cost
-    ahead = min(max(key * wave.per_cost - counts[BUCKET], 0.0), BUCKETS - 1.0)
-    bucket = (counts[BUCKET] + int(ahead)) & (BUCKETS - 1)
-    entry = counts[FREE]
-    if entry == NONE:
-        entry = counts[USED]
-        counts[USED] += 1
-    else:
-        counts[FREE] = wave.entries[entry, NEXT]
-    wave.entries[entry, NODE], wave.entries[entry, NEXT], wave.queued_at[entry] = node, NONE, cost
-    if wave.buckets[bucket, HEAD] == NONE:
-        wave.buckets[bucket, HEAD] = entry
-    else:
-        wave.entries[wave.buckets[bucket, TAIL], NEXT] = entry
-    wave.buckets[bucket, TAIL] = entry
-    counts[WAITING] += 1
+    counts, at = wave.counts, uintp(node)
+    wave.cost[at], wave.parent[at] = cost, parent
+    key = cost + _estimate(aim, i, j, field.height[at]) if len(aim.bounds) else cost
+    ahead = min(max(int(key * wave.per_cost) - counts[BUCKET], 0), BUCKETS - 1)
+    bucket = uintp((counts[BUCKET] + ahead) & (BUCKETS - 1))
+    entry = uintp(counts[FREE])
+    counts[FREE], counts[WAITING] = wave.after[entry], counts[WAITING] + 1
+    wave.nodes[entry], wave.after[entry], wave.queued_at[entry] = node, NONE, cost
+    wave.after[uintp(wave.last[bucket])], wave.last[bucket] = entry, entry
 
 
 @inline
-def _near_moves(field: Field, tariff: Tariff, wave: Wave, aim: Aim, node: int) -> bool:
-    """Try the eight neighbours; says whether one was too steep."""
-    (i, j), so_far, own, refused = cell_of(field, node), wave.cost[node], field.kind[node], False
-    across, along = field.sizes[j, 0], field.sizes[j, 1]
-    diagonal = math.sqrt(across * across + along * along)
-    for di, dj in NEAR_MOVES:
+def _promising(field: Field, tariff: Tariff, wave: Wave, node: int, runs: Vec) -> int:
+    """A bit for each of the 3 × 3 nodes round one that a move from it may improve. There is no
+    branch on the costs, which a processor could not predict, and so the loads overlap."""
+    so_far, own = wave.cost[uintp(node)], tariff.least[field.kind[uintp(node)]]
+    better = shut = 0
+    for k in range(9):
+        di, dj = k % 3 - 1, k // 3 - 1
+        near = uintp(beside(field, node, di, dj))
+        run = runs[0] if dj == 0 else runs[1] if di == 0 else runs[2]
+        better |= (
+            int(so_far + 0.5 * run * (own + tariff.least[field.kind[near]]) < wave.cost[near]) << k
+        )
+        shut |= int(wave.cost[near] == SHUT) << k
+    # A diagonal move passes between two neighbours, and needs both.
+    up_down, left_right = shut & 0b010_000_010, shut & 0b000_101_000
+    return better & ~(up_down << 1 | up_down >> 1 | left_right << 3 | left_right >> 3)
+
+
+@inline
+def _near_moves(field: Field, tariff: Tariff, wave: Wave, aim: Aim, node: int) -> None:
+    (i, j), here = cell_of(field, node), uintp(node)
+    across, along = field.sizes[uintp(j), 0], field.sizes[uintp(j), 1]
+    runs = (across, along, math.sqrt(across * across + along * along))
+    so_far, own, left = (
+        wave.cost[here],
+        field.kind[here],
+        _promising(field, tariff, wave, node, runs),
+    )
+    while left:
+        k = trailing_zeros(left)
+        left &= left - 1
+        dj = (k > 2) + (k > 5) - 1
+        di = k - 3 * dj - 4
         near = beside(field, node, di, dj)
-        if wave.cost[near] <= so_far:
-            continue
-        run, kind = across if dj == 0 else along if di == 0 else diagonal, field.kind[near]
+        run, kind = runs[0] if dj == 0 else runs[1] if di == 0 else runs[2], field.kind[uintp(near)]
         if field.level:
-            rate = tariff.level[own] + tariff.level[kind]
+            rate = tariff.least[own] + tariff.least[kind]
         else:
-            grade = (np.float64(field.height[near]) - field.height[node]) / run
+            grade = (np.float64(field.height[uintp(near)]) - field.height[here]) / run
             if abs(grade) > max(tariff.steepest[own], tariff.steepest[kind]):
-                refused = True
                 continue
             rate = price(tariff, own, grade) + price(tariff, kind, grade)
         cost = so_far + 0.5 * run * rate
-        if cost < wave.cost[near] and (
-            di * dj == 0
-            or min(wave.cost[beside(field, node, di, 0)], wave.cost[beside(field, node, 0, dj)])
-            > SHUT
-        ):
+        if cost < wave.cost[uintp(near)]:
             _reach(field, wave, aim, near, i + di, j + dj, cost, node)
-    return refused
+
+
+@inner
+def _is_hemmed(field: Field, tariff: Tariff, node: int) -> bool:
+    """Whether the limit on slope refuses a move to a neighbour."""
+    j = cell_of(field, node)[1]
+    for k in range(9):
+        di, dj = k % 3 - 1, k // 3 - 1
+        rise = field.height[beside(field, node, di, dj)] - field.height[node]
+        squared = (di * field.sizes[j, 0]) ** 2 + (dj * field.sizes[j, 1]) ** 2
+        if rise * rise > squared * tariff.steepest[field.kind[node]] ** 2:
+            return True
+    return False
 
 
 @inline
+def _fetch_round(field: Field, wave: Wave, node: int) -> None:
+    """Ask for the rows round a node ahead of its turn. A large search mostly waits for memory."""
+    for row in (node - field.width, node, node + field.width):
+        prefetch(wave.cost, row)
+        prefetch(wave.parent, row)
+        prefetch(field.kind, row)
+        if not field.level:
+            prefetch(field.height, row)
+
+
+@inner
 def _far_moves(
     field: Field, tariff: Tariff, wave: Wave, aim: Aim, node: int, offsets: Ints
 ) -> None:
@@ -159,25 +196,31 @@ def seed(field: Field, wave: Wave, aim: Aim, nodes: Ints, costs: Floats) -> None
 def spread(field: Field, tariff: Tariff, wave: Wave, aim: Aim, moves: Moves, most: int) -> bool:
     """Expand up to `most` nodes, or until the entries run low. Says whether the search is over."""
     counts, last = wave.counts, wave.counts[EXPANDED] + most
+    room = len(wave.nodes) - BUCKETS - 9 - len(moves.offsets)
     while counts[WAITING]:
         bucket = counts[BUCKET] & (BUCKETS - 1)
-        entry = wave.buckets[bucket, HEAD]
-        if entry == NONE:
+        if wave.after[bucket] == NONE:
             counts[BUCKET] += 1
             for k in range(len(aim.targets)):
                 if (wave.cost[aim.targets[k]] + aim.tails[k]) * wave.per_cost < counts[BUCKET]:
                     return True
             continue
-        if counts[EXPANDED] == last or counts[USED] + 8 + len(moves.offsets) > len(wave.entries):
+        if counts[EXPANDED] == last or counts[WAITING] > room:
             return False
-        node = int(wave.entries[entry, NODE])
-        wave.buckets[bucket, HEAD] = wave.entries[entry, NEXT]
-        wave.entries[entry, NEXT], counts[FREE] = counts[FREE], entry
+        entry = uintp(wave.after[bucket])
+        node, following = widened(wave.nodes[entry]), wave.after[entry]
+        wave.after[bucket], wave.after[entry], counts[FREE] = following, counts[FREE], entry
         counts[WAITING] -= 1
-        if wave.queued_at[entry] == wave.cost[node]:
+        if following == NONE:
+            wave.last[bucket] = bucket
+        elif not len(field.links):
+            _fetch_round(field, wave, widened(wave.nodes[uintp(following)]))
+        if wave.queued_at[entry] == wave.cost[uintp(node)]:
             counts[EXPANDED] += 1
-            refused = _near_moves(field, tariff, wave, aim, node)
-            count = len(moves.offsets) if refused else moves.usual
+            _near_moves(field, tariff, wave, aim, node)
+            count = moves.usual
+            if count < len(moves.offsets) and _is_hemmed(field, tariff, node):
+                count = len(moves.offsets)
             if count:
                 _far_moves(field, tariff, wave, aim, node, moves.offsets[:count])
     return True

@@ -159,8 +159,7 @@ def _draw_cells(plot: Axes, points: Floats, values: Floats, scale: ScalarMappabl
         image = np.full((row.max() + 1, column.max() + 1), np.nan, np.float32)
         image[row, column] = values
         right, top = low + CELL * np.array(image.shape[::-1])
-        plot.imshow(scale.to_rgba(image), origin="lower", extent=(low[0], right, low[1], top)
-        )
+        plot.imshow(scale.to_rgba(image), origin="lower", extent=(low[0], right, low[1], top))
 
 
 def _section(world: World, height: float) -> Floats:

@@ -9,9 +9,19 @@ import numpy as np
 from planners._kernels import wavefront
 from planners._kernels.field import CLOSED, Field, Spot, Tariff, Z, trace_line
 from planners._kernels.tightening import Line, prune, relax, split
-from planners._kernels.wavefront import BUCKETS, EXPANDED, NONE, SHUT, USED, Aim, Moves, Wave
+from planners._kernels.wavefront import (
+    BUCKETS,
+    EXPANDED,
+    NONE,
+    SHUT,
+    WAITING,
+    FREE,
+    Aim,
+    Moves,
+    Wave,
+)
 from planners.routes.chart import cells_of
-from planners.routes.tariffs import lower_bounds
+from planners.routes.tariffs import level_price, lower_bounds
 from worlds.arrays import Floats, Ints
 
 SLICE = 1_000_000  # nodes between two chances to interrupt
@@ -109,7 +119,7 @@ class Search:
 
     @property
     def _level_cell(self) -> float:
-        return float(self.tariff.level.min() * self.field.sizes.min())
+        return level_price(self.tariff) * float(self.field.sizes.min())
 
     def _round(self, end: Spot, inward: bool) -> tuple[Ints, Floats]:
         """The nodes that a straight line joins to an end, and the lines' costs."""
@@ -130,24 +140,24 @@ class Search:
         return rows[:, 0].astype(np.int64), rows[:, 1].copy()
 
     def _spread(self, start: Spot, aim: Aim) -> Wave:
-        field, entries = self.field, 1 << 16
+        field = self.field
         # An estimate makes many keys nearly equal, and only narrow buckets keep them in order.
         width = max(self.tariff.cheapest * field.sizes.min(), 0.25 * self._level_cell)
         wave = Wave(
             cost=np.where(field.kind == CLOSED, SHUT, np.inf),
             parent=np.empty(len(field.kind), np.int32),
-            buckets=np.full((BUCKETS, 2), NONE, np.int32),
-            entries=np.empty((entries, 2), np.int32),
-            queued_at=np.empty(entries),
-            counts=np.array([0, 0, NONE, 0, 0]),
+            last=np.arange(BUCKETS, dtype=np.int32),
+            after=np.full(BUCKETS, NONE, np.int32),
+            nodes=np.empty(BUCKETS, np.int32),
+            queued_at=np.empty(BUCKETS),
+            counts=np.array([0, 0, NONE, 0]),
             per_cost=float((8.0 if len(aim.bounds) else 1.0) / width),
         )
+        wave = _with_more_entries(wave)
         wavefront.seed(field, wave, aim, *self._round(start, inward=False))
         while not wavefront.spread(field, self.tariff, wave, aim, self.moves, SLICE):
-            if 2 * wave.counts[USED] > len(wave.entries):
-                wave = wave._replace(
-                    entries=np.tile(wave.entries, (2, 1)), queued_at=np.tile(wave.queued_at, 2)
-                )
+            if 2 * (BUCKETS + wave.counts[WAITING]) > len(wave.nodes):
+                wave = _with_more_entries(wave)
         return wave
 
     def _pruned(self, line: Line, toll: float) -> Line:
@@ -164,6 +174,15 @@ def line_of(spots: list[Spot], costs: list[float]) -> Line:
     """The line through some spots, with the cost of the side that ends at each."""
     rows = np.array(spots)
     return Line(rows[:, :2].copy(), rows[:, 2].astype(np.int64), np.array(costs))
+
+
+def _with_more_entries(wave: Wave) -> Wave:
+    """Four times as many, with the new ones at the head of the free chain."""
+    had = len(wave.nodes)
+    after = np.concatenate([wave.after, np.arange(had + 1, 4 * had), [wave.counts[FREE]]])
+    wave.counts[FREE] = had
+    nodes, queued_at = np.tile(wave.nodes, 4), np.tile(wave.queued_at, 4)
+    return wave._replace(after=after.astype(np.int32), nodes=nodes, queued_at=queued_at)
 
 
 def _tolled(line: Line, toll: float) -> float:

@@ -22,11 +22,17 @@ def tariff_of(chart: Chart, walker: Walker, cost: Cost, max_slope: float) -> Tar
     kinds = np.arange(len(chart.kinds) + 1)
     limit = min(math.tan(math.radians(max_slope)) + 1e-6, STEEPEST)
     steepest = np.where(chart.lie(kinds, TABULATED).stairs, STEEPEST, limit)
-    per_metre = np.empty((len(kinds), GRADES))
-    for kind, most in enumerate(steepest):  # A cost is asked nothing that a route cannot meet.
-        grade = np.clip(TABULATED, -most - 0.002, most + 0.002)
-        per_metre[kind] = walker.per_metre(cost, chart.lie(kinds[kind], grade))
-    return Tariff(per_metre, per_metre[:, GRADES // 2].copy(), steepest, float(per_metre.min()))
+    # A cost is asked nothing that a route cannot meet.
+    most = steepest[:, None] + 0.002
+    grade = np.zeros_like(most) if chart.field.level else np.clip(TABULATED, -most, most)
+    prices = walker.per_metre(cost, chart.lie(kinds[:, None], grade))
+    per_metre = np.broadcast_to(prices, (len(kinds), GRADES)).copy()
+    return Tariff(per_metre, prices.min(axis=1), steepest, float(prices.min()))
+
+
+def level_price(tariff: Tariff) -> float:
+    """The cost of a metre of the easiest level ground."""
+    return float(tariff.per_metre[:, GRADES // 2].min())
 
 
 def lower_bounds(tariff: Tariff) -> Floats:
@@ -37,7 +43,7 @@ def lower_bounds(tariff: Tariff) -> Floats:
     """
     met = np.abs(TABULATED) <= tariff.steepest.max() + 0.002
     least, grades = tariff.per_metre.min(axis=0)[met], TABULATED[met]
-    tilts = TILTS * tariff.level.min()
+    tilts = TILTS * level_price(tariff)
     bases = (least - tilts[:, None] * grades).min(axis=1)
     lines = np.column_stack([bases, tilts])[bases >= 0.0]
     best = {int((lines @ (1.0, grade)).argmax()) for grade in SUPPORTED_AT}

@@ -78,7 +78,11 @@ def way_along(chart: Chart, pieces: Floats, walker: Walker, routing: Routing) ->
     if beyond > NOTABLE * metres[-1]:
         warnings.append(f"{beyond:,.0f} m are beyond {walker.model.described}, so are extrapolated")
     return Way(
-        path[kept], metres[kept], seconds[kept], kcal[kept], reserve[kept],
+        path[kept],
+        metres[kept],
+        seconds[kept],
+        kcal[kept],
+        reserve[kept],
         cost=float((run * walker.per_metre(walker.cost, lie)).sum()),
         rest_s=float(walked.resting.sum()),
         slowed_m=float(lengths @ walked.slowed),

@@ -28,7 +28,9 @@ OFF_GUIDE = 0.45  # m
 
 def guide(system: System, start: Floats, goal: Floats, clock: Clock) -> Floats:
     """Anchors (A×4: x, y, z, heading) about a cell apart, from the start to the goal."""
-    if not np.isfinite(system.ground.marks[:, -1]).any():  # After a setback, comfort counts in full.
+    if not np.isfinite(
+        system.ground.marks[:, -1]
+    ).any():  # After a setback, comfort counts in full.
         if system.along is not None:
             return _anchors_along(np.vstack([start[:3], system.along, goal[:3]]))
         system = replace(system, ground=system.ground._replace(per_metre=system.outline))
@@ -52,7 +54,12 @@ def close_marks(system: System, start: Floats, goal: Floats, clock: Clock) -> Sy
 
 
 def close_off_guide(
-    system: System, places: Floats, start: Floats, goal: Floats, clock: Clock, near: float = OFF_GUIDE
+    system: System,
+    places: Floats,
+    start: Floats,
+    goal: Floats,
+    clock: Clock,
+    near: float = OFF_GUIDE,
 ) -> System:
     """The system closed round the one of N×3 places that is farthest from the guide, as widely as
     leaves the guide open. Raises NotFound if the guide passes `near` them all."""
