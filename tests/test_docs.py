@@ -40,8 +40,7 @@ def test_every_export_exists_and_is_documented(package):
         assert f"`{name}" in page
 
 
-def test_every_setting_is_documented():
+@pytest.mark.parametrize("table", [planners.Settings, planners.Routing])
+def test_every_setting_is_documented(table):
     page = (ROOT / "docs" / "task-file.md").read_text()
-    assert [
-        field.name for field in fields(planners.Settings) if f"`{field.name}`" not in page
-    ] == []
+    assert [field.name for field in fields(table) if f"`{field.name}`" not in page] == []

@@ -15,7 +15,9 @@ from worlds.arrays import Floats, Ints
 
 HOPS = (1, 2, 3, 4, 6, 8, 12, 16)  # corners that one side may replace
 SHORTEST_HALF = 1.0  # cells
-FINEST, MOST_TRIES = 0.02, 12  # cells by which a corner moves; its rounds of four moves
+FINEST, MOST_TRIES = 0.02, 12  # cells by which a corner moves; its rounds of moves
+# Between long sides a corner may lie on the edge of a wall or of dearer ground, which is an axis.
+LONG, AXES = 8.0, ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))  # cells
 
 
 class Line(NamedTuple):
@@ -98,7 +100,9 @@ def relax(field: Field, tariff: Tariff, line: Line) -> None:
         step = 0.125 * chord
         for _ in range(MOST_TRIES):
             moved = False
-            for dx, dy in ((-ty, tx), (ty, -tx), (tx, ty), (-tx, -ty)):
+            ways = ((-ty, tx), (ty, -tx), (tx, ty), (-tx, -ty)) + AXES
+            for k in range(8 if chord > LONG else 4):
+                dx, dy = ways[k]
                 budget = (line.costs[n] + line.costs[n + 1]) * (1.0 - 1e-7)
                 x, y = here[0] + step * dx, here[1] + step * dy
                 before, after, via = _by_way_of(field, tariff, a, x, y, b, budget)

@@ -67,6 +67,11 @@ class Chart(ABC):
             np.column_stack([cells_of(self.field, nodes), self.field.height[nodes]])
         )
 
+    @property
+    def passable(self) -> Bools | None:
+        """The open cells, as a raster's rows and columns."""
+        return None
+
     @cached_property
     def open_cells(self) -> int:
         return int(np.count_nonzero(self.field.kind))
@@ -102,6 +107,10 @@ class RasterChart(Chart):
 
     def spots(self, start: Place, goal: Place) -> tuple[Spot, Spot]:
         return self._spot("start", start), self._spot("goal", goal)
+
+    @property
+    def passable(self) -> Bools:
+        return self.unpadded(self.field.kind) != CLOSED
 
     def unpadded(self, values: np.ndarray) -> np.ndarray:
         """A value for each node, as the raster's rows and columns."""

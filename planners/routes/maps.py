@@ -27,6 +27,7 @@ BORDER, LEAST_BORDER = 0.35, 60  # round the ways: a share of their extent, and 
 STOREY, WAIST = 2.4, 0.9  # m of a route that one panel shows; m above it, where the mesh is cut
 MOST_STOREYS, MOST_DISCS = 6, 400
 NO_GROUND, WALL, WATER = (0.85, 0.85, 0.85), (0.15, 0.15, 0.17), (0.45, 0.65, 0.9)
+STEEP = (0.55, 0.42, 0.55)
 LAND = LinearSegmentedColormap.from_list("land", ["#5f9e62", "#d9d389", "#b98a5b", "#f4f0ea"])
 FLOORS = LinearSegmentedColormap.from_list("floors", ["#faf8f2", "#b98a5b"])
 COSTS = colormaps["viridis_r"].resampled(20)
@@ -53,6 +54,7 @@ def route_map(route: Route, costs: CostMap | None = None) -> Figure:
     for plot in plots:
         plot.ticklabel_format(useOffset=False, style="plain")
         plot.locator_params(nbins=6)
+        plot.tick_params("x", labelrotation=30 * (max(map(abs, plot.get_xlim())) >= 1e4))
     return figure
 
 
@@ -73,6 +75,12 @@ def _draw_raster(plot: Axes, raster: Raster, route: Route, costs: CostMap | None
     colors = scale.to_rgba(values)[..., :3]
     colors[np.isnan(values)] = NO_GROUND
     if isinstance(raster, Terrain):
+        steep = np.isfinite(heights) & np.logical_not(
+            route.passable is None or route.passable[window]
+        )
+        if costs is None and steep.any():
+            colors[steep] = STEEP
+            plot.plot([], [], "s", color=STEEP, label="too steep")
         colors = _shaded(raster, window, colors, stride, plain=costs is not None)
     colors[np.isnan(heights)] = NO_GROUND if outdoors else WALL
     a, b, c, d, e, f = raster.transform

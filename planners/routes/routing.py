@@ -15,7 +15,7 @@ from planners.routes.chart import RasterChart
 from planners.routes.finder import Finder, NoRoute, finder_of
 from planners.routes.ways import Way
 from planners.tasks import Task
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
 
 SHORTEST, LEAST_ENERGY, QUICKEST, OWN = "shortest", "least energy", "quickest", "least cost"
@@ -29,13 +29,15 @@ _UNITS = {"distance": ("m", 1.0), "energy": ("kcal", JOULES_PER_KCAL), "time": (
 @dataclass(frozen=True, eq=False)
 class Route:
     """What `route` found. `ways` has the way for the task's cost first, then those that it is
-    compared with, by the names "shortest", "least energy", "quickest" and "least cost"."""
+    compared with, by the names "shortest", "least energy", "quickest" and "least cost". On a
+    terrain or a floor plan, `passable` marks the cells that a way could use."""
 
     task: Task[Any]
     status: Status
     reason: str
     timings: Mapping[str, float] = field(default_factory=dict)  # seconds by stage
     ways: Mapping[str, Way] = field(default_factory=dict)
+    passable: Bools | None = None
 
     @property
     def solved(self) -> bool:
@@ -67,10 +69,11 @@ def route(task: Task[Any], *, compare: bool = True, progress: Progress | None = 
 
     With `compare`, the shortest way and the one of least energy are found too.
     """
-    clock = Clock(progress=progress)
+    clock, passable = Clock(progress=progress), None
     try:
         with clock.stage("prepare", "charting the ground"):
             finder = finder_of(task, clock)
+        passable = finder.chart.passable
         own = _NAMES[task.cost] if isinstance(task.cost, str) else OWN
         wanted: dict[str, Cost] = {own: finder.walker.cost}
         if compare:
@@ -80,13 +83,13 @@ def route(task: Task[Any], *, compare: bool = True, progress: Progress | None = 
             with clock.stage("compare" if found else "search", f"searching: {name}"):
                 found.append(finder.way(cost))
     except (Blocked, NoRoute) as failure:
-        return Route(task, failure.status, str(failure), dict(clock.timings))
+        return Route(task, failure.status, str(failure), dict(clock.timings), passable=passable)
     # A search knows nothing of stamina, so another's way may turn out better by its measure.
     ways = {
         name: min([way, *found], key=lambda way: round(getattr(way, _FIGURES[name]), 6))
         for name, way in zip(wanted, found, strict=True)
     }
-    return Route(task, "solved", "a route was found", dict(clock.timings), ways)
+    return Route(task, "solved", "a route was found", dict(clock.timings), ways, passable)
 
 
 def cost_map(task: Task[Any], *, progress: Progress | None = None) -> CostMap:

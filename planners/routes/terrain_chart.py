@@ -101,7 +101,7 @@ def terrain_chart(task: Task[Terrain], walkable: bool) -> TerrainChart:
         chart = TerrainChart(task.world, limit, True)
         with contextlib.suppress(Blocked):
             ends = chart.spots(task.start, task.goal)
-            if chart.joined(chart.unpadded(chart.field.kind) != CLOSED, *ends):
+            if chart.joined(chart.passable, *ends):
                 return chart
         del chart  # before the next is made, as each is as large as the terrain
     return TerrainChart(task.world, limit, False)

@@ -22,7 +22,9 @@ SEEDS = range(3)
 
 
 def example(name, **settings):
-    return replace(read_task(EXAMPLES / f"{name}.toml"), settings=Settings(**settings))
+    """With the paper's cost."""
+    task = read_task(EXAMPLES / f"{name}.toml")
+    return replace(task, cost="distance", settings=Settings(**settings))
 
 
 def unverified(task, edit=lambda states: states, seed=0):

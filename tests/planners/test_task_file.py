@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from mannequin import CapturedGait, ParametricGait
-from planners.settings import Settings
+from planners.settings import Routing, Settings
 from planners.task_file import read_task
 from planners.tasks import Place
 from tests.worlds.io.samples import obj, save
@@ -42,8 +42,13 @@ def test_optional_tables_have_defaults(read):
 
 
 def test_every_setting_can_be_given(read):
-    lines = (f"{k} = {json.dumps(v)}\n" for k, v in dataclasses.asdict(Settings()).items())
-    assert read(f"{WORLD}{ENDS}[planner]\n{''.join(lines)}").settings == Settings()
+    settings, routing = Settings(speed=1.0), Routing(pace="tobler", max_ground_slope=40.0)
+    planner, route = (
+        "".join(f"{k} = {json.dumps(v)}\n" for k, v in dataclasses.asdict(values).items())
+        for values in (settings, routing)
+    )
+    task = read(f"{WORLD}{ENDS}[planner]\n{planner}[route]\n{route}")
+    assert (task.settings, task.routing) == (settings, routing)
 
 
 def test_the_floor_reaches_under_a_distant_goal(read):

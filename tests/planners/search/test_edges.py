@@ -3,6 +3,8 @@
 import itertools
 
 import numba
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -86,11 +88,10 @@ def test_an_edge_that_is_called_free_is_free_at_every_millimetre_among_thin_rods
         if free:  # A state is held to 3 mm more than an edge, so its shapes are cut by that.
             room = system.ground.room
             boxes = system.grip.boxes - [0, 0, 0, 0.003, 0.003, 0.003]
-            exact = type(system)(
-                system.task,
-                system.grip._replace(boxes=boxes),
-                system.ground._replace(room=room._replace(radius=room.radius - 0.003)),
-                system.limits,
+            exact = replace(
+                system,
+                grip=system.grip._replace(boxes=boxes),
+                ground=system.ground._replace(room=room._replace(radius=room.radius - 0.003)),
             )
             assert all(
                 exact.first_free(row[None])[0] == 0 for row in traced(a, b, steering.SLIDE, 1000)

@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 
 from mannequin import Load, Mannequin
 from planners import Place, Roadmap, Settings, learn, plan
+from planners._kernels.steering import REVERSE
 from planners.search import prm
 from planners.settings import OMPL_PLANNERS, ROADMAP_PLANNERS, SAMPLERS
 from tests.figures import block
@@ -50,7 +51,7 @@ def test_a_visibility_roadmap_is_a_small_set_of_guards_joined_by_connectors(lear
 def test_the_roadmap_is_directed(learned):
     there, back = learned.edges[::2], learned.edges[1::2]
     assert np.array_equal(there[:, :2], back[:, 1::-1])
-    assert (there[:, 2] != back[:, 2]).any()
+    assert (back[:, 2] != REVERSE - there[:, 2]).any()  # The way back is not just retraced.
 
 
 def test_a_saved_roadmap_answers_other_queries_without_a_sample(learned, tmp_path, monkeypatch):
