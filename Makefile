@@ -9,7 +9,7 @@ demo: install
 	$(BIN)/mannequin view out/demo --gif out/demo/motion.gif
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,10 +1,15 @@
-"""The scripts that redo the papers' comparisons."""
+"""The scripts that redo the papers' comparisons, and the example routes."""
 
 import re
+from pathlib import Path
 
+import pytest
 from matplotlib.figure import Figure
 
 from experiments.routes import stairs, terrain
+from planners import read_task, route
+
+EXAMPLES = Path(__file__).parents[1] / "experiments" / "examples"
 
 
 def test_the_stairs_paper_goes_round_a_step_that_is_cheaper_to_cross(tmp_path, capsys):
@@ -21,3 +26,9 @@ def test_in_the_terrain_papers_tests_our_astar_costs_what_dijkstra_does(capsys):
         re.findall(rf"our {n} .* ([\d.]+) kcal", printed) for n in ("Dijkstra", r"A\*")
     )
     assert len(astar) == 1 and astar == dijkstra
+
+
+@pytest.mark.parametrize("name", ["hills", "steps"])
+def test_an_example_route_saves_energy_by_going_farther(name):
+    easy, short = route(read_task(EXAMPLES / f"{name}.toml")).ways.values()
+    assert easy.length_m > short.length_m and easy.energy_kcal < 0.97 * short.energy_kcal

@@ -34,7 +34,7 @@ def room(name: str) -> FloorPlan:
     return FloorPlan(heights, (CELL, 0, 0, 0, -CELL, CELLS * CELL))
 
 
-def footbridge(door: float, steps: int = 5, riser: float = 0.17, going: float = 0.28) -> World:
+def footbridge(door: float, steps: int = 8, riser: float = 0.17, going: float = 0.28) -> World:
     """A hall that a wall divides at x = 0. A flight of steps on each side leads through it at y = 0,
     and a level door at y = `door`. Walk from (-4, 0) to (4, 0)."""
     half, wide, tall, top = 6.0, (-2.0, door + 2.0), 4.0, steps * riser

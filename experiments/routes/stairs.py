@@ -20,7 +20,7 @@ from planners import Place, Routing, Task, plan, route
 # Equation 2 with 1/0.95 steps a second for the speed and a 13% grade; equation 5 at 50 steps a minute.
 FLOOR_STEP = (0.1 + 1.8 * 0.13) / 0.95
 STEP_UP, STEP_DOWN = (0.2 + share * 1.8 * LOW * 50 for share in (1.0, 0.33))
-DOOR, LOADS = 10.75, (2.0, 30.0)  # m to the footbridge's level door; kg
+DOOR, LOADS = 15.4, (2.0, 40.0)  # m to the footbridge's level door; kg
 
 
 def papers_cost(going: Going) -> np.ndarray:

@@ -12,10 +12,10 @@ from planners._kernels.tightening import Line, prune, relax, split
 from planners._kernels.wavefront import (
     BUCKETS,
     EXPANDED,
+    FREE,
     NONE,
     SHUT,
     WAITING,
-    FREE,
     Aim,
     Moves,
     Wave,

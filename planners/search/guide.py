@@ -6,7 +6,6 @@ the middle of narrow passages.
 """
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -28,12 +27,9 @@ OFF_GUIDE = 0.45  # m
 
 def guide(system: System, start: Floats, goal: Floats, clock: Clock) -> Floats:
     """Anchors (A×4: x, y, z, heading) about a cell apart, from the start to the goal."""
-    if not np.isfinite(
-        system.ground.marks[:, -1]
-    ).any():  # After a setback, comfort counts in full.
-        if system.along is not None:
-            return _anchors_along(np.vstack([start[:3], system.along, goal[:3]]))
-        system = replace(system, ground=system.ground._replace(per_metre=system.outline))
+    if system.along is not None and not system.set_back:
+        return _anchors_along(np.vstack([start[:3], system.along, goal[:3]]))
+    system = system.unfussy()
     lattice, flood, outcome = _flood(system, start, goal, clock)
     if outcome != FOUND:
         raise NotFound(_dead_end(system, _reached(lattice, flood), goal))

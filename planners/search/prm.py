@@ -68,7 +68,7 @@ def query(
 ) -> Path:
     """The lightest path in the roadmap. Raises NotFound if there is no way, or no more time or
     samples to look for one."""
-    settings, guiding = system.task.settings, system
+    settings, guiding, system = system.task.settings, system, system.unfussy()
     visibility, guided = settings.planner == "visibility-prm", settings.sampler == "guided"
     graph, ends = _with_ends(system, roadmap, start, goal)
     sampler, stuck_at = Sampler(np.empty((0, 4)), False, seeded(rng)), []

@@ -39,7 +39,7 @@ EASY_GRADE, EASY_BUMP = 0.15, 0.005  # and m: ground on which one can stand faci
 @dataclass(frozen=True, eq=False)
 class System:
     """A task in the form that the kernels search. A state is a row of 10: x, y, z, the heading in
-    radians, and the hold. `outline` is the table of prices by which the guide chooses its way,
+    radians, and the hold. `outline` is the table of prices by which a search chooses its way,
     unless it is to keep `along` a given route (N×3)."""
 
     task: Task
@@ -54,6 +54,17 @@ class System:
         """The same system, in which each metre within `radius` of a point costs `price` more."""
         marks = np.vstack([self.ground.marks, [*at[:3], radius, price]])
         return replace(self, ground=self.ground._replace(marks=marks))
+
+    @property
+    def set_back(self) -> bool:
+        """Whether a way has failed, and left a mark that is dear but not closed."""
+        return bool(np.isfinite(self.ground.marks[:, -1]).any())
+
+    def unfussy(self) -> System:
+        """The system in which to choose between ways. After a setback, comfort counts in full."""
+        if self.set_back:
+            return self
+        return replace(self, ground=self.ground._replace(per_metre=self.outline))
 
     def warier(self) -> System:
         """The same system, whose guide makes more of slopes and steps than the cost does."""
@@ -132,7 +143,7 @@ def system_of(task: Task) -> System:
         surface,
         room,
         prices.per_metre,
-        prices.per_metre.reshape(2, GAITS, -1).min(axis=(0, 2)),
+        prices.outline.reshape(2, GAITS, -1).min(axis=(0, 2)),
         prices.per_radian,
         prices.per_reach,
         marks=np.empty((0, 5)),

@@ -8,7 +8,7 @@ import pytest
 from experiments.benchmarks.reference import queries
 from experiments.gait.grounds import spiral
 from experiments.routes.scenes import ENDS, footbridge, room
-from experiments.routes.stairs import DOOR
+from experiments.routes.stairs import DOOR, LOADS
 from mannequin import Load
 from planners import cost_map, route
 from planners.clock import Clock
@@ -105,14 +105,14 @@ def test_a_corridor_route_is_smooth_and_stays_in_its_corridor():
 @pytest.mark.parametrize("method", METHODS)
 def test_in_a_building_the_shortest_route_takes_the_stairs_and_the_easiest_the_door(method):
     ways = route(trip(footbridge(7.0), *BRIDGE_ENDS, method=method)).ways
-    assert ways["shortest"].climb_m == pytest.approx(0.85, abs=0.01)
+    assert ways["shortest"].climb_m == pytest.approx(8 * 0.17, abs=0.01)
     assert ways["least energy"].climb_m < 0.01 and ways["least energy"].path[:, 1].max() > 6
 
 
 def test_a_heavier_load_changes_the_route():
     world = footbridge(DOOR)
     light, heavy = (
-        way(world, *BRIDGE_ENDS, load=Load.box((0.3, 0.5, 0.3), mass)) for mass in (2, 30)
+        way(world, *BRIDGE_ENDS, load=Load.box((0.3, 0.5, 0.3), mass)) for mass in LOADS
     )
     assert light.climb_m > 0.8 and heavy.climb_m < 0.01
 

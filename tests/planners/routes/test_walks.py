@@ -8,7 +8,7 @@ from scipy.interpolate import RegularGridInterpolator
 from scipy.spatial import KDTree
 
 from experiments.routes.scenes import ENDS, footbridge, hills, room
-from experiments.routes.stairs import DOOR
+from experiments.routes.stairs import DOOR, LOADS
 from mannequin import Load
 from planners import Place, learn, load_result, plan, route, save_result, verify
 from planners.clock import Clock
@@ -50,20 +50,26 @@ def test_the_shortest_plan_crosses_the_stairs_and_the_easiest_goes_round(door):
 def test_a_heavier_load_changes_the_plan(seed):
     light, heavy = (
         walked(trip(footbridge(DOOR), *BRIDGE_ENDS, load=Load.box(BOX.size, mass)), seed=seed)
-        for mass in (2, 30)
+        for mass in LOADS
     )
     assert pelvis(light)[:, 1].max() < 1 and pelvis(heavy)[:, 1].max() > DOOR - 1
 
 
-@pytest.mark.parametrize("seed", range(3))
+def no_climbing(going):
+    return going.speed + 200 * np.abs(going.rising)
+
+
+@pytest.mark.parametrize("seed", range(5))
 def test_one_learned_roadmap_holds_both_the_way_over_and_the_way_round(seed, monkeypatch):
     steps = [block("steps", (-r, r), (-2.5, 0.5), (0, top)) for r, top in ((1, 0.2), (0.6, 0.4))]
     task = crossing(hall(*steps), None, (-4, -1, 0), (4, -1, 0))
     roadmap = learn(task, seed=seed)
     monkeypatch.setattr(prm, "grow", lambda *_: pytest.fail("the query drew samples"))
-    system = system_of(task)
-    path = prm.query(system, *end_states(system), roadmap, np.random.default_rng(0), Clock())
-    assert path.states[:, 2].max() < 0.01 and path.states[:, 1].max() > 0.5
+    over, round_ = (
+        prm.query(system, *end_states(system), roadmap, np.random.default_rng(0), Clock()).states
+        for system in (system_of(replace(task, cost=cost)) for cost in ("distance", no_climbing))
+    )
+    assert over[:, 1].max() < 0.5 < round_[:, 1].max() and round_[:, 2].max() < 0.01
 
 
 def test_holding_a_load_high_or_far_out_costs_energy_but_no_distance():

@@ -1,10 +1,9 @@
 """Steering, the guarantee of the edge check, weights and timing."""
 
 import itertools
-
-import numba
 from dataclasses import replace
 
+import numba
 import numpy as np
 import pytest
 
