@@ -35,7 +35,7 @@ def room(name: str) -> FloorPlan:
 
 
 def footbridge(door: float, steps: int = 8, riser: float = 0.17, going: float = 0.28) -> World:
-    """A hall that a wall divides at x = 0. A flight of steps on each side leads through it at y = 0,
+    """A hall that a wall divides at x = 0. A flight of steps on each side leads through at y = 0,
     and a level door at y = `door`. Walk from (-4, 0) to (4, 0)."""
     half, wide, tall, top = 6.0, (-2.0, door + 2.0), 4.0, steps * riser
     treads = [
@@ -53,7 +53,7 @@ def footbridge(door: float, steps: int = 8, riser: float = 0.17, going: float = 
 
 
 def hills(shape: tuple[int, int], relief: float, seed: int, size: float = 6.0) -> np.ndarray:
-    """Heights from 0 to `relief`, with hills about `size` cells in radius and smaller ones on them."""
+    """Heights from 0 to `relief`, in hills about `size` cells in radius, with smaller ones."""
     noise = np.random.default_rng(seed).standard_normal(shape, dtype=np.float32)
     heights = sum(scale**1.8 * gaussian_filter(noise, scale * size) for scale in (1.0, 0.35))
     return (heights - heights.min()) * (relief / np.ptp(heights))

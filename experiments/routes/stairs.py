@@ -17,7 +17,7 @@ from experiments.routes.scenes import CELL, ENDS, LOW, ROOMS, footbridge, room
 from mannequin import Going, Load
 from planners import Place, Routing, Task, plan, route
 
-# Equation 2 with 1/0.95 steps a second for the speed and a 13% grade; equation 5 at 50 steps a minute.
+# Equation 2 with 1/0.95 steps a second for the speed, at 13%; equation 5 at 50 steps a minute.
 FLOOR_STEP = (0.1 + 1.8 * 0.13) / 0.95
 STEP_UP, STEP_DOWN = (0.2 + share * 1.8 * LOW * 50 for share in (1.0, 0.33))
 DOOR, LOADS = 15.4, (2.0, 40.0)  # m to the footbridge's level door; kg
@@ -51,9 +51,8 @@ def compare_rooms(folder: Path) -> None:
         for label, (cost, routing) in VARIANTS.items():
             way = route(replace(task, cost=cost, routing=routing), compare=False).way
             plot.plot(*way.path[:, :2].T, ":" if "corridor" in label else "-", label=label)
-            print(
-                f"{name:12} {label:20} {way.length_m:7.1f} {way.climb_m:6.2f} {way.energy_kcal:6.2f}"
-            )
+            figures = f"{way.length_m:7.1f} {way.climb_m:6.2f} {way.energy_kcal:6.2f}"
+            print(f"{name:12} {label:20} {figures}")
     figure.legend(
         *plot.get_legend_handles_labels(), loc="outside lower center", ncols=len(VARIANTS)
     )

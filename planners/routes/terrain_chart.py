@@ -92,7 +92,7 @@ class TerrainChart(RasterChart):
 
 
 def terrain_chart(task: Task[Terrain], walkable: bool) -> TerrainChart:
-    """The walkable chart, unless the task sets its own limits or that chart does not join its ends."""
+    """The walkable chart, unless the task sets its own limits or that does not join its ends."""
     routing = task.routing
     limit = routing.max_ground_slope or max(SCRAMBLE, routing.max_slope)
     if walkable:
