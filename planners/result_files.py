@@ -49,7 +49,7 @@ def save_result(result: Result, folder: str | Path) -> None:
         files[folder / TASK_FILE] = pack(_task_arrays(result.task))
         files[folder / MOTION_FILE] = pack(_motion_arrays(result.motion))
     # Last, so that a reader who sees "solved" finds the motion too.
-    files[folder / RESULT_FILE] = (_json(_summary(result), indent=2) + "\n").encode()
+    files[folder / RESULT_FILE] = (json_text(_summary(result), indent=2) + "\n").encode()
     write_atomically(files)
     remove_stale({folder / MOTION_FILE, folder / TASK_FILE} - files.keys())
 
@@ -123,7 +123,8 @@ def _figure(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
-def _json(value: Any, indent: int | None = None) -> str:
+def json_text(value: Any, indent: int | None = None) -> str:
+    """Strict JSON, from values that may be numpy's."""
     return json.dumps(value, indent=indent, allow_nan=False, default=lambda array: array.tolist())
 
 
@@ -170,7 +171,7 @@ def _task_arrays(task: Task) -> dict[str, Any]:
     arrays = {
         **gait_arrays(task.gait),
         "version": VERSION,
-        "description": _json(description),
+        "description": json_text(description),
         "world_vertices": world.vertices,
         "world_faces": world.faces.astype(np.int32),
         "part_of_face": world.part_of_face.astype(np.int32),

@@ -4,8 +4,8 @@
 
 The three tests have the paper's ends, but seeded hills in place of Google Earth's. Its own method
 multiplies watts by metres, and estimates by pricing the straight line to the goal, which is no
-lower bound. On these hills that estimate, as printed, does no harm. The paper's few nodes and dearer
-routes appear once it is too high, as the doubled estimate shows. Ours never overestimates.
+lower bound. On these hills that estimate, as printed, does no harm. The paper's few nodes and
+dearer routes appear once it is too high, as the doubled estimate shows. Ours never overestimates.
 """
 
 import heapq

@@ -12,6 +12,7 @@ from planners.result_files import (
     RESULT_FILE,
     TASK_FILE,
     VERSION,
+    json_text,
     reading,
     solved_summary,
     stored_routing,
@@ -116,6 +117,6 @@ def _summary(route: Route) -> dict[str, Any]:
 
 def _json(summary: dict[str, Any]) -> bytes:
     """With a line for each point of the path, which comes last."""
-    text = json.dumps(summary | {"path": []}, indent=2, allow_nan=False).removesuffix("]\n}")
+    text = json_text(summary | {"path": []}, indent=2).removesuffix("]\n}")
     points = ",".join(f"\n    {json.dumps(point)}" for point in summary["path"])
     return f"{text}{points}\n  ]\n}}\n".encode()
