@@ -16,7 +16,7 @@ from worlds.errors import InputError
 from worlds.strips import strip_of
 from worlds.terrain import Terrain
 
-MAX_ATTEMPTS = 12
+MAX_ATTEMPTS = 8
 MAX_FRAMES = 400_000  # 3.7 hours at 30 a second, and within the limit of a motion file
 TRUE_TO_SCALE = 0.02  # by which the world's coordinates may differ from metres on the ground
 
@@ -30,7 +30,10 @@ def hike(task: Task[Terrain], along: Floats | None, seed: int, clock: Clock) -> 
     _check_scale(terrain)
     routing = replace(task.routing, pace=task.pace)
     with clock.stage("prepare", "charting the ground"):
-        finder = finder_of(task, clock, walkable=True)
+        finder = finder_of(task, clock, to_walk=along is None)
+        if along is not None:
+            _check_length(task, along)
+            _check_ground(terrain, along)
     meshed: Task = replace(task, routing=routing)  # type: ignore[assignment]
     for attempt in range(1, MAX_ATTEMPTS + 1):
         try:
@@ -74,6 +77,19 @@ def _check_scale(terrain: Terrain) -> None:
         raise InputError(
             f"the terrain's coordinates, in {terrain.crs_name}, are not metres on the ground, as a "
             "motion's must be; reproject it to UTM, or use `route`, which takes it as it is"
+        )
+
+
+def _check_ground(terrain: Terrain, points: Floats) -> None:
+    """A route that was made for other ground may cross water, which a mesh would not show."""
+    corners = terrain.to_cells(points[:, :2])
+    covered = np.append(0.0, np.cumsum(np.hypot(*np.diff(corners, axis=0).T)))
+    stops = np.linspace(0.0, covered[-1], int(4 * covered[-1]) + 2)
+    cells = np.column_stack([np.interp(stops, covered, values) for values in corners.T])
+    if (closed := ~np.isfinite(terrain.factors_at(cells))).any():
+        x, y = terrain.to_world(cells[closed])[0]
+        raise InputError(
+            f"the route crosses water, closed ground or no data at ({x:.1f}, {y:.1f}); route again"
         )
 
 

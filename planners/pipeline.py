@@ -109,7 +109,12 @@ def _check(seed: int, timeout: float) -> None:
 
 
 def _in_a_mesh(task: Task[Any]) -> Task:
-    return replace(task, world=task.world.world) if isinstance(task.world, FloorPlan) else task
+    if not isinstance(task.world, FloorPlan):
+        return task
+    start, goal = (
+        replace(end, position=task.world.on_floor(end.position)) for end in (task.start, task.goal)
+    )
+    return replace(task, world=task.world.world, start=start, goal=goal)
 
 
 def _checked_route(task: Task[Any], along: ArrayLike) -> Floats:

@@ -67,13 +67,14 @@ def compile_all() -> None:
 
 
 def _rehearse_terrain() -> None:
-    """Route round a hole by the corridor map, which calls every kernel of the grid."""
+    """Route round a hole by the corridor map, and fail at a wall: that calls every kernel."""
     from planners.routes.routing import route
 
     heights = np.zeros((9, 9), np.float32)
     heights[4, 4] = np.nan
     terrain, routing = Terrain(heights, north_up(9, 1.0)), Routing(method="corridor")
     route(Task(terrain, Place((1, 1)), Place((8, 8)), routing=routing), compare=False)
+    route(Task(Terrain(99.0 * np.eye(9), terrain.transform), Place((1, 1)), Place((8, 8))))
     places_of(np.zeros((1, PIECE)), np.zeros((1, 6)))
 
 

@@ -1,5 +1,6 @@
 """One storey as a grid of floor, steps and walls (Mousas, Newbury and Anagnostopoulos, 5.1)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +32,13 @@ class FloorPlan(Raster):
             parts.append(Part(f"step at {level:.2f} m", *steps, STAIR_COLOR))
         walls = self._boxes(_rectangles(np.isnan(self.heights)), bottom, levels[-1] + WALL_HEIGHT)
         return World.from_parts([*parts, Part("wall", *walls, DEFAULT_COLOR)])
+
+    def on_floor(self, position: Sequence[float]) -> tuple[float, ...]:
+        """A position's x and y and, unless it is in a wall or off the plan, the floor's z there."""
+        cell = np.floor(self.to_cells(np.array([position[:2]]))[0, ::-1] + 0.5)
+        inside = ((cell >= 0) & (cell < self.heights.shape)).all()
+        z = self.heights[tuple(cell.astype(int))] if inside else np.nan
+        return (*position[:2], float(z))[: 2 + bool(np.isfinite(z))]
 
     def _boxes(
         self, rectangles: np.ndarray, bottom: float, top: float

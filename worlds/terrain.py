@@ -120,12 +120,12 @@ class Terrain(Raster):
         return np.divide(total, weights, out=np.full(len(cells), np.nan), where=weights > 0.0)
 
     def factors_at(self, cells: Floats) -> Floats:
-        """The terrain factor at N×2 cell coordinates."""
-        if self.cover is None:
-            return np.full(len(cells), self.factors[0])
+        """The terrain factor at N×2 cell coordinates; infinite off the grid or with no data."""
         last = np.array(self.heights.shape[::-1]) - 1
         column, row = np.clip(np.floor(cells + 0.5), 0, last).astype(int).T
-        return np.array(self.factors)[self.cover[row, column]]
+        factors = np.array(self.factors)[0 if self.cover is None else self.cover[row, column]]
+        inside = (np.abs(cells - last / 2) <= last / 2 + 0.5 + 1e-6).all(axis=1)
+        return np.where(inside & np.isfinite(self.heights[row, column]), factors, np.inf)
 
     @property
     def _middle(self) -> Floats:

@@ -82,6 +82,13 @@ def price(tariff: Tariff, kind: int, grade: float) -> float:
 
 
 @inline
+def is_sheer(field: Field, row: int, di: int, dj: int, change: float) -> bool:
+    """Whether a change of height from a centre to a neighbour's is too much to have a line on."""
+    apart = (di * field.sizes[row, 0]) ** 2 + (dj * field.sizes[row, 1]) ** 2
+    return change * change > apart * field.sheer**2
+
+
+@inline
 def _side(offset: float) -> int:
     return (offset > TINY) - (offset < -TINY)
 
@@ -97,13 +104,13 @@ def _height_at(field: Field, node: int, row: int, u: float, v: float) -> float:
         if weight <= TINY * TINY:
             continue
         near = beside(field, node, a, b)
-        apart = (a * field.sizes[row, 0]) ** 2 + (b * field.sizes[row, 1]) ** 2
-        if is_open(field, near) and not (field.height[near] - own) ** 2 > apart * field.sheer**2:
-            rise += weight * (field.height[near] - own)
-        elif node == field.ends[0] or node == field.ends[1]:
-            weights -= weight
-        else:
-            return np.nan
+        change = field.height[near] - own
+        if not is_open(field, near) or is_sheer(field, row, a, b, change):
+            if node != field.ends[0] and node != field.ends[1]:
+                return np.nan
+            if field.sheer == np.inf or math.isnan(change):  # A wall, or a hole: no ground at all.
+                change, weights = 0.0, weights - weight
+        rise += weight * change
     return own + rise / weights
 
 
@@ -120,8 +127,9 @@ def trace(
     """The cost of the line from a spot to a position, the node at its end, and its number of
     pieces. The cost is infinite if the line is blocked, too steep, or dearer than `budget`.
 
-    The ground is sampled once for each column or row. Unless `out` is empty, its first row gets the
-    start and the next ones the pieces, of which there are up to three for each sample.
+    The ground is sampled at each column or row and, unless it is level, midway between them, where
+    a diagonal has its saddle. Unless `out` is empty, its first row gets the start and the next ones
+    the pieces, of which there are up to three for each sample.
     """
     x0, y0, node = start
     i, j = cell_of(field, node)
@@ -129,11 +137,12 @@ def trace(
     first, last = (x0, x1) if abs(x1 - x0) >= abs(y1 - y0) else (y0, y1)
     if last < first:
         first, last = -first, -last
-    at, total, pieces = math.floor(first + TINY), 0.0, 0
+    stride = 1.0 if field.level else 0.5
+    at, total, pieces = stride * math.floor(first / stride + TINY), 0.0, 0
     if len(out):
         out[0, X], out[0, Y], out[0, Z] = x, y, z
     while at < last - TINY and last - first > TINY:
-        at += 1
+        at += stride
         share = min((at - first) / (last - first), 1.0)
         dx, dy = x0 + share * (x1 - x0) - x, y0 + share * (y1 - y0) - y
         di, dj = (x + dx > i + 0.5) - (x + dx < i - 0.5), (y + dy > j + 0.5) - (y + dy < j - 0.5)

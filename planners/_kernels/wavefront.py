@@ -12,7 +12,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uintp  # An unsigned index spares numba its check for negative ones.
 
-from planners._kernels.field import Field, Tariff, beside, cell_of, price, trace, widened
+from planners._kernels.field import Field, Tariff, beside, cell_of, is_sheer, price, trace, widened
 from planners._kernels.prefetch import prefetch
 from worlds._kernels.compile import inline, inner, leaf
 from worlds._kernels.vectors import Vec
@@ -106,6 +106,28 @@ def _promising(field: Field, tariff: Tariff, wave: Wave, node: int, runs: Vec) -
 
 
 @inline
+def _sloping(
+    field: Field, tariff: Tariff, node: int, j: int, di: int, dj: int, run: float
+) -> float:
+    """The sum of the prices of the two halves of a move, as `trace` finds them."""
+    here, near = uintp(node), uintp(beside(field, node, di, dj))
+    own = np.float64(field.height[here])
+    rise = field.height[near] - own
+    first = rise
+    if di * dj:
+        across = field.height[uintp(beside(field, node, di, 0))] - own
+        along = field.height[uintp(beside(field, node, 0, dj))] - own
+        if is_sheer(field, j, di, 0, across) or is_sheer(field, j, 0, dj, along):
+            return np.inf
+        first = 0.5 * (across + along + rise)
+    before, after = first / run, (2.0 * rise - first) / run
+    leaving, reaching = tariff.steepest[field.kind[here]], tariff.steepest[field.kind[near]]
+    if abs(before) > leaving or abs(after) > max(leaving, reaching):
+        return np.inf
+    return price(tariff, field.kind[here], before) + price(tariff, field.kind[near], after)
+
+
+@inline
 def _near_moves(field: Field, tariff: Tariff, wave: Wave, aim: Aim, node: int) -> None:
     (i, j), here = cell_of(field, node), uintp(node)
     across, along = field.sizes[uintp(j), 0], field.sizes[uintp(j), 1]
@@ -125,10 +147,7 @@ def _near_moves(field: Field, tariff: Tariff, wave: Wave, aim: Aim, node: int) -
         if field.level:
             rate = tariff.least[own] + tariff.least[kind]
         else:
-            grade = (np.float64(field.height[uintp(near)]) - field.height[here]) / run
-            if abs(grade) > max(tariff.steepest[own], tariff.steepest[kind]):
-                continue
-            rate = price(tariff, own, grade) + price(tariff, kind, grade)
+            rate = _sloping(field, tariff, node, j, di, dj, run)
         cost = so_far + 0.5 * run * rate
         if cost < wave.cost[uintp(near)]:
             _reach(field, wave, aim, near, i + di, j + dj, cost, node)

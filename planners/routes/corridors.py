@@ -8,13 +8,14 @@ that way are the corridor, in which the cheapest line is found, and its corners 
 
 import cmath
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from planners._kernels.backbone import KEPT, grow_discs, shores, thin
-from planners._kernels.field import CLOSED, Field, Spot
+from planners._kernels.field import CLOSED, GRADES, Field, Spot, Tariff
 from planners._kernels.tightening import Line
 from planners.routes.chart import Chart, cells_of, neighbours_of
 from planners.routes.search import Search, line_of
@@ -22,6 +23,7 @@ from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 
 MAX_CELLS = 16_000_000
+SHUNNING = 10.0  # times their cost, at which stairs are priced to find a way without them
 COMFORT = 0.2  # m that the line keeps from a corridor's rim, where there is room
 WIDEST_CUT = 1.0  # m from a corner, at which its rounding begins
 BEND = 0.1  # rad at each point of a rounded corner
@@ -42,29 +44,45 @@ class CorridorMap:
         self.field = field
         self.clearance, self._rank = _medial_axis(field)
         self.backbone: Bools = self._rank == KEPT
-        stairs = chart.lie(field.kind, np.zeros(())).stairs
-        if stairs.any():
+        self._stairs = chart.lie(np.arange(len(chart.kinds) + 1), np.zeros(())).stairs
+        if (stairs := self._stairs[field.kind]).any():
             level = field._replace(kind=np.where(stairs, np.uint8(CLOSED), field.kind))
             self.backbone |= _medial_axis(level)[1] == KEPT
 
     def query(self, search: Search, start: Spot, goal: Spot) -> tuple[Line, Ints, int] | None:
-        """The smooth line, the backbone's nodes along it, and the nodes that were expanded."""
+        """The smooth line, the backbone's nodes along it, and those that were expanded on it."""
         nodes = np.concatenate(
             [np.flatnonzero(self.backbone), self._retraction(start), self._retraction(goal)]
         )
         near = np.zeros_like(self.backbone)
         near[neighbours_of(self.field, nodes)] = True  # Wide enough for diagonal moves.
         stepwise = replace(search, any_angle=False, moves=search.moves._replace(usual=0))
-        way, expanded = _within(stepwise, near).between(start, goal)
-        if way is None:
-            return None
-        radii = np.maximum(self.clearance[way.nodes] - COMFORT, 1.5 * self.field.sizes.max())
-        centres = cells_of(self.field, way.nodes).astype(np.int64)
-        inside = grow_discs(self.field, way.nodes, centres, radii, 0.0)[0] < 0.0
-        corridor = _within(search, inside)
-        line, more = corridor.between(start, goal)
-        line = _rounded(search, corridor.tightened(line) if line else search.tightened(way))
-        return line, way.nodes, expanded + more
+        ways, expanded = {}, 0
+        for tariff in self._opinions(search.tariff):
+            way, more = _within(replace(stepwise, tariff=tariff), near).between(start, goal)
+            expanded += more
+            if way is not None:
+                ways[way.nodes.tobytes()] = way.nodes
+        lines = [(self._line_along(search, nodes, start, goal), nodes) for nodes in ways.values()]
+        found = [(line, nodes, expanded) for line, nodes in lines if line is not None]
+        return min(found, key=lambda answer: answer[0].costs.sum(), default=None)
+
+    def _opinions(self, tariff: Tariff) -> Iterator[Tariff]:
+        """The backbone is longer than the line, and unevenly so. So where there are stairs, the way
+        that shuns them and the way that ignores their cost are tried too."""
+        yield tariff
+        if self._stairs.any():
+            level = tariff.per_metre[1, GRADES // 2]
+            for prices in (SHUNNING * tariff.per_metre, level):
+                table = np.where(self._stairs[:, None], prices, tariff.per_metre)
+                yield Tariff(table, table.min(axis=1), tariff.steepest, float(table.min()))
+
+    def _line_along(self, search: Search, nodes: Ints, start: Spot, goal: Spot) -> Line | None:
+        radii = np.maximum(self.clearance[nodes] - COMFORT, 1.5 * self.field.sizes.max())
+        centres = cells_of(self.field, nodes).astype(np.int64)
+        corridor = _within(search, grow_discs(self.field, nodes, centres, radii, 0.0)[0] < 0.0)
+        line = corridor.between(start, goal)[0]
+        return None if line is None else _rounded(search, corridor.tightened(line))
 
     def _retraction(self, end: Spot) -> Ints:
         """The nodes from an end to the medial axis, against the order of the peeling."""

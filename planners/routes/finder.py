@@ -1,6 +1,5 @@
 """A task made ready for searches: its chart, its ends on that chart, and its walker."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -87,7 +86,7 @@ class Finder:
         """Raise NoRoute if the ends are apart even with no limit on the route's own slope."""
         free = replace(self.routing, any_angle=False, method="dijkstra")
         search = replace(self, routing=free).search(costs.distance)
-        steepest = math.degrees(math.atan(search.field.sheer))
+        steepest = self.chart.steepest(90.0)
         search = replace(
             search, tariff=tariff_of(self.chart, self.walker, costs.distance, steepest)
         )
@@ -98,12 +97,12 @@ class Finder:
             raise NoRoute("not_found", f"no way was found past {cause}")
 
 
-def finder_of(task: Task[Any], clock: Clock, walkable: bool = False) -> Finder:
-    """Raises Blocked if nobody can stand at the start or the goal. On terrain, a `walkable` route
-    never leaves the ground where the mannequin's feet lie flat."""
+def finder_of(task: Task[Any], clock: Clock, to_walk: bool = False) -> Finder:
+    """Raises Blocked if nobody can stand at the start or the goal. On terrain, a route `to_walk`
+    keeps off ground that is too steep for the mannequin's feet."""
     chart: Chart
     if isinstance(task.world, Terrain):
-        chart = terrain_chart(task, walkable)
+        chart = terrain_chart(task, to_walk)
     elif isinstance(task.world, FloorPlan):
         from planners.routes.plan_chart import PlanChart
 

@@ -27,7 +27,8 @@ BORDER, LEAST_BORDER = 0.35, 60  # round the ways: a share of their extent, and 
 STOREY, WAIST = 2.4, 0.9  # m of a route that one panel shows; m above it, where the mesh is cut
 MOST_STOREYS, MOST_DISCS = 6, 400
 NO_GROUND, WALL, WATER = (0.85, 0.85, 0.85), (0.15, 0.15, 0.17), (0.45, 0.65, 0.9)
-STEEP = (0.55, 0.42, 0.55)
+STEEP, UNREACHED = (0.55, 0.42, 0.55), (0.5, 0.42, 0.42)
+ENDS = (("start", "o", "#1a9641"), ("goal", "s", "black"))
 LAND = LinearSegmentedColormap.from_list("land", ["#5f9e62", "#d9d389", "#b98a5b", "#f4f0ea"])
 FLOORS = LinearSegmentedColormap.from_list("floors", ["#faf8f2", "#b98a5b"])
 COSTS = colormaps["viridis_r"].resampled(20)
@@ -73,7 +74,7 @@ def _draw_raster(plot: Axes, raster: Raster, route: Route, costs: CostMap | None
     values = heights if costs is None else costs.values[window]
     scale = _scale(values, COSTS if costs else LAND if outdoors else FLOORS)
     colors = scale.to_rgba(values)[..., :3]
-    colors[np.isnan(values)] = NO_GROUND
+    colors[np.isnan(values)] = UNREACHED
     if isinstance(raster, Terrain):
         steep = np.isfinite(heights) & np.logical_not(
             route.passable is None or route.passable[window]
@@ -207,10 +208,10 @@ def _draw_ways(
         plot.add_patch(PathPatch(union, color="#2b8cd6", alpha=0.18, lw=0, label="corridor"))
         plot.plot(*centres.T, color="0.35", lw=0.8, label="backbone")
     ends = project(np.array([route.task.start.position[:2], route.task.goal.position[:2]]))
-    for end, name, marker, color in zip(
-        ends, ("start", "goal"), "os", ("#1a9641", "k"), strict=True
-    ):
-        plot.plot(*end, marker, color=color, mec="white", ms=9, label=name)
+    heights = route.way.path[[0, -1], 2] if route.solved else np.zeros(2)
+    for end, z, (name, marker, color) in zip(ends, heights, ENDS, strict=True):
+        alpha = 1.0 if within[0] <= z <= within[1] else 0.2
+        plot.plot(*end, marker, color=color, mec="white", ms=9, label=name, alpha=alpha)
 
 
 def _scale(values: np.ndarray, colors: Any) -> ScalarMappable:

@@ -41,7 +41,9 @@ class PlanChart(RasterChart):
     def why_closed(self, column: int, row: int) -> str:
         if not self.floor[row, column]:
             return "it is in a wall, or off the known floor"
-        return f"it is within {self.radius:.2f} m, half the body's width, of a wall or a ledge"
+        return (
+            f"its cell is within half the body's width, {self.radius:.2f} m, of a wall or a ledge"
+        )
 
     def barrier(self, start: Spot, goal: Spot) -> tuple[bool, str]:
         if not self.joined(self.floor, start, goal):

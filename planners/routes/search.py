@@ -112,7 +112,7 @@ class Search:
             zip(line.points.tolist(), line.nodes.tolist(), strict=True)
         ):
             x, y = line.points[min(n + 1, len(line.nodes) - 1)].tolist()
-            out = np.zeros((3 * int(max(abs(x - point[0]), abs(y - point[1])) + 3), 5))
+            out = np.zeros((6 * int(max(abs(x - point[0]), abs(y - point[1])) + 3), 5))
             count = trace_line(self.field, self.tariff, (point[0], point[1], node), x, y, out)[2]
             rows.append(out[n > 0 : count + 1])
         return np.concatenate(rows)

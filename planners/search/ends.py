@@ -13,6 +13,7 @@ from mannequin.skeleton import DOF_COUNT, HEAD
 from planners._kernels.steering import HEADING, HOLD, STATE
 from planners._kernels.survey import supported
 from planners.results import Blocked
+from planners.search.guide import joined
 from planners.search.system import System
 from planners.tasks import Place
 from worlds._kernels.ground import UNDERFOOT
@@ -35,8 +36,8 @@ def end_states(system: System) -> tuple[Floats, Floats]:
     stairs up or down them."""
     start, goal = system.task.start, system.task.goal
     start_floors, goal_floors = _floors(system, "start", start), _floors(system, "goal", goal)
-    z0 = _choose(system, "start", start, start_floors, goal_floors)
-    z1 = _choose(system, "goal", goal, goal_floors, start_floors)
+    z0 = _choose(system, "start", start, start_floors, goal, goal_floors)
+    z1 = _choose(system, "goal", goal, goal_floors, start, start_floors)
     way = np.subtract((*goal.position[:2], z1), (*start.position[:2], z0))
     return _stand(system, "start", start, z0, way), _stand(system, "goal", goal, z1, way)
 
@@ -61,18 +62,21 @@ def _floors(system: System, end: str, place: Place) -> list[float]:
 
 
 def _choose(
-    system: System, end: str, place: Place, floors: list[float], other: list[float]
+    system: System, end: str, place: Place, floors: list[float], far: Place, other: list[float]
 ) -> float:
     if len(place.position) == 3:
         return floors[0]
     if len(floors) > 1:
         levels = " and ".join(f"{z:.3f}" for z in floors)
         raise InputError(f"{end}: position has floors at z = {levels}; give it as [x, y, z]")
-    # Under a table the floor is meant, and is blocked, though there is room on the table.
+    # Under a table the floor is meant, and is blocked, though there is room on the table. But a
+    # platform is meant, if steps lead from it to the other end.
     heights = heights_at(system.ground.surface, *place.position[:2])
     level = [z for z in heights if any(abs(z - height) <= SILL for height in other)]
     if level and (not floors or 0 < floors[0] - level[-1] < system.task.mannequin.stature):
-        return float(level[-1])
+        ends = [(*place.position, z) for z in floors] + [(*far.position[:2], level[-1])]
+        if not (floors and joined(system, np.array(ends))):
+            return float(level[-1])
     return floors[0] if floors else float(heights[np.argmax(np.diff(heights, append=heights[-1]))])
 
 

@@ -12,6 +12,7 @@ from scipy.spatial import KDTree
 
 from planners._kernels.flood import CLOSED, FOUND, SEARCHING, SIZE, Flood, advance, begin, trace
 from planners._kernels.lattice import SPAN, Lattice
+from planners._kernels.survey import supported
 from planners.clock import Clock, NotFound
 from planners.search.system import System
 from worlds._kernels.ground import CELL, UNDERFOOT
@@ -34,6 +35,12 @@ def guide(system: System, start: Floats, goal: Floats, clock: Clock) -> Floats:
     if outcome != FOUND:
         raise NotFound(_dead_end(system, _reached(lattice, flood), goal))
     return trace(system.ground, lattice, flood)
+
+
+def joined(system: System, ends: Floats) -> bool:
+    """Whether the cylinder alone has a way between two points (2×3) of the surface."""
+    standing = all(supported(system.ground, end[None].copy()) for end in ends)
+    return standing and _flood(system, ends[0], ends[1], Clock())[2] == FOUND
 
 
 def close_marks(system: System, start: Floats, goal: Floats, clock: Clock) -> System:

@@ -109,6 +109,11 @@ def test_in_a_building_the_shortest_route_takes_the_stairs_and_the_easiest_the_d
     assert ways["least energy"].climb_m < 0.01 and ways["least energy"].path[:, 1].max() > 6
 
 
+def test_the_corridor_map_goes_round_where_only_its_backbone_is_cheaper_over():
+    world = footbridge(2.6, steps=1)
+    assert way(world, *BRIDGE_ENDS, method="corridor").climb_m < 0.01
+
+
 def test_a_heavier_load_changes_the_route():
     world = footbridge(DOOR)
     light, heavy = (

@@ -136,6 +136,10 @@ def test_an_end_off_the_map_or_in_a_hole_is_invalid():
 def test_a_route_keeps_to_where_the_mannequin_can_stand_unless_it_cannot():
     peak, ends = hill(110.0), ((50, 400), (750, 400))
     assert way(peak, *ends, "distance").warnings == ()
+    bank = np.zeros((40, 200))
+    bank[20, :190] = 0.6
+    assert "goes round" in way(land(bank, 1.0), (5, 15), (5, 25)).warnings[0]
+    assert way(land(bank, 1.0), (5, 15), (5, 25), max_ground_slope=45).length_m < 15
     to_the_top = way(peak, (50, 400), (400, 400))
     assert "too steep for the mannequin's feet" in to_the_top.warnings[0]
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.interpolate import RegularGridInterpolator
+from scipy.ndimage import label
 from scipy.optimize import minimize_scalar
 from skimage.graph import MCP_Geometric
 
@@ -163,3 +165,43 @@ def test_a_limit_on_slope_gives_switchbacks():
 def test_a_limit_that_no_line_was_found_to_keep_is_no_proof():
     found = route(trip(hillside(0.4), (50, 200), (350, 200), max_slope=1))
     assert found.status == "not_found" and "max_slope" in found.reason
+
+
+@pytest.mark.parametrize("any_angle", [True, False])
+@pytest.mark.parametrize("height", [14.0, -14.0, 3.0])
+def test_a_low_diagonal_wall_or_ditch_is_not_crossed_on_the_level(height, any_angle):
+    task = trip(land(height * np.eye(30)), (200, 50), (50, 200), any_angle=any_angle)
+    found = route(task)
+    assert found.way.climb_m >= 1.5 - 1e-6 if height == 3 else not found.solved
+    assert not route(replace(task, routing=replace(task.routing, max_slope=1))).solved
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_point_of_a_path_is_on_the_ground_on_cliffs_too(seed):
+    rng, heights = np.random.default_rng(seed), hills((12, 12), 45.0, seed, size=1.5)
+    ground = RegularGridInterpolator([CELL * np.arange(12)] * 2, heights)
+    found = [route(trip(land(heights), *rng.uniform(0, 110, (2, 2)))) for _ in range(12)]
+    paths = np.vstack([each.way.path for each in found if each.solved])
+    assert paths[:, 2] == pytest.approx(ground(paths[:, 1::-1].clip(0, 110)), abs=1e-3)
+
+
+@pytest.mark.parametrize("method", ["astar", "corridor"])
+def test_a_level_causeway_between_two_drops_is_a_way(method):
+    heights = np.zeros((20, 40))
+    heights[:, 8:32], heights[9:11] = -30, 0
+    found = way(land(heights), (20, 95), (380, 95), method=method)
+    assert found.climb_m == 0 and found.length_m < 362
+
+
+def test_impossible_is_said_only_where_fine_samples_of_the_ground_agree():
+    samples, verdicts = tuple(np.meshgrid(*[np.linspace(0, 8, 401)] * 2, indexing="ij")), set()
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        heights = rng.uniform(8, 40) * (rng.uniform(size=(9, 9)) < 0.3)
+        heights[:2, :2] = heights[-2:, -2:] = 0
+        fine = RegularGridInterpolator([np.arange(9)] * 2, heights)(samples)
+        regions = label(np.hypot(*np.gradient(fine, CELL / 50)) <= 1)[0]
+        status = route(trip(land(heights), (5, 5), (75, 75)), compare=False).status
+        verdicts.add((status, bool(regions[25, 25] == regions[375, 375])))
+    assert ("impossible", True) not in verdicts
+    assert {("impossible", False), ("solved", True)} <= verdicts

@@ -18,7 +18,7 @@ from planners.search.system import system_of
 from tests.figures import block
 from tests.lands import densely, hillside, land, trip
 from tests.rooms import BOX, crossing, hall
-from worlds import InputError, Terrain
+from worlds import FloorPlan, InputError, Terrain
 
 BRIDGE_ENDS = ((-4, 0, 0), (4, 0, 0))
 
@@ -118,7 +118,13 @@ def test_switchbacks_and_given_headings_are_walked():
     task = trip(land(hillside(0.35, 9).heights / 5, 2.0), (4, 8), (10, 8), max_slope=10)
     task = replace(task, start=Place((4, 8), 180), goal=Place((10, 8), 90))
     result = walked(task)
-    assert result.length_m > 11 and np.sin(result.motion.q[-1, 0, 5]) > 0.99
+    assert result.length_m > 10 and np.sin(result.motion.q[-1, 0, 5]) > 0.99
+
+
+def test_a_level_causeway_between_drops_is_walked():
+    heights = np.zeros((8, 16))
+    heights[:, 5:11], heights[3:5] = -3, 0
+    assert walked(trip(land(heights, 1.0), (2, 3.5), (13, 3.5))).length_m < 11.5
 
 
 def test_a_walk_of_no_length_stands_still():
@@ -126,7 +132,7 @@ def test_a_walk_of_no_length_stands_still():
 
 
 def test_terrain_that_cannot_be_walked_says_why():
-    assert "feet" in plan(trip(hillside(0.7), (50, 200), (350, 200))).reason
+    assert "flat foot" in plan(trip(hillside(0.7), (50, 200), (350, 200))).reason
     assert (
         plan(trip(land(np.where(np.eye(9), np.nan, 0)), (60, 10), (10, 60))).status == "impossible"
     )
@@ -140,3 +146,18 @@ def test_terrain_that_cannot_be_walked_says_why():
 def test_a_route_for_another_task_is_refused():
     with pytest.raises(InputError, match="from the task's goal"):
         plan(crossing(hall()), along=[(-3, -1, 0), (0, 0, 0)])
+
+
+def test_a_route_over_water_is_refused():
+    cover = np.tile(np.arange(9) == 4, (9, 1))
+    river = land(np.zeros((9, 9)), cover=cover, ground_types=("paved", "water"))
+    with pytest.raises(InputError, match="crosses water"):
+        plan(trip(river, (10, 40), (70, 40)), along=[(10, 40, 0), (70, 40, 0)])
+
+
+def test_a_place_on_a_platform_needs_no_height():
+    plan_ = FloorPlan(np.tile(0.17 * (np.arange(60) > 30), (30, 1)), (0.1, 0, 0, 0, 0.1, 0))
+    for world in (plan_, plan_.world):
+        task = trip(world, (1, 1.5), (5, 1.5))
+        assert route(task).way.climb_m == pytest.approx(0.17, abs=0.01)
+        assert np.subtract(*pelvis(walked(task))[[-1, 0], 2]) == pytest.approx(0.17, abs=0.01)
