@@ -23,7 +23,7 @@ class Raster:
     the cells are whole numbers.
     """
 
-    heights: NDArray[np.float32]
+    heights: NDArray[np.floating]  # kept as float32
     transform: Transform
 
     def __post_init__(self) -> None:

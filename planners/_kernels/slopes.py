@@ -13,9 +13,9 @@ from worlds.arrays import Bools, Floats, Ints
 def _gentlest(before: float, own: float, after: float) -> float:
     """The least change over a cell: to either side or between them, of those that are known."""
     least = np.inf
-    for change in (own - before, after - own, (after - before) / np.float32(2.0)):
-        if abs(change) < least:
-            least = abs(change)
+    for rise, cells in ((own - before, 1.0), (after - own, 1.0), (after - before, 2.0)):
+        if abs(rise) / cells < least:
+            least = abs(rise) / cells
     return least if least < np.inf else 0.0
 
 

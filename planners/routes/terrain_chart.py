@@ -93,7 +93,7 @@ class TerrainChart(RasterChart):
     def _detour(self, pieces: Floats) -> list[str]:
         ends = pieces[[0, -1], :2]
         straight = np.hypot(*np.diff(ends, axis=0)[0] * self.field.sizes.mean(axis=0))
-        line = np.linspace(*ends, int(2 * np.ptp(ends, axis=0).max()) + 2)
+        line = np.linspace(ends[0], ends[1], int(2 * np.ptp(ends, axis=0).max()) + 2)
         if pieces[:, RUN].sum() <= DETOUR * straight or not self._too_steep(line).any():
             return []
         return [
@@ -117,8 +117,8 @@ class TerrainChart(RasterChart):
 
 
 def terrain_chart(task: Task[Terrain], to_walk: bool) -> TerrainChart:
-    """The walkable chart, unless that does not join the task's ends, or the task sets its own limits
-    for a route that is not `to_walk`."""
+    """The walkable chart, unless that does not join the task's ends, or the task sets its own
+    limits for a route that is not `to_walk`."""
     routing = task.routing
     limit = routing.max_ground_slope or max(SCRAMBLE, routing.max_slope)
     limit = min(limit, FLAT_FOOT) if to_walk else limit

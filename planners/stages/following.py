@@ -28,8 +28,8 @@ def follow(task: Task, terrain: Terrain, points: Floats) -> tuple[System, Path]:
     corners = _corners(points[:, :2])
     sides = np.diff(corners, axis=0)
     lengths, bearings = np.hypot(*sides.T), np.arctan2(sides[:, 1], sides[:, 0])
-    _, goal = _standing(task, "goal", task.goal, bearings[-1])
-    system, start = _standing(task, "start", task.start, bearings[0])
+    _, goal = _standing(task, terrain, "goal", task.goal, bearings[-1])
+    system, start = _standing(task, terrain, "start", task.start, bearings[0])
     cut, states = min(ROUNDING, terrain.cell_sizes.min() / 2), [start]
     for corner, side, length, bearing in zip(corners, sides, lengths, bearings, strict=False):
         for along in (min(cut, length / 2), max(length - cut, length / 2)):
@@ -57,12 +57,15 @@ def time_on(terrain: Terrain, system: System, path: Path) -> Trajectory:
     return timed(system, pieces, grid, easing_of(system, relief, factors))
 
 
-def _standing(task: Task, end: str, place: Place, bearing: float) -> tuple[System, Floats]:
+def _standing(
+    task: Task, terrain: Terrain, end: str, place: Place, bearing: float
+) -> tuple[System, Floats]:
     """An end's state, facing along the route if its heading is free and the ground allows. Each end
     has a system of its own, since one walkable surface need not reach both."""
     headings = [math.degrees(bearing), None] if place.heading is None else [place.heading]
+    (z,) = terrain.heights_at(terrain.to_cells(np.array([place.position[:2]])))
     while True:
-        here = Place(place.position[:2], headings.pop(0))
+        here = Place((*place.position[:2], z), headings.pop(0))
         system = system_of(replace(task, start=here, goal=here))
         try:
             return system, end_states(system)[0]

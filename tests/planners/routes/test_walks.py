@@ -127,6 +127,11 @@ def test_a_level_causeway_between_drops_is_walked():
     assert walked(trip(land(heights, 1.0), (2, 3.5), (13, 3.5))).length_m < 11.5
 
 
+def test_a_steep_terrain_of_fine_cells_is_one_floor():
+    fine = land(hillside(0.45, 60).heights / 100, 0.1)
+    assert np.ptp(pelvis(walked(trip(fine, (1.5, 3), (4.5, 3))))[:, 2]) > 1.2
+
+
 def test_a_walk_of_no_length_stands_still():
     assert walked(trip(hillside(0.1, 5), (20, 20), (20, 20))).length_m == 0
 
