@@ -1,5 +1,6 @@
 """The task's cost as tables for the roadmap's kernels, in metres of level forward walking."""
 
+import functools
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from planners._kernels.survey import GAITS
 from planners._kernels.timing import Limits
 from planners.costs import rate_of
+from planners.tasks import Task
 from planners.walker import Lie, Walker
 from worlds._kernels.room import STEEPEST
 from worlds.arrays import Floats
@@ -30,7 +32,13 @@ class Prices(NamedTuple):
     per_reach: float
 
 
-def prices_of(walker: Walker, limits: Limits) -> Prices:
+def prices_of(task: Task, walker: Walker, limits: Limits) -> Prices:
+    """The tables of built-in costs are kept. A user's own function may answer differently later."""
+    built_in = isinstance(task.cost, str) and isinstance(task.routing.model, str)
+    return (_kept if built_in else _tabulated)(walker, limits)
+
+
+def _tabulated(walker: Walker, limits: Limits) -> Prices:
     grade, stairs = np.linspace(-STEEPEST, STEEPEST, GRADES), np.array([[False], [True]])
     gaits = [
         replace(walker, speed=speed).per_metre(walker.cost, Lie(grade, 1.0, stairs))
@@ -48,3 +56,6 @@ def prices_of(walker: Walker, limits: Limits) -> Prices:
         float(standing / limits.turn_rate / unit),
         float(max(reaching - at_ease, 0.0) / FAR_OUT / limits.forward / unit),
     )
+
+
+_kept = functools.lru_cache(maxsize=32)(_tabulated)

@@ -137,7 +137,7 @@ def system_of(task: Task) -> System:
     )
     surface = surface_of(world, np.array([task.start.position[:2], task.goal.position[:2]]))
     room = room_of(world, surface, *cylinder_of(task))
-    prices = prices_of(walker, limits)
+    prices = prices_of(task, walker, limits)
     ground = Ground(
         index_of(world),
         surface,

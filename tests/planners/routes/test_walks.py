@@ -86,6 +86,16 @@ def test_holding_a_load_high_or_far_out_costs_energy_but_no_distance():
     assert extra("energy", (0, 0, -0.1)) == pytest.approx(extra("distance", (0, 0, -0.1)))
 
 
+def test_a_cost_of_ones_own_is_asked_afresh_for_each_plan():
+    def cost(going):
+        return going.speed + dislike * np.abs(going.rising)
+
+    task, climbs = trip(footbridge(8.0), *BRIDGE_ENDS, cost), []
+    for dislike in (0, 200):  # noqa: B007
+        climbs.append(np.ptp(pelvis(walked(task))[:, 2]))
+    assert climbs[0] > 0.7 and climbs[1] < 0.15
+
+
 def test_a_plan_and_its_route_agree_on_the_energy():
     task = trip(footbridge(7.0), *BRIDGE_ENDS, "distance", BOX)
     assert 1.0 < walked(task).energy_kcal / route(task).way.energy_kcal < 1.15
