@@ -13,6 +13,7 @@ from planners.stages.walking import walk
 from planners.tasks import Task
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.lines import evenly
 from worlds.strips import strip_of
 from worlds.terrain import Terrain
 
@@ -82,10 +83,7 @@ def _check_scale(terrain: Terrain) -> None:
 
 def _check_ground(terrain: Terrain, points: Floats) -> None:
     """A route that was made for other ground may cross water, which a mesh would not show."""
-    corners = terrain.to_cells(points[:, :2])
-    covered = np.append(0.0, np.cumsum(np.hypot(*np.diff(corners, axis=0).T)))
-    stops = np.linspace(0.0, covered[-1], int(4 * covered[-1]) + 2)
-    cells = np.column_stack([np.interp(stops, covered, values) for values in corners.T])
+    cells = evenly(terrain.to_cells(points[:, :2]), 0.25)
     if (closed := ~np.isfinite(terrain.factors_at(cells))).any():
         x, y = terrain.to_world(cells[closed])[0]
         raise InputError(

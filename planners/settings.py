@@ -43,9 +43,7 @@ class Settings:
 
     planner: str = "visibility-prm"
     sampler: str = "guided"  # "uniform" is the paper's: the whole floor plan and reach box
-    speed: float | None = (
-        None  # m/s on the level, by default the pace's; over about 2.1 it is a run
-    )
+    speed: float | None = None  # m/s on the level, by default the pace's; over about 2.1, a run
     acceleration: float = 1.0  # m/s², the most along and across the path together
     max_step: float = MAX_STEP  # m, the highest riser or kerb to step up or down
     frame_rate: float = MIN_FRAME_RATE

@@ -49,8 +49,7 @@ class FloorPlan(Raster):
         vertices = np.column_stack(
             [self.to_world(cells.reshape(-1, 2)), np.tile(unit.vertices[:, 2], len(rectangles))]
         )
-        a, b, _, d, e, _ = self.transform
-        outward = unit.faces if a * e > b * d else unit.faces[:, ::-1]
+        outward = self.wound(unit.faces)
         faces = outward + len(unit.vertices) * np.arange(len(rectangles))[:, None, None]
         return vertices, faces.reshape(-1, 3)
 

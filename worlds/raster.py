@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 
 Transform = tuple[float, float, float, float, float, float]
@@ -50,6 +50,17 @@ class Raster:
         """From the world's N×2 x and y to cell coordinates."""
         matrix = np.reshape(self.transform, (2, 3))
         return (points - matrix[:, 2]) @ np.linalg.inv(matrix[:, :2]).T - 0.5
+
+    def nearest(self, cells: Floats) -> tuple[Ints, Bools]:
+        """The column and row nearest to N×2 cell coordinates, and which of them are on the grid."""
+        last = np.array(self.heights.shape[::-1]) - 1
+        inside = (np.abs(cells - last / 2) <= last / 2 + 0.5 + 1e-6).all(axis=1)
+        return np.clip(np.floor(np.nan_to_num(cells) + 0.5), 0, last).astype(np.int64), inside
+
+    def wound(self, faces: Ints) -> Ints:
+        """Triangles (T×3) laid out in cell coordinates, reversed if the transform mirrors them."""
+        a, b, _, d, e, _ = self.transform
+        return faces if a * e > b * d else faces[:, ::-1]
 
     @property
     def corners(self) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from worlds.arrays import Floats
+from worlds.lines import evenly
 from worlds.terrain import Terrain
 from worlds.world import Color, Part, World
 
@@ -18,11 +19,8 @@ def strip_of(terrain: Terrain, points: Floats) -> World:
     """
     sizes = terrain.cell_sizes.mean(axis=0)
     parts = 2 * np.ceil(sizes / (2 * PITCH))  # Even, so that vertices lie on the cells' edges too.
-    line = terrain.to_cells(points) * parts
-    covered = np.append(0.0, np.cumsum(np.hypot(*np.diff(line, axis=0).T)))
     reach = np.minimum(np.ceil(MARGIN * parts / sizes), 40).astype(int)
-    stops = np.linspace(0.0, covered[-1], int(covered[-1] / reach.min() * 3) + 2)
-    centres = np.column_stack([np.interp(stops, covered, values) for values in line.T])
+    centres = evenly(terrain.to_cells(points) * parts, reach.min() / 3)
     around = np.stack(np.meshgrid(*(np.arange(-n, n + 1) for n in reach)), axis=-1).reshape(-1, 2)
     around = around[np.hypot(*(around / reach).T) <= 1.0]
     quads = _distinct((np.floor(centres).astype(np.int64)[:, None] + around).reshape(-1, 2))[0]
@@ -33,9 +31,7 @@ def strip_of(terrain: Terrain, points: Floats) -> World:
     at = corners / parts
     vertices = np.column_stack([terrain.to_world(at), terrain.heights_at(at)])
     faces = index.reshape(-1, 4)[:, ((0, 1, 2), (0, 2, 3))].reshape(-1, 3)
-    a, b, _, d, e, _ = terrain.transform
-    upward = faces if a * e > b * d else faces[:, ::-1]
-    return World.from_parts([Part("ground", vertices, upward, GROUND_COLOR)])
+    return World.from_parts([Part("ground", vertices, terrain.wound(faces), GROUND_COLOR)])
 
 
 def _distinct(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -121,10 +121,9 @@ class Terrain(Raster):
 
     def factors_at(self, cells: Floats) -> Floats:
         """The terrain factor at N×2 cell coordinates; infinite off the grid or with no data."""
-        last = np.array(self.heights.shape[::-1]) - 1
-        column, row = np.clip(np.floor(cells + 0.5), 0, last).astype(int).T
+        nearest, inside = self.nearest(cells)
+        column, row = nearest.T
         factors = np.array(self.factors)[0 if self.cover is None else self.cover[row, column]]
-        inside = (np.abs(cells - last / 2) <= last / 2 + 0.5 + 1e-6).all(axis=1)
         return np.where(inside & np.isfinite(self.heights[row, column]), factors, np.inf)
 
     @property

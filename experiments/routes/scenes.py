@@ -9,6 +9,7 @@ from worlds.shapes import box, join
 CELLS, CELL = 60, 0.4  # a side, as in Mousas et al.; m, which they leave open
 LOW, HIGH = 0.25, 0.5  # m; their 0.55 has a riser of 0.3, which is over the mannequin's highest
 ENDS = ((2.2, 11.8), (21.8, 11.8))
+BRIDGE_ENDS = ((-4, 0, 0), (4, 0, 0))
 
 # Rows from the top, and columns, with their height; NaN is a wall.
 ROOMS = {
@@ -36,7 +37,7 @@ def room(name: str) -> FloorPlan:
 
 def footbridge(door: float, steps: int = 8, riser: float = 0.17, going: float = 0.28) -> World:
     """A hall that a wall divides at x = 0. A flight of steps on each side leads through at y = 0,
-    and a level door at y = `door`. Walk from (-4, 0) to (4, 0)."""
+    and a level door at y = `door`. Walk between BRIDGE_ENDS."""
     half, wide, tall, top = 6.0, (-2.0, door + 2.0), 4.0, steps * riser
     treads = [
         box((-0.5 - n * going, 0.5 + n * going), (-0.7, 0.7), (0.0, top - n * riser))

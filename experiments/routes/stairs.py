@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from experiments.routes.scenes import CELL, ENDS, LOW, ROOMS, footbridge, room
+from experiments.routes.scenes import BRIDGE_ENDS, CELL, ENDS, LOW, ROOMS, footbridge, room
 from mannequin import Going, Load
 from planners import Place, Routing, Task, plan, route
 
@@ -66,7 +66,7 @@ def compare_walks() -> None:
     for mass in LOADS:
         for cost in ("distance", "energy"):
             load = Load.box((0.3, 0.5, 0.3), mass)
-            result = plan(Task(world, Place((-4, 0, 0)), Place((4, 0, 0)), load, cost=cost))
+            result = plan(Task(world, *map(Place, BRIDGE_ENDS), load, cost=cost))
             way = "round" if result.motion.q[:, 0, 1].max() > DOOR / 2 else "over"
             figures = f"{result.length_m:7.1f} {result.duration_s:8.1f} {result.energy_kcal:6.2f}"
             print(f"{mass:4.0f} kg {cost:9} {way:6} {figures}")

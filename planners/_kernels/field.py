@@ -14,6 +14,7 @@ from worlds._kernels.compile import inline, inner, leaf
 from worlds.arrays import Floats, Ints
 
 CLOSED = 0  # the kind of a node where nobody may be
+FLOOR, STAIRS = 1, 2  # the other kinds, indoors
 STEEPEST = 2.0  # the grade at either end of a table of prices
 GRADES = 2001
 TINY = 1e-9  # of a cell

@@ -10,6 +10,11 @@ from worlds.arrays import Bools, Floats, Ints
 
 
 @inline
+def _known(change: float) -> float:
+    return 0.0 if math.isnan(change) else change
+
+
+@inline
 def _gentlest(before: float, own: float, after: float) -> float:
     """The least change over a cell: to either side or between them, of those that are known."""
     least = np.inf
@@ -36,8 +41,7 @@ def _worst_slope(field: Field, node: int, row: int) -> float:
         for dj in (-field.width, field.width):
             x, y = z[node + di] - z[node], z[node + dj] - z[node]
             twist = z[node + di + dj] - z[node + di] - y
-            x, y = 0.0 if math.isnan(x) else x, 0.0 if math.isnan(y) else y
-            twist = 0.0 if math.isnan(twist) else 0.5 * twist
+            x, y, twist = _known(x), _known(y), 0.5 * _known(twist)
             across = max(abs(x), abs(x + twist)) / field.sizes[row, 0]
             along = max(abs(y), abs(y + twist)) / field.sizes[row, 1]
             worst = max(worst, across * across + along * along)
@@ -77,13 +81,8 @@ def _across(z: np.ndarray, a: int, b: int, step: int) -> float:
     """The least change, anywhere on the line between two centres, toward the next such line."""
     first, second = z[a + step] - z[a], z[b + step] - z[b]
     if math.isnan(first) or math.isnan(second):
-        return abs(second) if math.isnan(first) and not math.isnan(second) else abs(_known(first))
+        return abs(_known(first) + _known(second))
     return min(abs(first), abs(second)) if first * second > 0.0 else 0.0
-
-
-@inline
-def _known(change: float) -> float:
-    return 0.0 if math.isnan(change) else change
 
 
 @kernel

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from planners._kernels.field import CLOSED, Field
+from planners._kernels.field import CLOSED, FLOOR, STAIRS, Field
 from planners._kernels.survey import Ground, crowding, follow, level_of
 from worlds._kernels.compile import leaf
 from worlds._kernels.room import CROUCHED, is_stepped
 
-FLOOR, STAIRS = 1, 2  # kinds
 PLUS_X, MINUS_X, PLUS_Y, MINUS_Y = 5, 3, 7, 1  # columns of `links`
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from planners._kernels.field import CLOSED, Field, Spot
-from planners._kernels.storeys import FLOOR, link_diagonals, survey_spans
+from planners._kernels.storeys import link_diagonals, survey_spans
 from planners.clock import Clock
 from planners.results import Blocked
-from planners.routes.chart import Chart, cells_of
+from planners.routes.chart import INDOOR_KINDS, Chart, cells_of
 from planners.search.ends import end_states
 from planners.search.system import System
 from planners.tasks import Place
@@ -23,7 +23,7 @@ SLICE = 50_000  # spans between two reports of progress
 class BuildingChart(Chart):
     """A cell is open if the system's cylinder fits at its centre."""
 
-    kinds = ((1.0, False), (1.0, True))
+    kinds = INDOOR_KINDS
 
     def __init__(self, system: System, clock: Clock) -> None:
         self.system, surface = system, system.ground.surface
@@ -74,7 +74,7 @@ class BuildingChart(Chart):
         node = int(spans[np.abs(surface.height[spans] - state[2]).argmin()]) + 1
         if field.kind[node] != CLOSED:
             return float(at[0]), float(at[1]), node
-        near = field.links[node][field.kind[field.links[node]] >= FLOOR].astype(np.int64)
+        near = field.links[node][field.kind[field.links[node]] != CLOSED].astype(np.int64)
         if not len(near):
             raise Blocked(end, place, "it is too tight there; move it 0.1 m from what is nearest")
         cells = cells_of(field, near)

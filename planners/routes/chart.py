@@ -17,6 +17,8 @@ from worlds.raster import Raster
 if TYPE_CHECKING:
     from planners.routes.corridors import CorridorMap
 
+INDOOR_KINDS = ((1.0, False), (1.0, True))  # FLOOR and STAIRS
+
 
 def cells_of(field: Field, nodes: Ints) -> Floats:
     """The cell coordinates (N×2) of some nodes."""
@@ -136,14 +138,13 @@ class RasterChart(Chart):
         return bool(first == last != 0)
 
     def _spot(self, end: str, place: Place) -> Spot:
-        at = self.raster.to_cells(np.array([place.position[:2]]))[0]
-        last = np.array(self.raster.heights.shape[::-1]) - 1
-        if not (np.abs(at - last / 2) <= last / 2 + 0.5 + 1e-6).all():
+        at = self.raster.to_cells(np.array([place.position[:2]]))
+        (cell,), (inside,) = self.raster.nearest(at)
+        if not inside:
             raise Blocked(end, place, self.why_outside(place))
-        cell = np.clip(np.floor(at + 0.5), 0, last)
-        column, row = cell.astype(int).tolist()
+        column, row = cell.tolist()
         node = (row + 1) * self.field.width + column + 1
         if self.field.kind[node] == CLOSED:
             raise Blocked(end, place, self.why_closed(column, row))
-        x, y = (cell + 1.0 + np.clip(at - cell, -0.5 + 1e-7, 0.5 - 1e-7)).tolist()
+        x, y = (cell + 1.0 + np.clip(at[0] - cell, -0.5 + 1e-7, 0.5 - 1e-7)).tolist()
         return x, y, node

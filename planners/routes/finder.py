@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from planners import costs
-from planners._kernels.field import Spot
+from planners._kernels.field import Field, Spot
 from planners.clock import Clock
 from planners.costs import Cost
 from planners.results import Status
@@ -43,7 +43,7 @@ class Finder:
         routing, chart = self.routing, self.chart
         zigzag = routing.any_angle and (zigzag or routing.max_slope < Routing.max_slope)
         return Search(
-            chart.field._replace(ends=np.array([self.start[2], self.goal[2]])),
+            self._field,
             tariff_of(chart, self.walker, cost, chart.steepest(routing.max_slope)),
             moves_for(chart.open_cells, routing.any_angle, zigzag),
             routing.any_angle,
@@ -66,6 +66,10 @@ class Finder:
             )
         return found
 
+    @property
+    def _field(self) -> Field:
+        return self.chart.field._replace(ends=np.array([self.start[2], self.goal[2]]))
+
     def _attempt(self, search: Search) -> Way | None:
         chart, corridor = self.chart, np.empty((0, 4))
         if self.routing.method == "corridor":
@@ -84,12 +88,9 @@ class Finder:
 
     def _check_joined(self) -> None:
         """Raise NoRoute if the ends are apart even with no limit on the route's own slope."""
-        free = replace(self.routing, any_angle=False, method="dijkstra")
-        search = replace(self, routing=free).search(costs.distance)
-        steepest = self.chart.steepest(90.0)
-        search = replace(
-            search, tariff=tariff_of(self.chart, self.walker, costs.distance, steepest)
-        )
+        tariff = tariff_of(self.chart, self.walker, costs.distance, self.chart.steepest(90.0))
+        moves = moves_for(self.chart.open_cells, any_angle=False, zigzag=False)
+        search = Search(self._field, tariff, moves, any_angle=False, aimed=False)
         if search.between(self.start, self.goal)[0] is None:
             proven, cause = self.chart.barrier(self.start, self.goal)
             if proven:

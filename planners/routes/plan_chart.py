@@ -5,13 +5,12 @@ import math
 import numpy as np
 from scipy import ndimage
 
-from planners._kernels.field import CLOSED, Spot
-from planners.routes.chart import RasterChart
+from planners._kernels.field import CLOSED, FLOOR, STAIRS, Spot
+from planners.routes.chart import INDOOR_KINDS, RasterChart
 from worlds.arrays import Bools
 from worlds.floor_plan import FloorPlan
 from worlds.footing import SILL
 
-FLOOR, STAIRS = 1, 2  # kinds
 FOOTING = 0.2  # m each way, over which steps become a ramp, as they do in a mesh
 
 
@@ -19,7 +18,7 @@ class PlanChart(RasterChart):
     """A cell is open if its centre is `radius` from every wall, from the edge of the plan, and from
     every ledge higher than `step`."""
 
-    kinds = ((1.0, False), (1.0, True))
+    kinds = INDOOR_KINDS
 
     def __init__(self, plan: FloorPlan, radius: float, step: float) -> None:
         self.radius, self.step, self.sizes = radius, step, plan.cell_sizes[0, ::-1]

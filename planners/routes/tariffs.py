@@ -12,9 +12,7 @@ from worlds.arrays import Floats
 
 TABULATED = np.linspace(-STEEPEST, STEEPEST, GRADES)
 SUPPORTED_AT = (-0.3, -0.1, 0.0, 0.1, 0.3)  # the mean grades for which A*'s estimate is tight
-TILTS = np.sinh(
-    np.linspace(-5.0, 5.0, 201)
-)  # tried for each, in level costs for each unit of grade
+TILTS = np.sinh(np.linspace(-5.0, 5.0, 201))  # tried for each, in level costs a unit of grade
 
 
 def tariff_of(chart: Chart, walker: Walker, cost: Cost, max_slope: float) -> Tariff:

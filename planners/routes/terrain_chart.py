@@ -16,9 +16,7 @@ from worlds.footing import MAX_SLOPE
 from worlds.terrain import Terrain
 
 FLAT_FOOT = round(math.degrees(MAX_SLOPE), 6)
-FOOTING = math.tan(
-    MAX_SLOPE - math.radians(1.0)
-)  # with room for the triangles that it is walked on
+FOOTING = math.tan(MAX_SLOPE - math.radians(1.0))  # with room for the triangles to walk on
 DETOUR = 1.2  # times the straight distance, from which a way round steep cells is remarked on
 SCRAMBLE = 45.0  # degrees: the steepest ground to cross, where no easier way exists
 

@@ -98,9 +98,7 @@ def _endured(walker: Walker, routing: Routing, lie: Lie, run: Floats) -> Enduran
     critical = routing.critical_power * mass
     if routing.when_tired == "ignore" or (fresh.joules <= critical * fresh.seconds).all():
         return Endurance(fresh, np.zeros(len(run)), np.zeros(len(run)), np.ones(len(run)))
-    resting = float(
-        costs.rate_of(walker.model, Going(0.0, body_mass=mass))
-    )  # The load is put down.
+    resting = float(costs.rate_of(walker.model, Going(0.0, body_mass=mass)))  # with no load
     if resting >= critical:
         raise InputError(
             f"critical_power is {routing.critical_power:g} W/kg, and standing takes "

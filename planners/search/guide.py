@@ -20,6 +20,7 @@ from worlds._kernels.room import CROUCHED
 from worlds.arrays import Floats, Ints
 from worlds.footing import MAX_SLOPE
 from worlds.index import cylinder_hits
+from worlds.lines import evenly
 from worlds.surface import centres_of
 
 SLICE = 3000  # nodes between two looks at the clock
@@ -91,9 +92,7 @@ def spread(system: System, start: Floats, rng: np.random.Generator, clock: Clock
 
 
 def _anchors_along(points: Floats) -> Floats:
-    covered = np.append(0.0, np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T)))
-    even = np.linspace(0.0, covered[-1], int(covered[-1] / CELL) + 2)
-    x, y, z = (np.interp(even, covered, values) for values in points.T)
+    x, y, z = evenly(points, CELL).T
     return np.column_stack([x, y, z, np.arctan2(np.gradient(y), np.gradient(x))])
 
 

@@ -11,6 +11,7 @@ from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, X, Y
 from planners.search.system import System
 from planners.walker import Lie
 from worlds.arrays import Floats
+from worlds.lines import distances_along
 
 SPACING = 0.025  # m between the points at which the relief is smoothed
 RAMPING = 0.25  # m each side, over which steps become a ramp
@@ -41,7 +42,7 @@ def easing_of(system: System, relief: Floats, terrain: Floats | float = 1.0) -> 
         return Easing(level, nothing, nothing + np.inf, nothing, terrain)
     stature = system.task.mannequin.stature
     size = stature / REFERENCE_STATURE
-    along = np.append(0.0, np.cumsum(np.hypot(np.diff(relief[:, X]), np.diff(relief[:, Y]))))
+    along = distances_along(relief[:, [X, Y]])
     even = np.arange(int(along[-1] / SPACING) + 2) * SPACING
     height = smoothed(np.interp(even, along, level), _points(RAMPING))
     lacking = np.maximum(EASY_DUCK * stature - relief[:, HEADROOM], 0.0)

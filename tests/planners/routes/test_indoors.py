@@ -7,7 +7,7 @@ import pytest
 
 from experiments.benchmarks.reference import queries
 from experiments.gait.grounds import spiral
-from experiments.routes.scenes import ENDS, footbridge, room
+from experiments.routes.scenes import BRIDGE_ENDS, ENDS, footbridge, room
 from experiments.routes.stairs import DOOR, LOADS
 from mannequin import Load
 from planners import cost_map, route
@@ -19,7 +19,6 @@ from worlds import FloorPlan, read_world
 from worlds.index import cylinder_hits
 
 METHODS = ("astar", "corridor")
-BRIDGE_ENDS = ((-4, 0, 0), (4, 0, 0))
 
 
 def plan_of(*areas, cell=0.05, size=(10, 6)):

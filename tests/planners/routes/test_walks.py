@@ -7,7 +7,7 @@ import pytest
 from scipy.interpolate import RegularGridInterpolator
 from scipy.spatial import KDTree
 
-from experiments.routes.scenes import ENDS, footbridge, hills, room
+from experiments.routes.scenes import BRIDGE_ENDS, ENDS, footbridge, hills, room
 from experiments.routes.stairs import DOOR, LOADS
 from mannequin import Load
 from planners import Place, learn, load_result, plan, route, save_result, verify
@@ -19,8 +19,6 @@ from tests.figures import block
 from tests.lands import densely, hillside, land, trip
 from tests.rooms import BOX, crossing, hall
 from worlds import FloorPlan, InputError, Terrain
-
-BRIDGE_ENDS = ((-4, 0, 0), (4, 0, 0))
 
 
 def walked(task, **options):

@@ -9,7 +9,6 @@ PICTURES = (".png", ".pgm", ".bmp", ".jpg", ".jpeg", ".gif")
 ROS_MAPS = (".yaml", ".yml")
 TERRAINS = (*TIFFS, ".asc", ".hgt", *PICTURES)
 FLOOR_PLANS = (*PICTURES, *TIFFS, ".map", *ROS_MAPS)
-SUFFIXES = tuple(dict.fromkeys(TERRAINS + FLOOR_PLANS))
 PACKED_TILES = (".hgt.zip", ".hgt.gz")  # sent to read_terrain, which says how to unpack them
 
 _TERRAIN_KEYS = frozenset(

@@ -10,7 +10,8 @@ import pytest
 
 from tests.worlds.io.maps.samples import ASC, MAP, ROS, picture, refused, text, tiff
 from worlds.errors import InputError
-from worlds.io.maps import SUFFIXES, kind_of, read_floor_plan, read_terrain
+from worlds.io.maps import kind_of, read_floor_plan, read_terrain
+from worlds.io.maps.kinds import FLOOR_PLANS, TERRAINS
 
 PLAN = np.kron([[255, 0, 255], [200, 255, 100]], np.ones((8, 8)))
 IMAGE = {"cell": 1, "height_range": [0, 9]}
@@ -49,7 +50,7 @@ def test_the_name_and_the_keys_give_the_kind(name, keys, kind):
     assert kind_of(name, keys) == kind
 
 
-@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("suffix", sorted({*TERRAINS, *FLOOR_PLANS}))
 def test_a_missing_or_empty_file_is_named(tmp_path, suffix):
     path = tmp_path / f"a{suffix}"
     read = read_terrain if kind_of(path, []) == "terrain" else read_floor_plan
