@@ -1,7 +1,7 @@
-"""Small worlds for planning tests, and a task that crosses them."""
+"""Small worlds for planning tests, a task that crosses them, and a plan that must succeed."""
 
 from mannequin import Load
-from planners import Place, Task
+from planners import Place, Task, plan
 from tests.figures import block
 from worlds import World
 
@@ -37,3 +37,9 @@ def partition(door, at=0.0):
 
 def crossing(world, load=BOX, start=(-3, -1, 0), goal=(2.4, 1, 0), headings=(0, 0), **more):
     return Task(world, Place(start, headings[0]), Place(goal, headings[1]), load, **more)
+
+
+def solved(task, **options):
+    result = plan(task, **options)
+    assert result.solved, result.reason
+    return result

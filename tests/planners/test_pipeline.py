@@ -14,17 +14,11 @@ from mannequin import Load, Mannequin
 from mannequin.skeleton import FOOT, HAND
 from planners import Place, Settings, clock, plan
 from tests.figures import block
-from tests.rooms import ACROSS, BOX, crossing, hall, partition
+from tests.rooms import ACROSS, BOX, crossing, hall, partition, solved
 from worlds import InputError, Part, World
 
 DOOR = hall(*partition(0.9))
 ARRAYS = ("time", "q", "capsules", "foot_contact", "T_world_load")
-
-
-def solved(task, **more):
-    result = plan(task, **more)
-    assert result.solved, result.reason
-    return result
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ from planners import Place, Settings, Task, learn, plan
 from tests.bullet import clearance
 from tests.figures import block
 from tests.mannequin.gait.strolls import degrees, footprints, soles
-from tests.rooms import ACROSS, BOX, crossing, hall
+from tests.rooms import ACROSS, BOX, crossing, hall, solved
 from worlds import World, read_world
 
 WIDTH = 1.2
@@ -26,12 +26,6 @@ FOOT_OF_IT, TOP_OF_IT = Place((0, 0, 0)), Place((5, 0, 1.44))
 
 def person(stature):
     return Mannequin(stature, 24 * stature**2)
-
-
-def solved(task, **options):
-    result = plan(task, **options)
-    assert result.solved, result.reason
-    return result
 
 
 def with_parts(world, *parts):

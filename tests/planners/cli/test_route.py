@@ -11,6 +11,7 @@ from PIL import Image
 
 from experiments.routes.scenes import hills
 from planners.cli import main
+from tests.worlds.io.maps.samples import tiff
 
 ENDS = ((43.35, -111.0), (43.34, -110.985))
 IN_DEGREES = "start = {{lat = {}, lon = {}}}\ngoal = {{lat = {}, lon = {}}}\n".format(
@@ -29,11 +30,8 @@ def summary(folder):
 
 
 def write_hills(folder):
-    placing = rasterio.Affine(30, 0, 499_700, 0, -30, 4_800_000)
-    with rasterio.open(
-        folder / "hills.tif", "w", "GTiff", 60, 60, 1, "EPSG:32612", placing, "float32"
-    ) as file:
-        file.write(hills((60, 60), 120.0, seed=4), 1)
+    placing = (30, 0, 499_700, 0, -30, 4_800_000)
+    tiff(folder / "hills.tif", hills((60, 60), 120.0, seed=4), transform=placing)
 
 
 @pytest.fixture(scope="module")

@@ -17,14 +17,8 @@ from planners.search.ends import end_states
 from planners.search.system import system_of
 from tests.figures import block
 from tests.lands import densely, hillside, land, trip
-from tests.rooms import BOX, crossing, hall
+from tests.rooms import BOX, crossing, hall, solved
 from worlds import FloorPlan, InputError, Terrain
-
-
-def walked(task, **options):
-    result = plan(task, **options)
-    assert result.solved, result.reason
-    return result
 
 
 def pelvis(result):
@@ -38,7 +32,7 @@ def stray(result, path):
 @pytest.mark.parametrize("door", [3.0, 8.0])
 def test_the_shortest_plan_crosses_the_stairs_and_the_easiest_goes_round(door):
     short, easy = (
-        walked(trip(footbridge(door), *BRIDGE_ENDS, cost, BOX)) for cost in ("distance", "energy")
+        solved(trip(footbridge(door), *BRIDGE_ENDS, cost, BOX)) for cost in ("distance", "energy")
     )
     assert np.ptp(pelvis(short)[:, 2]) > 0.7 and np.ptp(pelvis(easy)[:, 2]) < 0.15
     assert short.length_m < easy.length_m and easy.energy_kcal < short.energy_kcal
@@ -47,7 +41,7 @@ def test_the_shortest_plan_crosses_the_stairs_and_the_easiest_goes_round(door):
 @pytest.mark.parametrize("seed", range(2))
 def test_a_heavier_load_changes_the_plan(seed):
     light, heavy = (
-        walked(trip(footbridge(DOOR), *BRIDGE_ENDS, load=Load.box(BOX.size, mass)), seed=seed)
+        solved(trip(footbridge(DOOR), *BRIDGE_ENDS, load=Load.box(BOX.size, mass)), seed=seed)
         for mass in LOADS
     )
     assert pelvis(light)[:, 1].max() < 1 and pelvis(heavy)[:, 1].max() > DOOR - 1
@@ -90,27 +84,27 @@ def test_a_cost_of_ones_own_is_asked_afresh_for_each_plan():
 
     task, climbs = trip(footbridge(8.0), *BRIDGE_ENDS, cost), []
     for dislike in (0, 200):  # noqa: B007
-        climbs.append(np.ptp(pelvis(walked(task))[:, 2]))
+        climbs.append(np.ptp(pelvis(solved(task))[:, 2]))
     assert climbs[0] > 0.7 and climbs[1] < 0.15
 
 
 def test_a_plan_and_its_route_agree_on_the_energy():
     task = trip(footbridge(7.0), *BRIDGE_ENDS, "distance", BOX)
-    assert 1.0 < walked(task).energy_kcal / route(task).way.energy_kcal < 1.15
+    assert 1.0 < solved(task).energy_kcal / route(task).way.energy_kcal < 1.15
 
 
 @pytest.mark.parametrize("name", ["least energy", "shortest"])
 def test_either_route_on_a_floor_plan_can_be_walked(name):
     task = trip(room("two doors"), *ENDS)
     path = route(task).ways[name].path
-    assert stray(walked(task, along=path), path) < 0.8
+    assert stray(solved(task, along=path), path) < 0.8
 
 
 def test_a_walk_on_terrain_follows_its_route_with_its_feet_on_the_ground(tmp_path):
     heights, (x0, y0) = hills((30, 30), 8.0, seed=3, size=4), (500_000, 4_800_000)
     terrain = Terrain(heights, (2, 0, x0 - 1, 0, 2, y0 - 1), "EPSG:32612", ground_types=["bog"])
     task = trip(terrain, (x0 + 10, y0 + 12), (x0 + 45, y0 + 40), load=BOX)
-    result, found = walked(task), route(task).way
+    result, found = solved(task), route(task).way
     assert stray(result, found.path) < 0.5 and found.climb_m + found.descent_m > 1
     assert result.energy_kcal == pytest.approx(found.energy_kcal, rel=0.1)
     ground = RegularGridInterpolator((y0 + 2 * np.arange(30), x0 + 2 * np.arange(30)), heights)
@@ -125,23 +119,23 @@ def test_a_walk_on_terrain_follows_its_route_with_its_feet_on_the_ground(tmp_pat
 def test_switchbacks_and_given_headings_are_walked():
     task = trip(land(hillside(0.35, 9).heights / 5, 2.0), (4, 8), (10, 8), max_slope=10)
     task = replace(task, start=Place((4, 8), 180), goal=Place((10, 8), 90))
-    result = walked(task)
+    result = solved(task)
     assert result.length_m > 10 and np.sin(result.motion.q[-1, 0, 5]) > 0.99
 
 
 def test_a_level_causeway_between_drops_is_walked():
     heights = np.zeros((8, 16))
     heights[:, 5:11], heights[3:5] = -3, 0
-    assert walked(trip(land(heights, 1.0), (2, 3.5), (13, 3.5))).length_m < 11.5
+    assert solved(trip(land(heights, 1.0), (2, 3.5), (13, 3.5))).length_m < 11.5
 
 
 def test_a_steep_terrain_of_fine_cells_is_one_floor():
     fine = land(hillside(0.45, 60).heights / 100, 0.1)
-    assert np.ptp(pelvis(walked(trip(fine, (1.5, 3), (4.5, 3))))[:, 2]) > 1.2
+    assert np.ptp(pelvis(solved(trip(fine, (1.5, 3), (4.5, 3))))[:, 2]) > 1.2
 
 
 def test_a_walk_of_no_length_stands_still():
-    assert walked(trip(hillside(0.1, 5), (20, 20), (20, 20))).length_m == 0
+    assert solved(trip(hillside(0.1, 5), (20, 20), (20, 20))).length_m == 0
 
 
 def test_terrain_that_cannot_be_walked_says_why():
@@ -173,4 +167,4 @@ def test_a_place_on_a_platform_needs_no_height():
     for world in (plan_, plan_.world):
         task = trip(world, (1, 1.5), (5, 1.5))
         assert route(task).way.climb_m == pytest.approx(0.17, abs=0.01)
-        assert np.subtract(*pelvis(walked(task))[[-1, 0], 2]) == pytest.approx(0.17, abs=0.01)
+        assert np.subtract(*pelvis(solved(task))[[-1, 0], 2]) == pytest.approx(0.17, abs=0.01)
