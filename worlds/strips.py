@@ -24,9 +24,8 @@ def strip_of(terrain: Terrain, points: Floats) -> World:
     around = np.stack(np.meshgrid(*(np.arange(-n, n + 1) for n in reach)), axis=-1).reshape(-1, 2)
     around = around[np.hypot(*(around / reach).T) <= 1.0]
     quads = _distinct((np.floor(centres).astype(np.int64)[:, None] + around).reshape(-1, 2))[0]
-    cells = np.floor((quads + 0.5) / parts + 0.5).astype(np.int64)
-    inside = ((cells >= 0) & (cells < terrain.heights.shape[::-1])).all(axis=1)
-    quads = quads[inside][np.isfinite(terrain.heights[cells[inside, 1], cells[inside, 0]])]
+    cells, inside = terrain.nearest((quads + 0.5) / parts)
+    quads = quads[inside & np.isfinite(terrain.heights[cells[:, 1], cells[:, 0]])]
     corners, index = _distinct((quads[:, None] + ((0, 0), (1, 0), (1, 1), (0, 1))).reshape(-1, 2))
     at = corners / parts
     vertices = np.column_stack([terrain.to_world(at), terrain.heights_at(at)])
