@@ -57,18 +57,18 @@ def save_result(result: Result, folder: str | Path) -> None:
 def load_result(folder: str | Path) -> Result:
     """Read a solved result. The motion's shapes are checked; its values are the verifier's job."""
     folder = Path(folder)
-    summary = solved_summary(folder, "motion")
+    summary = _solved_summary(folder, "motion")
     if "path" in summary:
         raise InputError(
             f"{folder}: holds a route and no motion; `mannequin plan TASK.toml --along {folder}` "
             "walks it"
         )
     stored_task, stored_motion = unpack(folder / TASK_FILE), unpack(folder / MOTION_FILE)
-    with reading(folder / TASK_FILE):
+    with _reading(folder / TASK_FILE):
         task = _task(stored_task)
-    with reading(folder / MOTION_FILE):
+    with _reading(folder / MOTION_FILE):
         motion = _motion(stored_motion, carrying=task.load is not None)
-    with reading(folder / RESULT_FILE):
+    with _reading(folder / RESULT_FILE):
         length, duration, energy = (_figure(summary[name]) for name in _FIGURES)
         return Result(
             task=task,
@@ -85,11 +85,20 @@ def load_result(folder: str | Path) -> Result:
         )
 
 
-def solved_summary(folder: Path, wanted: str) -> dict[str, Any]:
+def load_path(folder: Path) -> Floats:
+    """The path (N×3) of a solved route's folder."""
+    summary = _solved_summary(folder, "route")
+    if "path" not in summary:
+        raise InputError(f"{folder}: holds a motion and no route; give a folder that `route` wrote")
+    with _reading(folder / RESULT_FILE):
+        return np.array(summary["path"], dtype=np.float64)
+
+
+def _solved_summary(folder: Path, wanted: str) -> dict[str, Any]:
     """The content of a folder's result.json. Raises NotSolvedError, naming what is `wanted`."""
     if folder.is_file():
         raise InputError(f"{folder}: is a file; give the folder that holds {RESULT_FILE}")
-    with reading(folder / RESULT_FILE):
+    with _reading(folder / RESULT_FILE):
         summary = json.loads(decode(read_bytes(folder / RESULT_FILE, MAX_RESULT_BYTES)))
         _check_version(summary["version"])
         status, reason = summary["status"], str(summary["reason"])
@@ -252,7 +261,7 @@ def _check_version(version: Any) -> None:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def _reading(path: Path) -> Iterator[None]:
     """Any value in a stored file may be absent or of the wrong type."""
     with naming(path):
         try:

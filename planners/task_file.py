@@ -38,11 +38,6 @@ _QUOTED_PATHS = re.compile(
 )
 _STRING_OR_NO_BREAK_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|\xa0""")
 _SEPARATOR = re.compile(r"\\\\|\\(?!u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
-_READERS: dict[str, Any] = {
-    "mesh": read_world,
-    "terrain": maps.read_terrain,
-    "floor plan": maps.read_floor_plan,
-}
 
 
 def read_task(path: str | Path) -> Task[Any]:
@@ -148,11 +143,18 @@ def _mesh(table: MeshSource, folder: Path) -> World:
         return read_world(_beside(folder, str(table.file)), table.units, table.up)
 
 
+def _reader(kind: str) -> Any:
+    """The readers of maps are imported on first use, which a task in a mesh is spared."""
+    if kind == "mesh":
+        return read_world
+    return maps.read_terrain if kind == "terrain" else maps.read_floor_plan
+
+
 def _kind(table: WorldTable) -> str:
     """Whether the world is a "mesh", a "terrain" or a "floor plan", if its keys all suit that."""
     keys = table.model_fields_set - {"file", "scene"}
     kind = maps.kind_of(Path(table.file), keys) if table.file else "mesh"
-    known = list(inspect.signature(_READERS[kind]).parameters)[1:] + ["floor"] * (kind == "mesh")
+    known = list(inspect.signature(_reader(kind)).parameters)[1:] + ["floor"] * (kind == "mesh")
     for key in sorted(keys.difference(known)):
         raise InputError(f"{key} is not for a {kind}, which takes {', '.join(known)}; remove it")
     return kind
@@ -167,7 +169,7 @@ def _world(table: WorldTable, kind: str, folder: Path) -> World | Terrain | Floo
     if table.cover is not None:
         options["cover"] = _beside(folder, table.cover)
     with naming("file", " "):
-        return _READERS[kind](_beside(folder, table.file), **options)
+        return _reader(kind)(_beside(folder, table.file), **options)
 
 
 def _check_place(table: PlaceTable, kind: str) -> None:

@@ -90,8 +90,9 @@ class _Cost(_Table):
 def _table_of(values: type, base: type[_Table]) -> Any:
     """A table with the fields of a dataclass. A field of several types is written as the first."""
     fields: dict[str, Any] = {}
+    hints = get_type_hints(values)
     for field in dataclasses.fields(values):
-        hint = get_type_hints(values)[field.name]
+        hint = hints[field.name]
         kind = (get_args(hint) or (hint,))[0]
         fields[field.name] = (kind, Field(field.default, description=_KINDS[kind]))
     return create_model(f"_{values.__name__}", __base__=base, **fields)

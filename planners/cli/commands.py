@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import App, CycloptsError, Parameter, Token
 
@@ -23,6 +23,7 @@ from worlds.errors import InputError
 
 if TYPE_CHECKING:
     from planners.results import Result
+    from planners.tasks import Task
 
 LEAST_TIMEOUT = 0.001  # s that the planner gets when reading has used up the rest
 MAX_SEED = 2**63 - 1
@@ -100,26 +101,22 @@ def plan(
     """
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
-        from planners.result_files import MOTION_FILE, RESULT_FILE, TASK_FILE, save_result
-        from planners.task_file import read_task
-        from worlds.io.atomic import check_writable
+        from planners.result_files import (
+            MOTION_FILE,
+            RESULT_FILE,
+            TASK_FILE,
+            load_path,
+            save_result,
+        )
 
-        for name in (RESULT_FILE, MOTION_FILE, TASK_FILE):
-            check_writable(out / name)
-        before = time.monotonic()
-        question = read_task(task)
-        reading = time.monotonic() - before
+        question, reading = _read(task, out / RESULT_FILE, out / MOTION_FILE, out / TASK_FILE)
 
         from planners import pipeline
         from planners.search.roadmap import Roadmap
         from planners.warmup import prepare
 
         learned = None if roadmap is None else Roadmap.load(roadmap)
-        points = None
-        if along is not None:
-            from planners.routes.saving import load_path
-
-            points = load_path(along)
+        points = None if along is None else load_path(along)
         progress("loading the kernels")
         deadline = started + timeout + prepare(progress, question.world)
         result = pipeline.plan(
@@ -161,15 +158,10 @@ def route(
     with showing_progress(f"reading {task}") as progress:
         from planners.result_files import RESULT_FILE
         from planners.routes import routing, saving, tables
-        from planners.task_file import read_task
-        from worlds.io.atomic import check_writable
 
-        check_writable(out / RESULT_FILE)
-        before = time.monotonic()
-        question = read_task(task)
-        timings = {"read": time.monotonic() - before}
+        question, reading = _read(task, out / RESULT_FILE)
         found = routing.route(question, progress=progress)
-        found = dataclasses.replace(found, timings=timings | dict(found.timings))
+        found = dataclasses.replace(found, timings={"read": reading, **found.timings})
         mapped = cost_map and not found.status.startswith("invalid")
         costs = routing.cost_map(question, progress=progress) if mapped else None
         curve = routing.trade_off(question, progress=progress) if trade_off and found.solved else ()
@@ -210,11 +202,7 @@ def learn(
     """
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
-        from planners.task_file import read_task
-        from worlds.io.atomic import check_writable
-
-        check_writable(out)
-        question = read_task(task)
+        question, _ = _read(task, out)
         if out.exists() and out.samefile(task):
             raise InputError(f"--out is the task file {task}; give the roadmap another name")
 
@@ -290,6 +278,17 @@ def view(folder: Path, /, *, gif: Path | None = None, frames: Path | None = None
                 write(*scene, target, progress=progress)
             say(f"wrote {target}")
     return SUCCESS
+
+
+def _read(task: Path, *outputs: Path) -> "tuple[Task[Any], float]":
+    """A task and the seconds that reading it took, once its outputs are known to be writable."""
+    from planners.task_file import read_task
+    from worlds.io.atomic import check_writable
+
+    for path in outputs:
+        check_writable(path)
+    before = time.monotonic()
+    return read_task(task), time.monotonic() - before
 
 
 def _check_timeout(timeout: float) -> None:

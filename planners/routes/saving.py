@@ -13,15 +13,11 @@ from planners.result_files import (
     TASK_FILE,
     VERSION,
     json_text,
-    reading,
-    solved_summary,
     stored_routing,
 )
 from planners.routes import geo_files, maps, plots, tables
 from planners.routes.routing import CostMap, Route
 from planners.routes.ways import Way
-from worlds.arrays import Floats
-from worlds.errors import InputError
 from worlds.io.archive import pack
 from worlds.io.atomic import remove_stale, write_atomically
 from worlds.raster import Raster
@@ -71,15 +67,6 @@ def save_route(
     write_atomically(written)
     remove_stale(Path(folder) / name for name in _EVERY_FILE if name not in files)
     return list(written)
-
-
-def load_path(folder: Path) -> Floats:
-    """The path (N×3) of a solved route's folder."""
-    summary = solved_summary(folder, "route")
-    if "path" not in summary:
-        raise InputError(f"{folder}: holds a motion and no route; give a folder that `route` wrote")
-    with reading(folder / RESULT_FILE):
-        return np.array(summary["path"], dtype=np.float64)
 
 
 def _cost_files(world: object, costs: CostMap) -> dict[str, bytes]:
