@@ -1,0 +1,205 @@
+"""The commands that plan, route, learn and verify."""
+
+import dataclasses
+import math
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from planners.cli.arguments import Seed, Started, Switch, solved_result
+from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
+from planners.clock import DEFAULT_TIMEOUT
+from worlds.errors import InputError
+
+if TYPE_CHECKING:
+    from planners.tasks import Task
+
+LEAST_TIMEOUT = 0.001  # s that the planner gets when reading has used up the rest
+MAX_LISTED_FAULTS = 20
+
+
+def plan(
+    task: Path,
+    /,
+    *,
+    out: Path,
+    seed: Seed = 0,
+    timeout: float = DEFAULT_TIMEOUT,
+    roadmap: Path | None = None,
+    along: Path | None = None,
+    started: Started,
+) -> int:
+    """Plan and verify a whole-body motion.
+
+    Parameters
+    ----------
+    task
+        The task's TOML file.
+    out
+        The folder for result.json, motion.npz and task.npz.
+    seed
+        The same seed gives the same motion.
+    timeout
+        Seconds for the whole command, apart from compiling on the first run.
+    roadmap
+        A roadmap that `learn` wrote for this world, mannequin and load.
+    along
+        A folder that `route` wrote for this task; the walk keeps to that route.
+    """
+    _check_timeout(timeout)
+    with showing_progress(f"reading {task}") as progress:
+        from planners.result_files import (
+            MOTION_FILE,
+            RESULT_FILE,
+            TASK_FILE,
+            load_path,
+            save_result,
+        )
+
+        question, reading = _read(task, out / RESULT_FILE, out / MOTION_FILE, out / TASK_FILE)
+
+        from planners import pipeline
+        from planners.search.roadmap import Roadmap
+        from planners.warmup import prepare
+
+        learned = None if roadmap is None else Roadmap.load(roadmap)
+        points = None if along is None else load_path(along)
+        progress("loading the kernels")
+        deadline = started + timeout + prepare(progress, question.world)
+        result = pipeline.plan(
+            question,
+            seed=seed,
+            timeout=_left(deadline),
+            roadmap=learned,
+            along=points,
+            progress=progress,
+        )
+        save_result(dataclasses.replace(result, timings={"read": reading, **result.timings}), out)
+    if not result.solved:
+        say(f"{result.status}: {result.reason}\nwrote {out / RESULT_FILE}")
+        return FAILURE
+    say(
+        f"solved: {result.length_m:.2f} m in {result.duration_s:.1f} s, "
+        f"for {result.energy_kcal:.2f} kcal\nwrote {out}"
+    )
+    return SUCCESS
+
+
+def route(task: Path, /, *, out: Path, cost_map: Switch = False, trade_off: Switch = False) -> int:
+    """Find where to walk at the least cost, on terrain, on a floor plan or in a building.
+
+    Parameters
+    ----------
+    task
+        The task's TOML file.
+    out
+        The folder for result.json, the map, the profile, the table, and KML, GPX and GeoJSON.
+    cost_map
+        Also map the cost from the start to everywhere.
+    trade_off
+        Also find the curve of time against energy.
+    """
+    with showing_progress(f"reading {task}") as progress:
+        from planners.result_files import RESULT_FILE
+        from planners.routes import routing, saving, tables
+
+        question, reading = _read(task, out / RESULT_FILE)
+        found = routing.route(question, progress=progress)
+        found = dataclasses.replace(found, timings={"read": reading, **found.timings})
+        mapped = cost_map and not found.status.startswith("invalid")
+        costs = routing.cost_map(question, progress=progress) if mapped else None
+        curve = routing.trade_off(question, progress=progress) if trade_off and found.solved else ()
+        progress("drawing")
+        written = saving.save_route(found, out, cost_map=costs, trade_off=curve)
+    if found.solved:
+        say(f"solved\n{tables.as_text(found.ways)}")
+        for warning in found.way.warnings:
+            complain(f"note: {warning}")
+    else:
+        say(f"{found.status}: {found.reason}")
+    say(f"wrote {out}: {', '.join(path.name for path in written)}")
+    return SUCCESS if found.solved else FAILURE
+
+
+def learn(
+    task: Path,
+    /,
+    *,
+    out: Path,
+    seed: Seed = 0,
+    timeout: float = DEFAULT_TIMEOUT,
+    started: Started,
+) -> int:
+    """Build a roadmap of a task's world, for `plan --roadmap` to reuse.
+
+    Parameters
+    ----------
+    task
+        The task's TOML file.
+    out
+        The roadmap's file.
+    seed
+        The seed of the random samples.
+    timeout
+        Seconds for the whole command, apart from compiling on the first run.
+    """
+    _check_timeout(timeout)
+    with showing_progress(f"reading {task}") as progress:
+        question, _ = _read(task, out)
+        if out.exists() and out.samefile(task):
+            raise InputError(f"--out is the task file {task}; give the roadmap another name")
+
+        from planners import pipeline
+        from planners.warmup import prepare
+
+        deadline = started + timeout + prepare(progress)
+        roadmap = pipeline.learn(question, seed=seed, timeout=_left(deadline), progress=progress)
+        roadmap.save(out)
+    say(f"learned {roadmap.node_count:,} nodes and {roadmap.edge_count:,} edges\nwrote {out}")
+    return SUCCESS
+
+
+def verify(folder: Path, /) -> int:
+    """Check a planned motion for collisions, joint limits, grasps, foot slide and smoothness.
+
+    Parameters
+    ----------
+    folder
+        A folder that `plan` wrote.
+    """
+    result = solved_result(folder)
+    if result is None or result.motion is None:
+        return FAILURE
+    with showing_progress(f"verifying {folder}"):
+        from planners.verifier import verify as check
+
+        verdict = check(result.task, result.motion)
+    if verdict.passed:
+        say(f"passed: {len(result.motion.time):,} frames")
+        return SUCCESS
+    say("failed:")
+    for fault in verdict.faults[:MAX_LISTED_FAULTS]:
+        say(f"  {fault}")
+    if len(verdict.faults) > MAX_LISTED_FAULTS:
+        say(f"  and {len(verdict.faults) - MAX_LISTED_FAULTS:,} more")
+    return FAILURE
+
+
+def _read(task: Path, *outputs: Path) -> "tuple[Task[Any], float]":
+    """A task and the seconds that reading it took, once its outputs are known to be writable."""
+    from planners.task_file import read_task
+    from worlds.io.atomic import check_writable
+
+    for path in outputs:
+        check_writable(path)
+    before = time.monotonic()
+    return read_task(task), time.monotonic() - before
+
+
+def _check_timeout(timeout: float) -> None:
+    if not 0 < timeout < math.inf:
+        raise InputError(f"--timeout is {timeout:g}; give a positive number of seconds")
+
+
+def _left(deadline: float) -> float:
+    return max(deadline - time.monotonic(), LEAST_TIMEOUT)
