@@ -11,6 +11,7 @@ from planners.routes.finder import Finder, NoRoute, finder_of
 from planners.stages.following import follow, time_on
 from planners.stages.walking import walk
 from planners.tasks import Task
+from planners.trace import Trace
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.lines import evenly
@@ -36,6 +37,7 @@ def hike(task: Task[Terrain], along: Floats | None, seed: int, clock: Clock) -> 
             _check_length(task, along)
             _check_ground(terrain, along)
     meshed: Task = replace(task, routing=routing)  # type: ignore[assignment]
+    trace = Trace()
     for attempt in range(1, MAX_ATTEMPTS + 1):
         try:
             with clock.stage("path", "Stage I: routing"):
@@ -51,16 +53,20 @@ def hike(task: Task[Terrain], along: Floats | None, seed: int, clock: Clock) -> 
             outcome = walk(system, trajectory, rng, clock)
         except NoRoute as failure:
             status = "not_found" if earlier else failure.status
-            return Result(meshed, status, f"{failure}{earlier}", seed, attempts=attempt)
+            return Result(
+                meshed, status, f"{failure}{earlier}", seed, attempts=attempt, trace=trace
+            )
         except TimeoutError:
             reason = f"the time ran out; a long walk needs a longer timeout{earlier}"
-            return Result(meshed, "not_found", reason, seed, attempts=attempt)
+            return Result(meshed, "not_found", reason, seed, attempts=attempt, trace=trace)
         if isinstance(outcome, Result):
-            return replace(outcome, seed=seed, attempts=attempt)
+            trace = replace(outcome.trace or trace, setbacks=trace.setbacks)
+            return replace(outcome, seed=seed, attempts=attempt, trace=trace)
         earlier = f"; on the last path, {outcome}"
+        trace = Trace(setbacks=np.vstack([trace.setbacks, outcome.at]))
         _close(finder, terrain, outcome.at)
     reason = f"the route could not be walked in {MAX_ATTEMPTS} attempts{earlier}"
-    return Result(meshed, "not_found", reason, seed, attempts=MAX_ATTEMPTS)
+    return Result(meshed, "not_found", reason, seed, attempts=MAX_ATTEMPTS, trace=trace)
 
 
 def _close(finder: Finder, terrain: Terrain, at: Floats) -> None:

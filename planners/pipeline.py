@@ -12,12 +12,14 @@ from planners.clock import DEFAULT_TIMEOUT, Clock, NotFound, Progress
 from planners.results import Blocked, Result
 from planners.search import prm
 from planners.search.ends import end_states
+from planners.search.explored import DeadEnd, Explored
 from planners.search.roadmap import Roadmap
 from planners.search.system import System, system_of
 from planners.settings import OMPL_PLANNERS
 from planners.stages.trajectory import find_path, time_path
 from planners.stages.walking import walk
 from planners.tasks import Task
+from planners.trace import Trace
 from planners.warmup import prepare
 from worlds.arrays import Floats
 from worlds.errors import InputError
@@ -139,22 +141,30 @@ def _attempts(
 ) -> Result:
     """Run the stages; where a later one fails, mark the place and go back to Stage I."""
     task, rng, earlier = system.task, np.random.default_rng(seed), ""
+    explored, setbacks = Explored(), np.empty((0, 3))
+
+    def traced(result: Result) -> Result:
+        trace = replace(result.trace or Trace(), setbacks=setbacks)
+        return replace(result, trace=explored.added_to(trace, system))
+
     for attempt in range(1, MAX_ATTEMPTS + 1):
         try:
             with clock.stage("path", "Stage I: searching"):
                 path = find_path(system, *ends, roadmap, rng, clock)
+            explored = path.explored
             with clock.stage("trajectory", "Stage I: timing the path"):
                 trajectory = time_path(system, path)
             outcome = walk(system, trajectory, rng, clock)
         except (NotFound, TimeoutError) as stop:
             reason = (str(stop) or "the time ran out") + earlier
-            return Result(task, "not_found", reason, seed, attempts=attempt)
+            explored = stop.explored if isinstance(stop, DeadEnd) else explored
+            return traced(Result(task, "not_found", reason, seed, attempts=attempt))
         if isinstance(outcome, Result):
-            return replace(outcome, seed=seed, attempts=attempt)
-        earlier = f"; on the last path, {outcome}"
+            return traced(replace(outcome, seed=seed, attempts=attempt))
+        earlier, setbacks = f"; on the last path, {outcome}", np.vstack([setbacks, outcome.at])
         system = system.with_mark(outcome.at, MARK_RADIUS + MARK_GROWTH * attempt, MARK_PRICE)
         if outcome.stumbled and attempt <= MAX_SLOWINGS:
             system = system.slower()
         roadmap = None  # Its ways round the mark, if it has any, are few; the guide knows them all.
     reason = f"{MAX_ATTEMPTS} paths were found, and none could be walked{earlier}"
-    return Result(task, "not_found", reason, seed, attempts=MAX_ATTEMPTS)
+    return traced(Result(task, "not_found", reason, seed, attempts=MAX_ATTEMPTS))

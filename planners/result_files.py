@@ -20,6 +20,7 @@ from mannequin.skeleton import DOF_COUNT
 from planners.results import Repair, Result, Status
 from planners.settings import Routing, Settings
 from planners.tasks import Place, Task
+from planners.trace import stored_trace, trace_arrays
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
@@ -29,6 +30,7 @@ from worlds.world import World
 
 VERSION = 1
 RESULT_FILE, MOTION_FILE, TASK_FILE = "result.json", "motion.npz", "task.npz"
+TRACE_FILE, REPORT_FILE = "trace.npz", "report.html"
 MAX_RESULT_BYTES = 100 * MEGABYTE
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -42,16 +44,18 @@ class NotSolvedError(InputError):
 
 
 def save_result(result: Result, folder: str | Path) -> None:
-    """Write result.json and, when there is a motion, motion.npz and task.npz."""
+    """Write result.json and, when there is a motion, motion.npz, task.npz and trace.npz."""
     folder = Path(folder)
     files = {}
     if result.solved and result.motion is not None:
         files[folder / TASK_FILE] = pack(_task_arrays(result.task))
         files[folder / MOTION_FILE] = pack(_motion_arrays(result.motion))
+        if result.trace is not None:
+            files[folder / TRACE_FILE] = pack({"version": VERSION} | trace_arrays(result.trace))
     # Last, so that a reader who sees "solved" finds the motion too.
     files[folder / RESULT_FILE] = (json_text(_summary(result), indent=2) + "\n").encode()
     write_atomically(files)
-    remove_stale({folder / MOTION_FILE, folder / TASK_FILE} - files.keys())
+    remove_stale({folder / name for name in (MOTION_FILE, TASK_FILE, TRACE_FILE)} - files.keys())
 
 
 def load_result(folder: str | Path) -> Result:
@@ -68,6 +72,12 @@ def load_result(folder: str | Path) -> Result:
         task = _task(stored_task)
     with _reading(folder / MOTION_FILE):
         motion = _motion(stored_motion, carrying=task.load is not None)
+    trace = None
+    if (folder / TRACE_FILE).exists():
+        stored = unpack(folder / TRACE_FILE)
+        with _reading(folder / TRACE_FILE):
+            _check_version(stored["version"].item())
+            trace = stored_trace(stored, len(motion.time))
     with _reading(folder / RESULT_FILE):
         length, duration, energy = (_figure(summary[name]) for name in _FIGURES)
         return Result(
@@ -82,6 +92,7 @@ def load_result(folder: str | Path) -> Result:
             energy_kcal=energy,
             repairs=tuple(Repair(**repair) for repair in summary.get("repairs", ())),
             attempts=int(summary.get("attempts", 0)),
+            trace=trace,
         )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from mannequin.motion import Motion
 from planners.tasks import Place, Task
+from planners.trace import Trace
 
 Status = Literal["solved", "not_found", "impossible", "invalid_start", "invalid_goal"]
 
@@ -48,6 +49,7 @@ class Result:
     energy_kcal: float | None = None
     repairs: tuple[Repair, ...] = ()
     attempts: int = 0  # paths that Stage I was asked for
+    trace: Trace | None = None  # for the viewers
 
     @property
     def solved(self) -> bool:

@@ -14,6 +14,7 @@ from planners._kernels.flood import CLOSED, FOUND, SEARCHING, SIZE, Flood, advan
 from planners._kernels.lattice import SPAN, Lattice
 from planners._kernels.survey import supported
 from planners.clock import Clock, NotFound
+from planners.search.explored import DeadEnd, Explored
 from planners.search.system import System
 from worlds._kernels.ground import CELL, UNDERFOOT
 from worlds._kernels.room import CROUCHED
@@ -34,7 +35,7 @@ def guide(system: System, start: Floats, goal: Floats, clock: Clock) -> Floats:
     system = system.unfussy()
     lattice, flood, outcome = _flood(system, start, goal, clock)
     if outcome != FOUND:
-        raise NotFound(_dead_end(system, _reached(lattice, flood), goal))
+        raise _dead_end(system, _reached(lattice, flood), goal)
     return trace(system.ground, lattice, flood)
 
 
@@ -129,7 +130,7 @@ def _reached(lattice: Lattice, flood: Flood) -> Ints:
     return np.sort(lattice.nodes[np.flatnonzero(flood.stage == CLOSED), SPAN])
 
 
-def _dead_end(system: System, reached: Ints, goal: Floats) -> str:
+def _dead_end(system: System, reached: Ints, goal: Floats) -> DeadEnd:
     room, world = system.ground.room, system.task.world
     points = centres_of(system.ground.surface, reached)
     gaps = np.linalg.norm(points - goal[:3], axis=1)
@@ -139,10 +140,11 @@ def _dead_end(system: System, reached: Ints, goal: Floats) -> str:
     lows, top = (0.5 * room.crouched, UNDERFOOT), z + room.crouched + room.step
     probes = np.array([[*ahead[:2], z + low, top, room.radius] for low in lows])
     face = next((face for face in cylinder_hits(world, probes) if face >= 0), -1)
-    return (
+    reason = (
         f"no way {2 * room.radius:.2f} m wide and {room.crouched:.2f} m high, with steps up to "
         f"{room.step:.2f} m and slopes up to {math.degrees(MAX_SLOPE):.0f}°, joins the start to "
         f"the goal; the nearest that one gets is ({x:.2f}, {y:.2f}, {z:.2f}), "
         f"{gaps.min():.2f} m short"
         + (f", where {world.part_name(face)!r} is in the way" if face >= 0 else "")
     )
+    return DeadEnd(reason, Explored(reached=points, nearest=nearest[None]))

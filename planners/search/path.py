@@ -1,7 +1,7 @@
 """A path of the reduced system, and its optimisation."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from planners._kernels.draws import seeded
 from planners._kernels.optimiser import Chain, improve
 from planners._kernels.steering import HOLD, STATE, STRAIGHT
 from planners.clock import Clock
+from planners.search.explored import Explored
 from planners.search.system import System
 from worlds.arrays import Floats, Ints
 
@@ -24,6 +25,7 @@ class Path:
     states: Floats
     modes: Ints
     weight: float = math.inf  # known once it is optimised
+    explored: Explored = field(default_factory=Explored)  # by the search that found it
 
     @property
     def laboured(self) -> bool:
@@ -54,7 +56,8 @@ def optimise(system: System, path: Path, rng: np.random.Generator, clock: Clock)
         count = chain.used[0]
         weight = float(chain.weights[: count - 1].sum())
         gains.append(path.weight - weight)  # The first is infinite.
-        path = Path(chain.states[:count].copy(), chain.modes[: count - 1].copy(), weight)
+        states, modes = chain.states[:count].copy(), chain.modes[: count - 1].copy()
+        path = Path(states, modes, weight, path.explored)
         if _settled(gains, weight, *SETTLED) and (
             not path.laboured or _settled(gains, weight, *SETTLED_IF_LABOURED)
         ):

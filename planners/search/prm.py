@@ -5,6 +5,7 @@ ends, the query goes on learning, along the guide, until they are joined.
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -16,7 +17,8 @@ from planners._kernels.graph import ANCHOR, EDGES, FRONTIER, NODES, STALLED, Gra
 from planners._kernels.growth import END_NEIGHBOURS, NEIGHBOURS, add_end, grow
 from planners._kernels.sampling import Sampler
 from planners._kernels.steering import HEADING, HOLD, STATE
-from planners.clock import Clock, NotFound
+from planners.clock import Clock
+from planners.search.explored import DeadEnd, Explored
 from planners.search.guide import guide, spread
 from planners.search.path import Path
 from planners.search.roadmap import MAX_EDGES, MAX_NODES, Roadmap, key_of
@@ -85,12 +87,12 @@ def query(
             try:
                 sampler = Sampler(guide(guiding, start, goal, clock), True, sampler.rng)
             except TimeoutError:
-                raise NotFound(_out_of_time(system, graph, sampler, goal)) from None
+                raise _dead_end(system, graph, sampler, ends) from None
             _place_on_guide(graph, sampler.anchors, ends)
         joined = grow(system.ground, system.grip, graph, sampler, visibility, *ends, BATCH)
         most_samples -= BATCH
         if not joined and (clock.expired or most_samples <= 0):
-            raise NotFound(_out_of_time(system, graph, sampler, goal))
+            raise _dead_end(system, graph, sampler, ends)
         clock.say(f"Stage I: searching, {graph.counts[NODES]} nodes")
     return _lightest(graph, *ends)
 
@@ -149,6 +151,24 @@ def _ahead(graph: Graph, sampler: Sampler) -> Floats:
     return sampler.anchors[min(max(reached, 0) + 3, len(sampler.anchors) - 1)]
 
 
+def _explored(graph: Graph) -> Explored:
+    nodes, edges = graph.counts[NODES], graph.counts[EDGES]
+    return Explored(graph.states[:nodes].copy(), graph.edges[:edges:2, :3].copy())
+
+
+def _dead_end(system: System, graph: Graph, sampler: Sampler, ends: tuple[int, int]) -> DeadEnd:
+    explored, goal = _explored(graph), graph.states[ends[1]]
+    roots = graph.tags[: len(explored.states), graphs.ROOT]
+    while (roots[roots] != roots).any():
+        roots = roots[roots]
+    reached = explored.states[roots == roots[ends[0]], :3]
+    nearest = reached[np.linalg.norm(reached - goal[:3], axis=1).argmin()]
+    if sampler.ordered:
+        nearest = explored.states[graph.counts[FRONTIER], :3]
+    explored = replace(explored, reached=reached, nearest=nearest[None])
+    return DeadEnd(_out_of_time(system, graph, sampler, goal), explored)
+
+
 def _out_of_time(system: System, graph: Graph, sampler: Sampler, goal: Floats) -> str:
     reason = f"the time ran out in Stage I, with {graph.counts[NODES]} nodes in the roadmap"
     if not sampler.ordered:
@@ -172,4 +192,5 @@ def _lightest(graph: Graph, source: int, target: int) -> Path:
         edge = graph.edges[graph.tags[nodes[-1], graphs.VIA]]
         nodes.append(edge[graphs.SOURCE])
         modes.append(edge[graphs.MODE])
-    return Path(graph.states[nodes[::-1]], np.array(modes[::-1], dtype=np.int64))
+    steering = np.array(modes[::-1], dtype=np.int64)
+    return Path(graph.states[nodes[::-1]], steering, explored=_explored(graph))

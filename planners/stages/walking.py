@@ -1,5 +1,6 @@
 """Stages II and III and the verifier, from a trajectory to a result or to a setback."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,17 @@ from mannequin.energy.model import JOULES_PER_KCAL
 from planners.clock import Clock
 from planners.costs import rate_of
 from planners.results import Result
+from planners.search.cylinder import cylinder_of
 from planners.search.system import System
-from planners.stages.animation import animate, motion_of
+from planners.stages.animation import Animation, animate, motion_of
 from planners.stages.repair import Unrepaired, repair
 from planners.stages.trajectory import Trajectory
+from planners.trace import Trace
 from planners.verifier import verify
 from planners.walker import Lie
 from worlds.arrays import Floats
+
+UNCHANGED = 1e-9  # rad
 
 
 class Setback(NamedTuple):
@@ -36,11 +41,11 @@ def walk(
     """From a trajectory to a verified motion."""
     task = system.task
     with clock.stage("animation", "Stage II: walking"):
-        animation = animate(system, trajectory)
+        unrepaired = animate(system, trajectory)
     places = trajectory.states[:, :3]
     with clock.stage("repair", "Stage III: residual collisions"):
         try:
-            animation, repairs = repair(system, animation, rng, clock)
+            animation, repairs = repair(system, unrepaired, rng, clock)
         except Unrepaired as failure:
             return Setback(str(failure), places[failure.frame], bool(failure.faults & LEGS))
         motion = motion_of(system, animation)
@@ -51,6 +56,7 @@ def walk(
         return Setback(
             f"the verifier found {fault}", places[fault.frame], fault.kind == "smoothness"
         )
+    power = _power(system, trajectory)
     return Result(
         task,
         "solved",
@@ -59,16 +65,32 @@ def walk(
         motion=motion,
         length_m=trajectory.length,
         duration_s=float(motion.time[-1]),
-        energy_kcal=_energy(system, trajectory),
+        energy_kcal=float(power[:-1].sum() / trajectory.rate / JOULES_PER_KCAL),
         repairs=tuple(repairs),
+        trace=_trace(system, trajectory, unrepaired, animation, power),
     )
 
 
-def _energy(system: System, trajectory: Trajectory) -> float:
-    """Kilocalories over the whole motion, standing included."""
+def _power(system: System, trajectory: Trajectory) -> Floats:
+    """The watts in each frame, standing included."""
     states, walker = trajectory.states, system.walker
     step = np.diff(states[:, :3], axis=0, append=states[-1:, :3])
     run = np.hypot(step[:, 0], step[:, 1])
     lie = Lie(step[:, 2] / np.maximum(run, 1e-9), trajectory.terrain, trajectory.stairs)
-    power = rate_of(walker.model, walker.going(lie, run * trajectory.rate, system.reach(states)))
-    return float(power[:-1].sum() / trajectory.rate / JOULES_PER_KCAL)
+    return rate_of(walker.model, walker.going(lie, run * trajectory.rate, system.reach(states)))
+
+
+def _trace(
+    system: System, trajectory: Trajectory, before: Animation, after: Animation, power: Floats
+) -> Trace:
+    cylinder, places = cylinder_of(system.task), trajectory.states[:, :3]
+    tops, radii = places[:, 2] + cylinder.crouched, np.full(len(places), cylinder.radius)
+    trace = Trace(cylinders=np.column_stack([places, tops, radii]), power=power)
+    if before is after:
+        return trace
+    motion = motion_of(system, before)
+    changed = np.flatnonzero((np.abs(before.frames.q - after.frames.q) > UNCHANGED).any(axis=1))
+    trace = replace(trace, repaired=changed, q_before=motion.q[changed, 0])
+    if motion.T_world_load is None:
+        return trace
+    return replace(trace, T_world_load_before=motion.T_world_load[changed])

@@ -1,0 +1,81 @@
+"""How a plan came about, kept so that it can be drawn, and its stored form."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from mannequin.skeleton import DOF_COUNT
+from worlds.arrays import Floats, Ints
+
+# The shape of a row of each stored array.
+ROWS: Mapping[str, tuple[int, ...]] = {
+    "roadmap": (2, 3),
+    "nodes": (3,),
+    "reached": (3,),
+    "nearest": (3,),
+    "setbacks": (3,),
+    "cylinders": (5,),
+    "power": (),
+    "repaired": (),
+    "q_before": (DOF_COUNT,),
+    "T_world_load_before": (4, 4),
+}
+
+
+def _none(name: str, dtype: type = float) -> Any:
+    return field(default_factory=lambda: np.empty((0, *ROWS[name]), dtype))
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """What a stage has not come to, or has no use for, has no rows.
+
+    `nodes` are those of the roadmap that gave the path, or of the last one. After a failed search,
+    `reached` has the places that it joined to the start, and `nearest` the farthest on. `setbacks`
+    are where a path was found and could not be walked.
+
+    For each frame, `cylinders` has Stage I's x, y, bottom, top and radius, and `power` the watts.
+    Stage III changed the frames `repaired`, from `q_before` and `T_world_load_before`.
+    """
+
+    # Laying the edges on the ground takes as long as a plan, so it waits until they are asked for.
+    draw_roadmap: Callable[[], Floats] = partial(np.empty, (0, *ROWS["roadmap"]))
+    nodes: Floats = _none("nodes")
+    reached: Floats = _none("reached")
+    nearest: Floats = _none("nearest")
+    setbacks: Floats = _none("setbacks")
+    cylinders: Floats = _none("cylinders")
+    power: Floats = _none("power")
+    repaired: Ints = _none("repaired", int)
+    q_before: Floats = _none("q_before")
+    T_world_load_before: Floats = _none("T_world_load_before")
+
+    @cached_property
+    def roadmap(self) -> Floats:
+        """The roadmap's edges, as L×2×3 segments on the ground."""
+        return self.draw_roadmap()
+
+
+def trace_arrays(trace: Trace) -> dict[str, Any]:
+    return {name: getattr(trace, name) for name in ROWS}
+
+
+def stored_trace(arrays: Mapping[str, Any], frames: int) -> Trace | None:
+    """From `trace_arrays`; None if it is of a motion with another number of frames."""
+    found = {name: np.asarray(arrays[name], dtype=float) for name in ROWS}
+    for name, array in found.items():
+        if not array.ndim or array.shape[1:] != ROWS[name] or not np.isfinite(array).all():
+            raise ValueError(f"{name} has the wrong shape, or a value that is not finite")
+    if not len(found["cylinders"]) == len(found["power"]) == frames:
+        return None
+    repaired = found.pop("repaired").astype(np.int64)
+    if (
+        not ((repaired >= 0) & (repaired < frames)).all()
+        or len(found["q_before"]) != len(repaired)
+        or len(found["T_world_load_before"]) not in (0, len(repaired))
+    ):
+        raise ValueError("the repaired frames do not match their poses")
+    return Trace(found.pop("roadmap").copy, repaired=repaired, **found)
