@@ -1,9 +1,7 @@
 """A task from its TOML file. The whole file is checked before the world is read."""
 
-import inspect
 import re
 import tomllib
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +11,13 @@ from mannequin.gait.parametric import ATTRIBUTES, ParametricGait
 from mannequin.load import Load
 from planners.costs import cost_of
 from planners.settings import Routing, Settings
-from planners.task_tables import (
-    GaitSource,
-    LoadTable,
-    MeshSource,
-    PlaceTable,
-    WorldTable,
-    validated,
-)
+from planners.task_sources import Sources, beside, check_source, latest, mesh_of, once, table_named
+from planners.task_tables import GaitSource, LoadTable, PlaceTable, validated
+from planners.task_world import Base, checked_kind, pieces_of, world_of
 from planners.tasks import Place, Task
 from worlds.errors import InputError
-from worlds.floor_plan import FloorPlan
-from worlds.io import maps
-from worlds.io.meshes import metres_in, read_world, up_axis
 from worlds.io.source import MEGABYTE, decode, naming, read_bytes
-from worlds.terrain import Terrain
-from worlds.world import World
+from worlds.objects import Placed
 
 MAX_TASK_BYTES = 1 * MEGABYTE
 
@@ -43,46 +32,65 @@ _SEPARATOR = re.compile(r"\\\\|\\(?!u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
 def read_task(path: str | Path) -> Task[Any]:
     """Read a task file, with the world and the load that it names."""
     path = Path(path)
+    text = task_text(path)
     with naming(path):
-        file = validated(_parsed(decode(read_bytes(path, MAX_TASK_BYTES))))
-        with _table("world"):
-            _check_source(file.world, "scene")
-            kind = _kind(file.world)
-        with _table("mannequin"):
-            mannequin = Mannequin(**dict(file.mannequin or ()))
-        with _table("planner"):
-            settings = Settings(**dict(file.planner or ()))
-        with _table("route"):
-            given: Any = {k: v.strip().lower() if isinstance(v, str) else v for k, v in file.route}
-            cost, routing = given.pop("cost"), Routing(**given)
-            cost_of(cost, routing.energy_model)
-        for end in ("start", "goal"):
-            with _table(end):
-                _check_place(getattr(file, end), kind)
-        with _table("gait"):
-            gait = _gait(file.gait, path.parent)
-        with _table("load"):
-            load = _load(file.load, path.parent) if file.load else None
-        with _table("world"):
-            world = _world(file.world, kind, path.parent)
-        with _table("start"):
-            start = _place(file.start, world)
-        with _table("goal"):
-            goal = _place(file.goal, world)
-        if isinstance(world, World) and file.world.floor is not None:
-            world = world.with_floor(file.world.floor, [start.position, goal.position])
-        return Task(world, start, goal, load, mannequin, cost, settings, gait, routing)
+        return task_of(tables_in(text), path.parent)
 
 
-def _table(name: str) -> AbstractContextManager[None]:
-    return naming(f"[{name}]", " ")
-
-
-def _parsed(text: str) -> dict[str, Any]:
+def task_text(path: Path) -> str:
+    """A task file's text, with the slips that editors and pasting make put right."""
+    with naming(path):
+        text = decode(read_bytes(path, MAX_TASK_BYTES))
     # In "meshes\table.obj" the writer means a folder, not TOML's escape for a tab.
     text = _QUOTED_PATHS.sub(lambda found: _SEPARATOR.sub("/", found[0]), text)
     # Text pasted from a page or a mail has no-break spaces, which TOML allows only in strings.
-    text = _STRING_OR_NO_BREAK_SPACE.sub(lambda found: found[1] or " ", text)
+    return _STRING_OR_NO_BREAK_SPACE.sub(lambda found: found[1] or " ", text)
+
+
+def task_of(tables: dict[str, Any], folder: Path, sources: Sources | None = None) -> Task[Any]:
+    """The task in parsed tables, whose paths are relative to `folder`.
+
+    `sources` is the caller's cache. Given the same one, no file is read twice, and a table that
+    has not changed gives the very same world or load, so that planning again is quick.
+    """
+    sources = {} if sources is None else sources
+    file = validated(tables)
+    kind = checked_kind(file)
+    with table_named("mannequin"):
+        mannequin = Mannequin(**dict(file.mannequin or ()))
+    with table_named("planner"):
+        settings = Settings(**dict(file.planner or ()))
+    with table_named("route"):
+        given: Any = {k: v.strip().lower() if isinstance(v, str) else v for k, v in file.route}
+        cost, routing = given.pop("cost"), Routing(**given)
+        cost_of(cost, routing.energy_model)
+    for end in ("start", "goal"):
+        with table_named(end):
+            _check_place(getattr(file, end), kind)
+    with table_named("gait"):
+        gait = _gait(file.gait, folder, sources)
+    with table_named("load"):
+        load = latest(
+            sources, "load", (folder, file.load), lambda: _load(file.load, folder, sources)
+        )
+    world = world_of(file, kind, folder, sources)
+    with table_named("start"):
+        start = _place(file.start, world)
+    with table_named("goal"):
+        goal = _place(file.goal, world)
+    return Task(world, start, goal, load, mannequin, cost, settings, gait, routing)
+
+
+def objects_of(
+    tables: dict[str, Any], folder: Path, sources: Sources | None = None
+) -> tuple[Base, list[Placed]]:
+    """The world without its objects or its added floor (None if that is all), and the objects."""
+    file = validated(tables)
+    return pieces_of(file, checked_kind(file), folder, {} if sources is None else sources)
+
+
+def tables_in(text: str) -> dict[str, Any]:
+    """The tables of a task's text, not yet checked."""
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -94,24 +102,7 @@ def _parsed(text: str) -> dict[str, Any]:
         ) from None
 
 
-def _check_source(table: MeshSource, other: str) -> None:
-    """A shape comes from a file or from the key `other`, and only a file can be converted."""
-    if (table.file is None) == (getattr(table, other) is None):
-        having = "neither file nor" if table.file is None else "both file and"
-        raise InputError(f"has {having} {other}; give one of them")
-    for key, check in (("units", metres_in), ("up", up_axis)):
-        if getattr(table, key) is None:
-            continue
-        if table.file is None:
-            raise InputError(f"{key} is for a file, and a {other} is in metres, z up; remove it")
-        check(getattr(table, key))
-
-
-def _beside(folder: Path, name: str) -> Path:
-    return folder / name.replace("\\", "/")
-
-
-def _gait(table: GaitSource, folder: Path) -> Gait:
+def _gait(table: GaitSource, folder: Path, sources: Sources) -> Gait:
     attributes = table.model_dump(include=set(ATTRIBUTES), exclude_none=True)
     if table.captures is None:
         for key in ("joint_map", "amc_rate"):
@@ -128,48 +119,18 @@ def _gait(table: GaitSource, folder: Path) -> Gait:
     from mannequin.capture.roles import read_map
     from mannequin.gait.captured import CapturedGait
 
-    paths = [_beside(folder, name) for name in table.captures]
-    joint_map = None if table.joint_map is None else _beside(folder, table.joint_map)
+    paths = [beside(folder, name) for name in table.captures]
+    joint_map = None if table.joint_map is None else beside(folder, table.joint_map)
     check_rate("amc_rate", table.amc_rate)
-    if joint_map is not None:
-        with naming(f"joint_map {joint_map}"):
-            read_map(joint_map)
-    with naming("captures", " "):
-        return CapturedGait.from_files(paths, joint_map=joint_map, amc_rate=table.amc_rate)
 
+    def read() -> Gait:
+        if joint_map is not None:
+            with naming(f"joint_map {joint_map}"):
+                read_map(joint_map)
+        with naming("captures", " "):
+            return CapturedGait.from_files(paths, joint_map=joint_map, amc_rate=table.amc_rate)
 
-def _mesh(table: MeshSource, folder: Path) -> World:
-    with naming("file", " "):
-        return read_world(_beside(folder, str(table.file)), table.units, table.up)
-
-
-def _reader(kind: str) -> Any:
-    """The readers of maps are imported on first use, which a task in a mesh is spared."""
-    if kind == "mesh":
-        return read_world
-    return maps.read_terrain if kind == "terrain" else maps.read_floor_plan
-
-
-def _kind(table: WorldTable) -> str:
-    """Whether the world is a "mesh", a "terrain" or a "floor plan", if its keys all suit that."""
-    keys = table.model_fields_set - {"file", "scene"}
-    kind = maps.kind_of(Path(table.file), keys) if table.file else "mesh"
-    known = list(inspect.signature(_reader(kind)).parameters)[1:] + ["floor"] * (kind == "mesh")
-    for key in sorted(keys.difference(known)):
-        raise InputError(f"{key} is not for a {kind}, which takes {', '.join(known)}; remove it")
-    return kind
-
-
-def _world(table: WorldTable, kind: str, folder: Path) -> World | Terrain | FloorPlan:
-    if table.file is None:
-        from worlds.scenes import scene
-
-        return scene(str(table.scene))
-    options = table.model_dump(exclude={"file", "floor"}, exclude_none=True)
-    if table.cover is not None:
-        options["cover"] = _beside(folder, table.cover)
-    with naming("file", " "):
-        return _reader(kind)(_beside(folder, table.file), **options)
+    return once(sources, (paths, joint_map, table.amc_rate), read)
 
 
 def _check_place(table: PlaceTable, kind: str) -> None:
@@ -188,11 +149,13 @@ def _place(table: PlaceTable, world: Any) -> Place:
     return Place(table.position or world.locate(table.lat, table.lon), table.heading)
 
 
-def _load(table: LoadTable, folder: Path) -> Load:
-    _check_source(table, "box")
+def _load(table: LoadTable | None, folder: Path, sources: Sources) -> Load | None:
+    if table is None:
+        return None
+    check_source(table, "box")
     if table.box is not None:
         return Load.box(table.box, table.mass, level=table.level, grasps=table.grasps)
-    mesh = _mesh(table, folder)
+    mesh = mesh_of(table, folder, sources)
     return Load.from_mesh(
         mesh.vertices, mesh.faces, table.mass, level=table.level, grasps=table.grasps
     )

@@ -15,6 +15,7 @@ from planners.settings import Routing, Settings
 from planners.tasks import Task
 from worlds.errors import InputError
 from worlds.io.meshes import MAX_COORDINATE
+from worlds.objects import MAX_OBJECTS, Flight
 
 MAX_REPORTED = 10  # problems in one message
 
@@ -34,6 +35,10 @@ class MeshSource(_Table):
     file: str | None = Field(None, min_length=1, description="a file's path, in quotes")
     units: str | None = Field(None, description='"m", "cm", "mm", "in" or "ft"')
     up: str | None = Field(None, description='"x", "y" or "z"')
+    leave_out: list[str] | None = Field(
+        None, description='a list of parts\' names or wildcards, as ["Roof*", "Door 2"]'
+    )
+    doors: str | None = Field(None, description='"open" or "shut"')
 
 
 class WorldTable(MeshSource):
@@ -55,6 +60,21 @@ class WorldTable(MeshSource):
     colors: dict[str, str | float] | None = Field(
         None, description='a table such as { "#ff0000" = "wall", "#808080" = 0.2 }'
     )
+
+
+class ObjectTable(MeshSource):
+    name: str | None = Field(None, min_length=1, description="a name, in quotes")
+    position: list[_Metres] | None = Field(
+        None, min_length=2, max_length=3, description="[x, y] or [x, y, z], in metres"
+    )
+    heading: float = Field(0.0, description="degrees, counter-clockwise from +x")
+    box: _Triple | None = Field(None, description="[x, y, z] sizes, in metres")
+    stairs: int | None = Field(None, description="a whole number of steps")
+    riser: float = Field(Flight.riser, description="the height of one step, in metres")
+    tread: float = Field(Flight.tread, description="the depth of one step, in metres")
+    width: float = Field(Flight.width, description="a number, in metres")
+    landing: float = Field(Flight.landing, description="the length of the top, in metres")
+    down: bool = Field(Flight.down, description=_KINDS[bool])
 
 
 class _Mannequin(_Table):
@@ -117,8 +137,13 @@ _Route: Any = _table_of(Routing, _Cost)
 _Gait: Any = _gait_table()
 
 
-class _File(_Table):
+class TaskTables(_Table):
     world: WorldTable = Field(description='a [world] table with file = "…" or scene = "…"')
+    object: list[ObjectTable] = Field(
+        default_factory=list,
+        max_length=MAX_OBJECTS,
+        description=f"up to {MAX_OBJECTS:,} tables, each headed [[object]] with double brackets",
+    )
     mannequin: _Mannequin | None = Field(None, description="one [mannequin] table")
     load: LoadTable | None = Field(None, description="one [load] table")
     start: PlaceTable = Field(description="a [start] table with position = [x, y, z]")
@@ -130,13 +155,13 @@ class _File(_Table):
 
 _TABLES: dict[str, type[_Table]] = {
     name: (get_args(field.annotation) or (field.annotation,))[0]
-    for name, field in _File.model_fields.items()
+    for name, field in TaskTables.model_fields.items()
 }
 
 
-def validated(tables: dict[str, Any]) -> _File:
+def validated(tables: dict[str, Any]) -> TaskTables:
     try:
-        return _File.model_validate(tables)
+        return TaskTables.model_validate(tables)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the better news.
         found = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
@@ -144,15 +169,25 @@ def validated(tables: dict[str, Any]) -> _File:
         raise InputError("\n  ".join(dict.fromkeys(problems))) from None
 
 
+def object_label(index: int, name: object) -> str:
+    """How a message names an object: by its number from 1, and its name if it has one."""
+    return f"[[object]] {index + 1}" + (f" ({name[:60]!r})" if name and type(name) is str else "")
+
+
 def _problem(tables: Mapping[str, Any], location: tuple[Any, ...], kind: str) -> str:
-    if len(location) == 1:
-        table, key, model, given = None, location[0], _File.model_fields, tables
+    if len(location) <= 1 + (location[0] == "object"):
+        table, label, key, model, given = None, "", location[0], TaskTables.model_fields, tables
+    elif location[0] == "object":
+        table, index, key = location[:3]
+        model, given = ObjectTable.model_fields, tables[table][index]
+        label = object_label(index, given.get("name"))
     else:
         table, key = location[:2]
+        label = f"[{table}]"
         model, given = _TABLES[table].model_fields, tables[table]
     if kind == "extra_forbidden":
-        return _unknown(table, key, list(model))
-    name = f"[{table}] {key}" if table else f"[{key}]"
+        return _unknown(label, key, list(model))
+    name = f"{label} {key}" if table else f"[{key}]"
     if kind == "missing":
         return f"{name} is missing; give {model[key].description}"
     value = json.dumps(given[key], default=str, ensure_ascii=False)
@@ -161,11 +196,15 @@ def _problem(tables: Mapping[str, Any], location: tuple[Any, ...], kind: str) ->
     return f"{name} is {value}; give {model[key].description}{too_far}"
 
 
-def _unknown(table: str | None, key: str, known: list[str]) -> str:
-    if (table, key) == ("gait", "frame_rate"):
+def _unknown(label: str, key: str, known: list[str]) -> str:
+    if (label, key) == ("[gait]", "frame_rate"):
         return "[gait] has no frame_rate; captures take amc_rate, and the motion's is in [planner]"
-    homes = [f"[{name}]" for name, model in _TABLES.items() if key in model.model_fields]
-    opening = f"[{table}] has no key {key!r}" if table else f"{key!r} is not a table of a task"
+    homes = [
+        "[[object]]" if name == "object" else f"[{name}]"
+        for name, model in _TABLES.items()
+        if key in model.model_fields
+    ]
+    opening = f"{label} has no key {key!r}" if label else f"{key!r} is not a table of a task"
     close = difflib.get_close_matches(key.lower()[:100], known, n=1)
     if homes:
         return f"{opening}; it belongs under {' or '.join(homes)}"

@@ -22,6 +22,7 @@ FLOOR_NAME = "floor"
 FLOOR_COLOR: Color = (0.82, 0.80, 0.76)
 MAX_DERIVED = 16  # cached structures; each size of person adds two
 FLOOR_BORDER = 3.0  # m of added ground beyond everything else: room to walk round the outside
+FLOOR_MARGIN = 1.5  # m of it, at least, beyond a point that it must cover
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +80,31 @@ class World:
 
     def with_floor(self, height: float, covering: Sequence[Sequence[float]] = ()) -> World:
         """This world with level ground at `height`, under all of it and the points `covering`."""
-        points = np.array([*self.bounds[:, :2], *(point[:2] for point in covering)])
-        x0, y0 = points.min(axis=0) - FLOOR_BORDER
-        x1, y1 = points.max(axis=0) + FLOOR_BORDER
+        (x0, y0), (x1, y1) = self._floor_extent(covering)
         corners = np.array([[x0, y0, height], [x1, y0, height], [x1, y1, height], [x0, y1, height]])
         ground = Part(FLOOR_NAME, corners, np.array([[0, 1, 2], [0, 2, 3]]), FLOOR_COLOR)
-        return World.from_parts([*self.parts(), ground], floor=height)
+        return World._joined([self, World.from_parts([ground])], height)
+
+    def _floor_extent(self, covering: Sequence[Sequence[float]]) -> Floats:
+        """2×2. It grows by whole borders, so that tasks with nearby ends share one world."""
+        points = np.array([*self.bounds[:, :2], *(point[:2] for point in covering)])
+        beyond = np.abs([points.min(axis=0), points.max(axis=0)] - self.bounds[:, :2])
+        borders = np.ceil((beyond + FLOOR_MARGIN) / FLOOR_BORDER)
+        return np.asarray(self.bounds[:, :2] + borders * [[-FLOOR_BORDER], [FLOOR_BORDER]])
+
+    @classmethod
+    def _joined(cls, worlds: Sequence[World], floor: float | None = None) -> World:
+        """The parts of all the worlds, in their order."""
+        whole = join(Mesh(world.vertices, world.faces) for world in worlds)
+        firsts = np.cumsum([0] + [len(world.part_names) for world in worlds[:-1]])
+        return cls(
+            whole.vertices,
+            whole.faces,
+            np.concatenate([w.part_of_face + n for w, n in zip(worlds, firsts, strict=True)]),
+            tuple(name for world in worlds for name in world.part_names),
+            np.concatenate([world.part_colors for world in worlds]),
+            floor,
+        )
 
     def part_name(self, face: int) -> str:
         """The name of the part that a face belongs to."""

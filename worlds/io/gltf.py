@@ -29,7 +29,7 @@ def read(content: bytes, path: Path) -> Model:
         document = Document(content, path)
         for extension in document.tree.get("extensionsRequired", []):
             _check_extension(extension)
-        return Model(_parts(document, path.stem), up="y")
+        return Model(_parts(document, path.stem), 1.0, "y")
     except InputError:
         raise
     # Any value in the JSON may be absent or of the wrong type.

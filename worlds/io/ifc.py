@@ -23,8 +23,8 @@ INSTALL = "install it with: pip install 'mannequin-planner[cad]'"
 REPAIR = "repair or delete that element, and export again"
 
 
-def read(content: bytes, metres: float | None, up: str) -> Model:
-    """A part for each physical element, with the doors open.
+def read(content: bytes, metres: float | None, up: str, shut: bool) -> Model:
+    """A part for each physical element, with the doors open unless `shut`.
 
     Curves and doors depend on the true size and the true vertical, so `metres`, which overrides
     the file's unit, and `up` are needed here already.
@@ -35,7 +35,8 @@ def read(content: bytes, metres: float | None, up: str) -> Model:
         folder = Path(name)
         (folder / SOURCE).write_text(ifc_text.checked(content), "ascii", newline="\n")
         worker = subprocess.run(
-            [sys.executable, "-P", "-m", "worlds.io.ifc_worker", name, repr(metres or 0.0), up],
+            [sys.executable, "-P", "-m", "worlds.io.ifc_worker", name, repr(metres or 0.0), up]
+            + ["shut"] * shut,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             stdin=subprocess.DEVNULL,
             capture_output=True,

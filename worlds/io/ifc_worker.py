@@ -28,14 +28,16 @@ from worlds.world import Part
 PATIENCE = 600  # s for one element, or for parsing: past it, ifcopenshell is taken to be looping
 
 
-def tessellate(path: Path, metres: float | None, up: str, begin: Callable[[str], None]) -> Model:
+def tessellate(
+    path: Path, metres: float | None, up: str, shut: bool, begin: Callable[[str], None]
+) -> Model:
     """The model in a checked file. `begin` is told of each element before the work on it."""
     file = _parse(path)
     metres = _settle_unit(file, metres)
     parts = {}
     for number, solids in _solids_by_element(file, begin).items():
         element = file.by_id(number)
-        if element.is_a("IfcDoor"):
+        if element.is_a("IfcDoor") and not shut:
             begin(elements.label(element))
             solids = without_leaves(solids, np.eye(3)["xyz".index(up)])
         if solids:
@@ -128,7 +130,7 @@ def _unbuilt(product: Entity, fault: str) -> InputError:
     return InputError(f"has {elements.label(product)}, whose geometry fails ({fault}); {REPAIR}")
 
 
-def main(folder: Path, metres: float | None, up: str) -> None:
+def main(folder: Path, metres: float | None, up: str, shut: bool) -> None:
     """Leave in `folder` the model or the refusal, or at least the element that was in hand."""
 
     def begin(element: str) -> None:
@@ -138,7 +140,7 @@ def main(folder: Path, metres: float | None, up: str) -> None:
     begin("")
     result: Model | InputError
     try:
-        result = tessellate(folder / SOURCE, metres, up, begin)
+        result = tessellate(folder / SOURCE, metres, up, shut, begin)
     except InputError as error:
         result = error
     unfinished = folder / f"{RESULT}.part"
@@ -147,4 +149,4 @@ def main(folder: Path, metres: float | None, up: str) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), float(sys.argv[2]) or None, sys.argv[3])
+    main(Path(sys.argv[1]), float(sys.argv[2]) or None, sys.argv[3], len(sys.argv) > 4)

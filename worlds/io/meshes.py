@@ -1,14 +1,17 @@
 """A world from a mesh file: choose the reader, then convert to metres with z up."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from worlds.errors import InputError
 from worlds.io.model import MAX_FILE_BYTES, Model
 from worlds.io.source import naming, read_bytes
+from worlds.selection import without
 from worlds.world import World
 
 MAX_COORDINATE = 1e8  # m from the origin: past any map projection
@@ -41,24 +44,57 @@ _AXES = {
 }
 
 
-def read_world(path: str | Path, units: str | None = None, up: str | None = None) -> World:
+class Reading(NamedTuple):
+    """A world, with the unit and the up axis by which its file was read. `stated` is whether the
+    file, or its format's standard, fixes the unit."""
+
+    world: World
+    metres: float
+    up: str
+    stated: bool
+
+
+def read_world(
+    path: str | Path,
+    units: str | None = None,
+    up: str | None = None,
+    *,
+    leave_out: Sequence[str] = (),
+    doors: str | None = None,
+) -> World:
     """Read a GLB, glTF, OBJ, STL, PLY, COLLADA or IFC file, whole or not at all.
 
     `units` and `up` override the file's own: metres and y for glTF, the asset block for COLLADA,
     the project's unit and z for IFC, and metres and z for the rest. IFC needs the extra `cad`.
+    `leave_out` lists parts by their names or by wildcards. An IFC file's `doors` are "open", or
+    "shut".
     """
+    return read_mesh(path, units, up, leave_out=leave_out, doors=doors).world
+
+
+def read_mesh(
+    path: str | Path,
+    units: str | None = None,
+    up: str | None = None,
+    *,
+    leave_out: Sequence[str] = (),
+    doors: str | None = None,
+) -> Reading:
+    """As `read_world`, and how the file was taken."""
     path = Path(path)
     with naming(path):
-        metres = None if units is None else metres_in(units)
+        check_options(path, units, up, doors)
+        given = None if units is None else metres_in(units)
         axis = None if up is None else up_axis(up)
         # NaN and overflow are refused by name below, so numpy need not warn of them.
         with np.errstate(all="ignore"):
-            model = _read_model(path, metres, axis)
+            model = _read_model(path, given, axis, _doors_shut(doors))
             if not any(len(part.faces) for part in model.parts):
                 raise InputError("has no triangles; export surfaces, not points or lines")
-            world = World.from_parts(model.parts)
-            order, signs = _AXES[axis or model.up]
-            scale = np.array(signs) * (metres or model.metres)
+            world = without(World.from_parts(model.parts), leave_out)
+            metres, axis = given or model.metres or 1.0, axis or model.up
+            order, signs = _AXES[axis]
+            scale = np.array(signs) * metres
             vertices = np.ascontiguousarray(world.vertices[:, order] * scale + 0.0)  # no −0
         reach = np.abs(vertices).max()
         if reach > MAX_COORDINATE:
@@ -66,7 +102,27 @@ def read_world(path: str | Path, units: str | None = None, up: str | None = None
                 f"has a vertex {reach:.3g} m from the origin, past the limit of "
                 f"{MAX_COORDINATE:g} m; check its units, or repair it"
             )
-        return replace(world, vertices=vertices)
+        return Reading(replace(world, vertices=vertices), metres, axis, model.metres is not None)
+
+
+def check_options(
+    path: Path, units: str | None = None, up: str | None = None, doors: str | None = None
+) -> None:
+    """Refuse a bad value, or an option of another format. The file is not read."""
+    if units is not None:
+        metres_in(units)
+    if up is not None:
+        up_axis(up)
+    _doors_shut(doors)
+    if doors is not None and path.suffix.lower() != ".ifc":
+        raise InputError("doors is for an IFC file; in any other, name the leaves in leave_out")
+
+
+def _doors_shut(doors: str | None) -> bool:
+    state = "open" if doors is None else doors.strip().lower()
+    if state not in ("open", "shut"):
+        raise InputError(f"doors is {doors!r}; use open or shut")
+    return state == "shut"
 
 
 def metres_in(units: str) -> float:
@@ -85,7 +141,7 @@ def up_axis(up: str) -> str:
     return axis
 
 
-def _read_model(path: Path, metres: float | None, axis: str | None) -> Model:
+def _read_model(path: Path, metres: float | None, axis: str | None, shut: bool) -> Model:
     if path.suffix.lower() in _INSTEAD:
         raise InputError(_INSTEAD[path.suffix.lower()])
     reader = _READERS.get(path.suffix.lower())
@@ -96,4 +152,4 @@ def _read_model(path: Path, metres: float | None, axis: str | None) -> Model:
         )
     content = read_bytes(path, MAX_FILE_BYTES)
     read = import_module(f"worlds.io.{reader}").read
-    return read(content, metres, axis or "z") if reader == "ifc" else read(content, path)
+    return read(content, metres, axis or "z", shut) if reader == "ifc" else read(content, path)

@@ -23,10 +23,13 @@ EXPORT_AGAIN = "export or copy it again"
 
 @dataclass(frozen=True)
 class Model:
-    """A file's parts in its own coordinates, with the metres in its unit and its up axis."""
+    """A file's parts in its own coordinates, with the metres in its unit and its up axis.
+
+    `metres` is None where neither the file nor its format says what the unit is.
+    """
 
     parts: list[Part]
-    metres: float = 1.0
+    metres: float | None = None
     up: str = "z"
 
 

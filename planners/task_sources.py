@@ -1,0 +1,63 @@
+"""The files that a task names: their keys' checks, and a cache so that each is read once."""
+
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from planners.task_tables import MeshSource
+from worlds.errors import InputError
+from worlds.io.meshes import check_options, read_world
+from worlds.io.source import naming
+from worlds.world import World
+
+Value = TypeVar("Value")
+Sources = dict[Hashable, Any]
+
+_FILE_KEYS = tuple(key for key in MeshSource.model_fields if key != "file")
+
+
+def table_named(name: str) -> AbstractContextManager[None]:
+    return naming(f"[{name}]", " ")
+
+
+def beside(folder: Path, name: str) -> Path:
+    return folder / name.replace("\\", "/")
+
+
+def once(sources: Sources, key: object, read: Callable[[], Value]) -> Value:
+    """What `read` gives, kept for good under `key`."""
+    if repr(key) not in sources:
+        sources[repr(key)] = read()
+    return sources[repr(key)]
+
+
+def latest(sources: Sources, slot: str, key: object, build: Callable[[], Value]) -> Value:
+    """What `build` gives, kept until the same slot is asked for another key."""
+    if slot not in sources or sources[slot][0] != key:
+        sources[slot] = key, build()
+    return sources[slot][1]
+
+
+def check_source(table: MeshSource, *others: str) -> None:
+    """A shape comes from a file or from one of the keys `others`; only a file is converted."""
+    given = [key for key in ("file", *others) if getattr(table, key) is not None]
+    if not given:
+        raise InputError(f"has neither file nor {' nor '.join(others)}; give one of them")
+    if len(given) > 1:
+        raise InputError(f"has both {given[0]} and {given[1]}; give one of them")
+    options = table.model_dump(include=set(_FILE_KEYS), exclude_none=True)
+    if given != ["scene"] and table.file is None and "leave_out" in options:
+        raise InputError(f"leave_out is for the parts of a file, not for {given[0]}; remove it")
+    options.pop("leave_out", None)
+    if table.file is not None:
+        check_options(Path(table.file), **options)
+    elif options:
+        raise InputError(f"{next(iter(options))} is for a file, not for {given[0]}; remove it")
+
+
+def mesh_of(table: MeshSource, folder: Path, sources: Sources) -> World:
+    path = beside(folder, str(table.file))
+    options = table.model_dump(include=set(_FILE_KEYS), exclude_none=True)
+    with naming("file", " "):
+        return once(sources, (path, options), lambda: read_world(path, **options))

@@ -1,0 +1,59 @@
+"""A world without the parts that some names or wildcards pick out."""
+
+import difflib
+import fnmatch
+from collections.abc import Sequence
+
+import numpy as np
+
+from worlds.errors import InputError
+from worlds.world import World
+
+SUGGESTED = 5  # names in a message
+
+
+def without(world: World, leave_out: Sequence[str]) -> World:
+    """Each entry is a part's exact name or, failing that, a wildcard in either case."""
+    patterns = [leave_out] if isinstance(leave_out, str) else list(leave_out)
+    if not patterns:
+        return world
+    gone = {name for pattern in patterns for name in _picked(world.part_names, pattern)}
+    kept = np.array([name not in gone for name in world.part_names])
+    if not kept.any():
+        raise InputError(
+            f"leave_out removes every part; keep one of {_listed(world.part_names)}, "
+            "or export the file with separate parts"
+        )
+    stays = kept[world.part_of_face]
+    used, faces = np.unique(world.faces[stays], return_inverse=True)
+    return World(
+        world.vertices[used],
+        faces.reshape(-1, 3),
+        (np.cumsum(kept) - 1)[world.part_of_face[stays]],
+        tuple(name for name in world.part_names if name not in gone),
+        world.part_colors[kept],
+        world.floor if kept[-1] else None,
+    )
+
+
+def _picked(names: Sequence[str], pattern: str) -> list[str]:
+    if pattern in names:
+        return [pattern]
+    folded = {name: name.casefold() for name in names}
+    wanted = pattern.casefold()
+    # Exporters number their parts as "Wall [312]", so brackets are text and never a set.
+    wildcard = wanted.replace("[", "[[]")
+    if found := [name for name in folded if fnmatch.fnmatchcase(folded[name], wildcard)]:
+        return found
+    core = wanted.strip("*? ")[:100]
+    alike = difflib.get_close_matches(core, set(folded.values()), SUGGESTED)
+    close = [name for name in folded if core and core in folded[name]]
+    close = close or [name for key in alike for name in folded if folded[name] == key]
+    hint = f"did you mean {_listed(close)}?" if close else f"the parts are {_listed(names)}"
+    raise InputError(f"leave_out has {pattern[:100]!r}, which matches no part; {hint}")
+
+
+def _listed(names: Sequence[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = f" and {len(distinct) - SUGGESTED:,} more" if len(distinct) > SUGGESTED else ""
+    return ", ".join(repr(name[:80]) for name in distinct[:SUGGESTED]) + more
