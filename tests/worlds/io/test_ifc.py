@@ -33,7 +33,7 @@ def read(tmp_path):
         text = source.text() if isinstance(source, Building) else source
         content = text.encode() if isinstance(text, str) else text
         path = save(tmp_path, "model.ifc", ifc_text.checked(content))
-        found = tessellate(path, metres, "z", lambda element: None)
+        found = tessellate(path, metres, "z", False, lambda element: None)
         return World.from_parts(
             model.placed(part, part.name, np.eye(4) * found.metres) for part in found.parts
         )
