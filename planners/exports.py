@@ -1,0 +1,85 @@
+"""A result as a file for other tools, in the format that the file's extension names."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from mannequin.io.placement import origin_of
+from planners.clock import Progress
+from planners.results import Result
+from planners.verifier.form import form_faults
+from worlds.errors import InputError
+from worlds.io.atomic import check_writable, write_atomically
+from worlds.io.meshes import metres_in
+from worlds.io.source import naming
+
+FORMATS = ("bvh", "glb", "urdf", "csv", "gif")
+
+
+class Exported(NamedTuple):
+    """The files that were written, and the point of the world at their origin, in metres."""
+
+    paths: tuple[Path, ...]
+    origin: tuple[float, ...] = (0.0, 0.0, 0.0)
+
+
+def export(
+    result: Result,
+    path: str | Path,
+    *,
+    scene: bool = False,
+    bvh_units: str = "m",
+    progress: Progress | None = None,
+) -> Exported:
+    """Write a solved result as a .bvh, .glb, .urdf, .csv or .gif file.
+
+    `scene` adds the world to a GLB. A BVH file holds one person, so the others go into files
+    beside it. In both, a motion that is far from the world's origin is moved to a nearer one.
+    """
+    path, task, motion = Path(path), result.task, result.motion
+    kind, person = format_of(path), task.mannequin
+    with naming("bvh_", separator=""):
+        metres = metres_in(bvh_units)
+    if motion is None:
+        raise InputError(f"there is no motion to export: the plan ended as {result.status}")
+    if faults := form_faults(task, motion):
+        raise InputError(f"the motion cannot be exported: {faults[0]}; plan again")
+    paths = paths_of(path, people=motion.q.shape[1])
+    for each in paths:
+        check_writable(each)
+    if kind == "gif":
+        from mannequin.view import write_gif
+
+        write_gif(task.world, motion, task.load, path, progress=progress)
+        return Exported(paths)
+
+    from mannequin.io import bvh, csv, glb, urdf
+
+    origin = origin_of(person, motion)
+    with naming(path):
+        if kind == "bvh":
+            people = motion.q.swapaxes(0, 1)
+            contents = [bvh.bvh_bytes(person, motion.time, q, origin, metres) for q in people]
+        elif kind == "glb":
+            world = task.world if scene else None
+            contents = [glb.glb_bytes(person, motion, task.load, world, origin)]
+        else:
+            contents = [csv.csv_bytes(person, motion) if kind == "csv" else urdf.urdf_bytes(person)]
+    write_atomically(dict(zip(paths, contents, strict=True)))
+    return Exported(paths, tuple(origin.tolist())) if kind in ("bvh", "glb") else Exported(paths)
+
+
+def format_of(path: Path) -> str:
+    """One of FORMATS, by the extension in either case."""
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in FORMATS:
+        raise InputError(
+            f"{path}: {path.suffix or 'a name with no extension'} is not a format to export; "
+            f"end the name with one of {', '.join(f'.{known}' for known in FORMATS)}"
+        )
+    return kind
+
+
+def paths_of(path: Path, people: int) -> tuple[Path, ...]:
+    """The files that exporting to `path` writes: walk.bvh, walk-2.bvh and so on, or just one."""
+    others = range(2, people + 1) if format_of(path) == "bvh" else ()
+    return (path, *(path.with_stem(f"{path.stem}-{number}") for number in others))
