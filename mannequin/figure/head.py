@@ -12,19 +12,19 @@ SIDES = 20
 # From the chin to the crown: a height, the x of the back and of the front, and the half width.
 SKULL = refined(
     [
-        (-0.018, 0.025, 0.068, 0.018),
-        (-0.004, -0.012, 0.081, 0.042),
-        (0.025, -0.043, 0.087, 0.058),
-        (0.062, -0.063, 0.088, 0.067),
-        (0.1, -0.072, 0.088, 0.071),
-        (0.138, -0.063, 0.081, 0.065),
-        (0.168, -0.035, 0.054, 0.041),
+        (-0.022, 0.012, 0.064, 0.022),
+        (-0.006, -0.03, 0.08, 0.047),
+        (0.024, -0.052, 0.087, 0.063),
+        (0.062, -0.065, 0.088, 0.071),
+        (0.1, -0.072, 0.088, 0.074),
+        (0.138, -0.063, 0.081, 0.068),
+        (0.168, -0.035, 0.054, 0.043),
     ]
 )
 # The lower edge of the hair: degrees round from the front, and a height.
 HAIRLINE = np.array(
-    [(0, 0.138), (36, 0.141), (54, 0.128), (72, 0.088), (90, 0.096), (108, 0.075), (126, 0.045),
-     (180, 0.03)]
+    [(0, 0.138), (36, 0.141), (54, 0.128), (72, 0.088), (90, 0.096), (108, 0.075), (126, 0.04),
+     (180, 0.018)]
 )  # fmt: skip
 HAIR_DEPTH = 0.008
 # A height, the x of the middle, a half depth and a half width.
@@ -42,15 +42,15 @@ def head(capsules: Floats, scale: float, shirt: Color) -> list[Piece]:
         (domed(_skull(SKULL[:, :1].repeat(SIDES, axis=1)), 0.003, 0.011, 2), SKIN),
         (_hair(), HAIR),
         (domed(nose, 0.004, 0.006, 2), SKIN),
-        (_on_face(blob((0, 0, 0.028), (0.003, 0.019, 0.004))), LIPS),
+        (_on_face(_arched(blob((0, 0, 0.026), (0.003, 0.021, 0.0038)), 0, -9)), LIPS),
     ]
     for side in (1, -1):
         y, z = side * EYE[0], EYE[1]
         shapes += [
             (_on_face(blob((0, y, z), (0.002, 0.012, 0.0058))), WHITE),
             (_on_face(blob((0.001, y, z), (0.002, 0.0056, 0.0056))), HAIR),
-            (_on_face(blob((0, 1.05 * y, z + 0.016), (0.003, 0.016, 0.003))), HAIR),
-            (blob((0.002, side * 0.069, 0.073), (0.014, 0.009, 0.023)), SKIN),
+            (_on_face(_arched(blob((0, y, z + 0.019), (0.003, 0.016, 0.0026)), y, 12)), HAIR),
+            (blob((0.002, side * 0.073, 0.073), (0.014, 0.009, 0.023)), SKIN),
         ]
     pieces = [piece(HEAD, capsules, scale * rings, color) for rings, color in shapes]
     return pieces + _neck(capsules, scale, shirt)
@@ -70,6 +70,11 @@ def _on_face(rings: Floats) -> Floats:
     return rings + skin[..., None] * (1, 0, 0)
 
 
+def _arched(rings: Floats, middle: float, bend: float) -> Floats:
+    """A shape whose sides fall by `bend` times the square of their distance from y = `middle`."""
+    return rings - bend * (rings[..., 1:2] - middle) ** 2 * (0, 0, 1)
+
+
 def _hair() -> Floats:
     edge = np.interp(180 - np.abs(np.degrees(turns(SIDES)) - 180), *HAIRLINE.T)
     shares = np.array([0.0, 0.06, 0.25, 0.45, 0.65, 0.85, 1.0])[:, None]
@@ -80,11 +85,10 @@ def _hair() -> Floats:
 
 def _neck(capsules: Floats, scale: float, shirt: Color) -> list[Piece]:
     r = capsules[NECK, 6]
-    rows = [(0, 0, z * scale, k * r, k * r) for z, k in ((0, 0.9), (0.035, 0.8), (0.08, 0.8))]
-    skin = domed(ellipses(rows, 12), 0.8 * r, 0.7 * r, 2)
-    collar = ellipses(
-        [(0, 0, z * r, k * r, k * r) for z, k in ((-0.3, 1), (0.1, 1), (0.16, 0.8))], 12
-    )
-    collar[..., 2] -= 0.2 * collar[..., 0]
+    rows = [(0, 0, z * scale, k * r, k * r) for z, k in ((0, 0.9), (0.04, 0.84), (0.085, 0.94))]
+    skin = domed(ellipses(rows, 16), 0.8 * r, 0.6 * r, 2)
+    rows = [(0, 0, z * r, k * r, k * r) for z, k in ((-0.3, 1), (0.36, 1), (0.42, 0.8))]
+    collar = ellipses(rows, 16)
+    collar[1:, :, 2] -= 0.3 * collar[1:, :, 0]  # lower at the throat
     collar = domed(collar, 0.7 * r, 0, 2)[:-2]
     return [piece(NECK, capsules, skin, SKIN), piece(NECK, capsules, collar, shirt)]

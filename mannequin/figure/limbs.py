@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mannequin.anthropometry import Proportions
-from mannequin.figure.lofts import Piece, domed, ellipses, piece, turns
+from mannequin.figure.lofts import Piece, crossing, domed, ellipses, piece, segment, turns
 from mannequin.figure.palette import LEATHER, SKIN, TROUSERS, WHITE
 from mannequin.skeleton import CLAVICLE, FOOT, FOREARM, HAND, SHANK, THIGH, UPPER_ARM
 from worlds.arrays import Floats
@@ -16,7 +16,7 @@ PALM = (
     (-0.001, 0.0, -0.092, 0.02, 0.009),
     (0.0, -0.002, -0.06, 0.0215, 0.014),
     (0.0, -0.003, -0.03, 0.021, 0.017),
-    (0.0, 0.0, -0.004, 0.0195, 0.017),
+    (0.0, 0.0, -0.008, 0.019, 0.017),
 )
 FINGERS = ((0.0135, 0.152), (0.0035, 0.16), (-0.006, 0.154), (-0.015, 0.138))  # x, and the reach
 THUMB = (
@@ -36,26 +36,37 @@ SHOE = (
     (3.6, 0.95, 0.12, -1.0),
     (4.2, 0.7, -0.02, -0.88),
 )
-WELT = -0.52  # radii above the axis: where the sole meets the upper
+WELT = -0.42  # radii above the axis: where the sole meets the upper
 
 
 def arm(sizes: Proportions, scale: float, shirt: Color) -> list[Piece]:
     """The shoulder, a short sleeve, the bare arm and the hand."""
     capsules, (clavicle, upper, fore) = sizes.capsules, (CLAVICLE[0], UPPER_ARM[0], FOREARM[0])
     r, r_fore = capsules[upper, 6], capsules[fore, 6]
-    elbow, length, wrist = 0.88 * r_fore, -sizes.offsets[fore, 2], 0.019 * scale
-    bare = _limb(length, [(1, 0, elbow), (0.8, 0, (elbow + 0.86 * r) / 2), (0.5, 0, 0.86 * r)])
-    sleeve = _limb(
-        length, [(0.56, 0, 0.8 * r), (0.56, 0, 0.98 * r), (0.25, 0, r), (0, 0, 0.96 * r)]
+    elbow, length = 0.9 * r_fore, -sizes.offsets[fore, 2]
+    bare = _limb(
+        length, [(1, 0, elbow), (0.9, 0, 1.02 * elbow), (0.7, 0, 0.86 * r), (0.5, 0, 0.88 * r)]
     )
-    stations = [(0.93, 0, wrist), (0.75, 0, (2 * wrist + elbow) / 3), (0.45, 0, 0.9 * r_fore)]
-    lower = _limb(-sizes.offsets[HAND[0], 2], [*stations, (0.22, 0, r_fore), (0, 0, elbow)])
+    sleeve = _limb(length, [(0.54, 0, r), (0.3, 0, r), (0.06, 0, r)])
+
+    # The wrist is as thick as it can be where the two capsules cross.
+    hand, reach = capsules[HAND[0]], -sizes.offsets[HAND[0], 2]
+    rise, room = crossing(reach + capsules[fore, 5] - hand[2], hand[6], r_fore)
+    cut, wrist = (
+        min(hand[2] + max(rise, 0), 0.6 * hand[6]),
+        np.clip(room, 0.4 * hand[6], 0.8 * hand[6]),
+    )
+    taper = [(0.85, 0.15), (0.65, 0.55), (0.45, 0.9), (0.25, 1.0)]
+    stations = [(share, 0, wrist + k * (r_fore - wrist)) for share, k in taper]
+    lower = _limb(reach, [(1 - cut / reach, 0, wrist), *stations, (0, 0, elbow)])
+    palm = ellipses([*(scale * np.array(PALM)), (0, 0, cut, wrist, wrist)], SIDES)
     return [
-        piece(clavicle, capsules, _shoulder(capsules[clavicle], 0.96 * r), shirt),
-        piece(upper, capsules, domed(sleeve, 0, 0.9 * r)[3:], shirt),
-        piece(upper, capsules, domed(bare, elbow, 0)[:-3], SKIN),
-        piece(fore, capsules, domed(lower, wrist, elbow), SKIN),
-        *(piece(HAND[0], capsules, scale * rings, SKIN) for rings in _hand()),
+        piece(clavicle, capsules, _shoulder(capsules[clavicle], r), shirt),
+        segment(upper, capsules, sleeve, 0.1 * r, 1.05 * r, shirt),
+        segment(upper, capsules, bare, elbow, r, SKIN),
+        segment(fore, capsules, lower, wrist, elbow, SKIN),
+        segment(HAND[0], capsules, palm, 0.008 * scale, wrist, SKIN),
+        *(piece(HAND[0], capsules, scale * rings, SKIN) for rings in _digits()),
     ]
 
 
@@ -66,8 +77,8 @@ def leg(sizes: Proportions) -> list[Piece]:
     knee, cuff = 0.92 * r_shank, min(0.72 * r_shank, r_foot)
     upper = _limb(
         -sizes.offsets[shank, 2],
-        [(1, 0, knee), (0.85, 0, 0.8 * knee + 0.2 * r), (0.55, 0, 0.25 * knee + 0.75 * r),
-         (0.28, 0, r), (0.05, 0, 0.97 * r)],
+        [(1, 0, knee), (0.88, 0, 0.92 * knee + 0.08 * r), (0.55, 0, 0.25 * knee + 0.75 * r),
+         (0.28, 0, r), (0.07, 0, r)],
     )  # fmt: skip
     calf = [(0.52, -0.1, 0.86), (0.32, -0.06, 0.97), (0.14, -0.03, 0.93)]
     lower = _limb(
@@ -76,8 +87,8 @@ def leg(sizes: Proportions) -> list[Piece]:
          *((share, x * r_shank, k * r_shank) for share, x, k in calf), (0, 0, knee)],
     )  # fmt: skip
     return [
-        piece(thigh, capsules, domed(upper, knee, 0.97 * r), TROUSERS),
-        piece(shank, capsules, domed(lower, 0.5 * cuff, knee), TROUSERS),
+        segment(thigh, capsules, upper, knee, r, TROUSERS),
+        segment(shank, capsules, lower, 0.5 * cuff, knee, TROUSERS),
         *_shoe(capsules),
     ]
 
@@ -91,13 +102,20 @@ def _limb(length: float, stations: ArrayLike) -> Floats:
 def _shoulder(capsule: Floats, tip: float) -> Floats:
     """A ridge that falls from the neck to the top of the arm. It is built with z pointing left."""
     reach, fall, r = capsule[4:7]
-    rows = [(0, 0.0, r, r), (0.3, 0.0, r, r), (0.65, 0.1, r, 0.9 * r), (1, 0.0, tip, 0.9 * tip)]
-    rings = ellipses([(0, sag * r - k * fall, k * reach, a, b) for k, sag, a, b in rows], SIDES)
-    return domed(rings, r, 0.9 * tip, 2)[..., [0, 2, 1]] * (1, 1, -1)
+    # The share of the way out, how far the middle sinks, and the half depth and half height.
+    rows = [
+        (0, 0, r, r),
+        (0.25, 0, r, r),
+        (0.5, 0.08 * r, r, 0.92 * r),
+        (0.75, 0.14 * r, r, 0.86 * r),
+        (0.92, 0.2 * tip, 0.98 * tip, 0.82 * tip),
+    ]
+    rings = ellipses([(0, sink - k * fall, k * reach, a, b) for k, sink, a, b in rows], SIDES)
+    return domed(rings, r, tip)[..., [0, 2, 1]] * (1, 1, -1)
 
 
-def _hand() -> list[Floats]:
-    shapes = [domed(ellipses(PALM, 10), 0.008, 0.02, 2), domed(ellipses(THUMB, 6), 0.006, 0.016, 2)]
+def _digits() -> list[Floats]:
+    shapes = [domed(ellipses(THUMB, 6), 0.006, 0.016, 2)]
     for x, reach in FINGERS:
         curl = np.sqrt(0.0175**2 - (0.85 * x) ** 2)  # as far as the capsule lets the tip go
         rows = [

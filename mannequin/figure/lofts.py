@@ -4,6 +4,7 @@ Rings are an array R×S×3. They are listed from the bottom, and each runs count
 front. A ring that has shrunk to a point closes an end.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike
 from worlds.arrays import Floats
 from worlds.world import Color
 
+DOME_STEPS = 3
 INSET = 1e-4  # m inside the capsule, so that rounding to single precision leaves a vertex inside
 
 
@@ -35,6 +37,22 @@ def piece(body: int, capsules: Floats, rings: Floats, color: Color) -> Piece:
     return Piece(body, rings, normals_of(rings), color)
 
 
+def segment(
+    body: int, capsules: Floats, rings: Floats, below: float, above: float, color: Color
+) -> Piece:
+    """A piece with domed ends that is shaded as if it went on, so that its joints do not show."""
+    part = piece(body, capsules, domed(rings, below, above), color)
+    middle = slice(DOME_STEPS, -DOME_STEPS)
+    part.normals[middle] = normals_of(part.rings[middle])
+    return part
+
+
+def crossing(gap: float, lower: float, upper: float) -> tuple[float, float]:
+    """Where two balls with centres `gap` apart cross: how far above the lower, and the radius."""
+    rise = (gap**2 + lower**2 - upper**2) / (2 * gap)
+    return rise, math.sqrt(max(lower**2 - rise**2, 0.0)) - 2 * INSET
+
+
 def ellipses(rows: ArrayLike, sides: int) -> Floats:
     """Level rings, from rows of a centre's x, y and z, a half depth and a half width."""
     x, y, z, depth, width = np.asarray(rows, dtype=float).T[..., None]
@@ -50,7 +68,7 @@ def turns(sides: int) -> Floats:
     return np.arange(sides) * (2 * np.pi / sides)
 
 
-def domed(rings: Floats, below: float, above: float, steps: int = 3) -> Floats:
+def domed(rings: Floats, below: float, above: float, steps: int = DOME_STEPS) -> Floats:
     """The rings with both ends closed by domes of these heights."""
     latitude = np.arange(1, steps + 1)[:, None, None] * (np.pi / 2 / steps)
 

@@ -1,13 +1,22 @@
 """The trunk from the hips to the neck: one shape, cut into four bodies.
 
-The four capsules lie across the body, one above another. The cuts are where two of them cross, which
-is where they leave the least room, so the shape takes its girth from those places.
+The four capsules lie across the body, one above another. The cuts are where two of them cross.
+They leave the least room there, so the shape takes its girth from those places.
 """
 
 import numpy as np
 
 from mannequin.anthropometry import Proportions
-from mannequin.figure.lofts import INSET, Piece, domed, normals_of, piece, pressed, refined, turns
+from mannequin.figure.lofts import (
+    DOME_STEPS,
+    Piece,
+    crossing,
+    domed,
+    normals_of,
+    piece,
+    refined,
+    turns,
+)
 from mannequin.figure.palette import LEATHER, TROUSERS
 from mannequin.skeleton import CHEST, LUMBAR, NECK, PELVIS, THORAX
 from worlds.arrays import Floats
@@ -17,7 +26,6 @@ SIDES = 20
 FULLEST, LEANEST = 0.9, 0.25  # the half depth at a cut, as a share of the capsules' radius
 # The rings at which each body starts and ends, counted before the shape is refined.
 SPANS = {PELVIS: (0, 3), LUMBAR: (3, 5), THORAX: (5, 7), CHEST: (7, 11)}
-DOME_STEPS = 2
 
 
 def trunk(sizes: Proportions, shirt: Color) -> list[Piece]:
@@ -28,17 +36,12 @@ def trunk(sizes: Proportions, shirt: Color) -> list[Piece]:
     pieces = []
     for body, (first, last) in SPANS.items():
         rows, capsule = slice(2 * first, 2 * last + 1), sizes.capsules[body]
-        own = pressed(whole[rows] - (0, 0, joints[body]), capsule)
+        own = whole[rows] - (0, 0, joints[body])
         # The domes lie inside the neighbours, and fill the wedge that opens when the spine bends.
-        below, above = (
-            own[0, 0, 2] - capsule[2] + capsule[6],
-            capsule[2] + capsule[6] - own[-1, 0, 2],
-        )
-        if body == PELVIS:
-            below = min(below, 0.1 * capsule[6])
-        if body == CHEST:
-            above = min(above, 0.05 * capsule[6])
-        part = piece(body, sizes.capsules, domed(own, below, above, DOME_STEPS), shirt)
+        z, r = capsule[2], capsule[6]
+        below = 0.1 * r if body == PELVIS else own[0, 0, 2] - (z - r)
+        above = 0.03 * r if body == CHEST else z + r - own[-1, 0, 2]
+        part = piece(body, sizes.capsules, domed(own, below, above), shirt)
         # Shade it as the whole, so that the cuts do not show.
         part.normals[DOME_STEPS:-DOME_STEPS] = normals[rows]
         if body == PELVIS:
@@ -49,37 +52,44 @@ def trunk(sizes: Proportions, shirt: Color) -> list[Piece]:
     return pieces
 
 
-def _profile(capsules: Floats, joints: Floats) -> list[tuple[float, float, float]]:
-    """Rows of a height above the root, a half depth, and how much more the half width is."""
+def _profile(capsules: Floats, joints: Floats) -> list[tuple[float, float, float, float]]:
+    """Rows of a height above the root, the depths in front and behind, and the half width."""
     z, half, r = joints[:NECK] + capsules[:NECK, 2], capsules[:NECK, 4], capsules[:NECK, 6]
-    gaps = np.diff(z)
-    rise = (gaps**2 + r[:-1] ** 2 - r[1:] ** 2) / (2 * gaps)
-    room = np.sqrt((r[:-1] ** 2 - rise**2).clip(min=0)) - 2 * INSET
-    belt, waist, ribs = room.clip(LEANEST * r[1:], FULLEST * r[1:])
-    waist = min(waist, 1.02 * max(belt, ribs))
+    rise, room = np.transpose(list(map(crossing, np.diff(z), r[:-1], r[1:])))
     cuts = z[:-1] + rise
-    seat, chest = min(0.93 * r[PELVIS], 1.25 * belt), min(0.9 * r[CHEST], 1.35 * ribs)
-    drop = min(r[PELVIS], 0.85 * gaps[0])
-    top = min(0.97 * r[CHEST], joints[NECK] - z[CHEST])
+    belt, waist, ribs = room.clip(LEANEST * r[1:], FULLEST * r[1:])
+    waist = min(waist, 1.03 * max(belt, ribs))
+    seat, chest = min(0.92 * r[PELVIS], 1.2 * belt), min(0.88 * r[CHEST], 1.2 * ribs)
+    hips, shoulders = (half + r)[[PELVIS, CHEST]]
+    drop, top = (
+        min(r[PELVIS], 0.85 * (z[LUMBAR] - z[PELVIS])),
+        min(r[CHEST], joints[NECK] - z[CHEST]),
+    )
+
+    def slim(height: float, depth: float) -> tuple[float, float, float, float]:
+        return height, depth, depth, depth + half[THORAX]
+
     return [
-        (z[PELVIS] - 0.88 * drop, 0.45 * seat, 0.7 * half[PELVIS]),
-        (z[PELVIS] - 0.5 * drop, 0.9 * seat, half[PELVIS]),
-        (z[PELVIS] + 0.1 * rise[0], seat, 0.95 * half[PELVIS]),
-        (cuts[0], belt, half[LUMBAR]),
-        (z[LUMBAR], (belt + waist) / 2, half[LUMBAR]),
-        (cuts[1], waist, half[THORAX]),
-        (z[THORAX], (waist + ribs) / 2, half[THORAX]),
-        (cuts[2], ribs, half[THORAX]),
-        (z[CHEST] - 0.3 * (z[CHEST] - cuts[2]), 0.7 * chest + 0.3 * ribs, 0.85 * half[CHEST]),
-        (z[CHEST] + 0.3 * top, chest, half[CHEST]),
-        (z[CHEST] + 0.72 * top, 0.76 * chest, half[CHEST]),
-        (z[CHEST] + 0.97 * top, 0.36 * chest, 0.8 * half[CHEST]),
-    ]
+        (z[PELVIS] - 0.9 * drop, 0.25 * belt, 0.4 * seat, 0.45 * hips),
+        (z[PELVIS] - 0.5 * drop, 0.72 * belt, 0.88 * seat, 0.85 * hips),
+        (z[PELVIS] + 0.1 * rise[0], 0.98 * belt, seat, min(0.92 * hips, seat + half[PELVIS])),
+        slim(cuts[0], belt),
+        slim(z[LUMBAR], 0.53 * (belt + waist)),
+        slim(cuts[1], waist),
+        slim(z[THORAX], (waist + ribs) / 2),
+        slim(cuts[2], ribs),
+        (0.6 * z[CHEST] + 0.4 * cuts[2], 0.75 * chest + 0.25 * ribs, 0.4 * chest + 0.6 * ribs,
+         0.42 * shoulders + 0.58 * (ribs + half[THORAX])),
+        (z[CHEST] + 0.25 * top, 0.97 * chest, 0.95 * chest, 0.92 * shoulders),
+        (z[CHEST] + 0.68 * top, 0.66 * chest, 0.74 * chest, 0.82 * shoulders),
+        (z[CHEST] + 0.96 * top, 0.34 * chest, 0.38 * chest, 0.5 * shoulders),
+    ]  # fmt: skip
 
 
 def _rings(profile: Floats) -> Floats:
     """Ovals that are flatter in front and behind than an ellipse, as a capsule's section is."""
-    z, depth, extra = profile.T[..., None]
+    z, front, back, width = profile.T[..., None]
     cos, sin = np.cos(turns(SIDES)), np.sin(turns(SIDES))
-    y = depth * sin + extra * np.sin(np.pi / 2 * sin)
+    depth = np.where(cos > 0, front, back)
+    y = depth * sin + (width - depth) * np.sin(np.pi / 2 * sin)
     return np.stack(np.broadcast_arrays(depth * cos, y, z), axis=-1)
