@@ -84,39 +84,39 @@ def add_scenery(client: Client, world: World, tile: float) -> list[Patch]:
     palette, color_of_part = np.unique(levels, axis=0, return_inverse=True)
     colors = color_of_part.ravel()[world.part_of_face[sources]]
     tiles = np.floor(triangles[..., :2].mean(axis=1) / tile + 0.5).astype(np.int64)
-    return [
-        patch
-        for group in _groups(np.column_stack([colors, tiles]))
-        for patch in add_surface(client, triangles[group], palette[colors[group[0]]] / COLOR_LEVELS)
-    ]
-
-
-def add_surface(client: Client, triangles: Floats, color: Floats) -> list[Patch]:
-    """Draw T×3×3 triangles, flat-shaded and seen from the front."""
-    patches = []
-    for batch in _batches(triangles):
-        normals = np.cross(batch[:, 1] - batch[:, 0], batch[:, 2] - batch[:, 0])
-        normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(min=1e-30)
-        # Light the faces in shadow too, as if from the opposite side, so that they show their form.
-        normals[normals @ LIGHT < 0] *= -1
-        corners = batch.reshape(-1, 3)
-        body = add_mesh(client, corners, np.arange(len(corners)), normals.repeat(3, 0), color)
-        patches.append(Patch(body, color, np.array([corners.min(axis=0), corners.max(axis=0)])))
+    normals, patches = flat_normals(triangles), []
+    for group in _groups(np.column_stack([colors, tiles])):
+        color = np.append(palette[colors[group[0]]] / COLOR_LEVELS, 1)
+        patches += add_surface(client, triangles[group], normals[group], color)
     return patches
 
 
-def add_mesh(client: Client, vertices: Floats, faces: Ints, normals: Floats, color: Floats) -> int:
-    """Draw one mesh with a normal at each vertex, and return its body's id."""
-    shape = client.createVisualShape(
-        client.GEOM_MESH,
-        vertices=_rows(vertices),
-        indices=faces.ravel().tolist(),
-        normals=_rows(normals),
-        uvs=[(0.0, 0.0)] * len(vertices),
-        rgbaColor=[*color, 1.0],
-        specularColor=[0.0, 0.0, 0.0],
-    )
-    return client.createMultiBody(baseVisualShapeIndex=shape, useMaximalCoordinates=True)
+def flat_normals(triangles: Floats) -> Floats:
+    """The normals that shade T×3×3 triangles flat, at each of their corners."""
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True).clip(min=1e-30)
+    # Light the faces in shadow too, as if from the opposite side, so that they show their form.
+    normals[normals @ LIGHT < 0] *= -1
+    return np.broadcast_to(normals[:, None], triangles.shape)
+
+
+def add_surface(client: Client, triangles: Floats, normals: Floats, color: Floats) -> list[Patch]:
+    """Draw T×3×3 triangles, seen from the front, in a colour with an opacity."""
+    patches = []
+    for batch, batch_normals in zip(_batches(triangles), _batches(normals), strict=True):
+        corners = batch.reshape(-1, 3)
+        shape = client.createVisualShape(
+            client.GEOM_MESH,
+            vertices=_rows(corners),
+            indices=list(range(len(corners))),
+            normals=_rows(batch_normals.reshape(-1, 3)),
+            uvs=[(0.0, 0.0)] * len(corners),
+            rgbaColor=color.tolist(),
+            specularColor=[0.0, 0.0, 0.0],
+        )
+        body = client.createMultiBody(baseVisualShapeIndex=shape, useMaximalCoordinates=True)
+        patches.append(Patch(body, color[:3], np.array([corners.min(axis=0), corners.max(axis=0)])))
+    return patches
 
 
 def _rows(array: Floats) -> list[tuple[float, ...]]:

@@ -6,15 +6,20 @@ import io
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from mannequin.body import Mannequin
 from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.view.bullet import LIGHT, connected
 from mannequin.view.camera import direction
+from mannequin.view.marks import GHOST_OPACITY
+from mannequin.view.overlays import REPAIR, Overlays
+from mannequin.view.props import ABSENT
 from mannequin.view.show import DISTANCE, REACH, Show, prepare
 from mannequin.view.stage import SKY, Stage, pose, set_up
 from worlds.arrays import Bools, Floats, Ints
@@ -50,6 +55,8 @@ def render(
     load: Load | None,
     frames: Sequence[int],
     *,
+    mannequin: Mannequin | None = None,
+    overlays: Overlays | None = None,
     size: tuple[int, int] = SIZE,
     azimuth: float | None = None,
     elevation: float | None = None,
@@ -58,7 +65,8 @@ def render(
     """A picture of each of `frames`, from `distance` metres away from the first person.
 
     The camera lies towards the heading `azimuth` and `elevation` above the level, in degrees. An
-    angle that is left out is chosen so that the person stays in sight.
+    angle that is left out is chosen so that the person stays in sight. Without `mannequin`, each
+    person's stature and mass are worked out from the motion's capsules.
     """
     count = len(motion.time)
     for frame in frames:
@@ -74,8 +82,8 @@ def render(
         raise InputError(f"distance is {distance:g}; give a positive number of metres")
     if not len(frames):
         return []
-    fixed = azimuth is not None and elevation is not None
-    show = prepare(world, motion, load, azimuth, elevation, distance, frames if fixed else None)
+    judged = frames if azimuth is not None and elevation is not None else None
+    show = prepare(world, motion, load, mannequin, overlays, azimuth, elevation, distance, judged)
     return list(_draw(show, frames, size))
 
 
@@ -85,6 +93,9 @@ def write_frames(
     load: Load | None,
     folder: str | Path,
     progress: Progress | None = None,
+    *,
+    mannequin: Mannequin | None = None,
+    overlays: Overlays | None = None,
 ) -> list[Path]:
     """Write every frame as `folder`/frame_00000.png and so on, and return the paths.
 
@@ -92,7 +103,7 @@ def write_frames(
     """
     frames = range(len(motion.time))
     paths = [Path(folder) / f"frame_{frame:05d}.png" for frame in frames]
-    pictures = _draw(prepare(world, motion, load), frames, SIZE, progress)
+    pictures = _draw(prepare(world, motion, load, mannequin, overlays), frames, SIZE, progress)
     write_atomically({path: _encoded(p, "PNG") for path, p in zip(paths, pictures, strict=True)})
     for stale in set(Path(folder).glob("frame_" + 5 * "[0-9]" + ".png")) - set(paths):
         with suppress(OSError):
@@ -106,12 +117,17 @@ def write_gif(
     load: Load | None,
     path: str | Path,
     progress: Progress | None = None,
+    *,
+    mannequin: Mannequin | None = None,
+    overlays: Overlays | None = None,
 ) -> None:
     """Write a looping GIF at true speed, thinned more for a long motion or a large world."""
     from PIL.Image import Dither, Quantize
 
-    show = prepare(world, motion, load)
-    affordable = GIF_BUDGET / (PICTURE_COST + TRIANGLE_COST * len(show.world.faces))
+    show = prepare(world, motion, load, mannequin, overlays)
+    triangles = len(show.world.faces) + sum(len(prop.triangles) for prop in _in_use(show).props)
+    exposures = 1 + _haunted(show).mean()
+    affordable = GIF_BUDGET / (exposures * (PICTURE_COST + TRIANGLE_COST * triangles))
     frames, delays = _thinned(show.time, int(affordable))
     first, *rest = (
         picture.quantize(255, Quantize.FASTOCTREE, dither=Dither.NONE)
@@ -136,14 +152,31 @@ def _thinned(time: Floats, most: int) -> tuple[Ints, Ints]:
 def _draw(
     show: Show, frames: Sequence[int], size: tuple[int, int], progress: Progress | None = None
 ) -> Iterator[Image]:
+    from PIL.Image import blend
+
+    haunted = _haunted(show)
     with connected() as client:
-        stage = set_up(client, show, TILE)
+        stage = set_up(client, _in_use(show), TILE)
         for done, frame in enumerate(frames, start=1):
-            pose(stage, frame)
+            pose(stage, frame, show.shown - {REPAIR})
             picture = _photograph(stage, frame, size)
+            if haunted[frame]:  # the renderer has no translucency, so expose it twice
+                pose(stage, frame, show.shown)
+                picture = blend(picture, _photograph(stage, frame, size), GHOST_OPACITY)
             if progress is not None:
                 progress(f"drawing picture {done} of {len(frames)}")
             yield picture
+
+
+def _in_use(show: Show) -> Show:
+    """Without the overlays that are off, which would take time even out of sight."""
+    return replace(show, props=[p for p in show.props if not p.overlay or p.overlay in show.shown])
+
+
+def _haunted(show: Show) -> Bools:
+    """The frames in which a ghost shows."""
+    ghosts = [p.pose_of_frame != ABSENT for p in _in_use(show).props if p.overlay == REPAIR]
+    return np.reshape(ghosts, (-1, len(show.time))).any(axis=0)
 
 
 def _photograph(stage: Stage, frame: int, size: tuple[int, int]) -> Image:

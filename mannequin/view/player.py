@@ -12,8 +12,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from mannequin.body import Mannequin
 from mannequin.load import Load
 from mannequin.motion import Motion
+from mannequin.view.overlays import Overlays
 from mannequin.view.show import hand_over, prepare
 from worlds.errors import InputError
 from worlds.world import World
@@ -37,8 +39,16 @@ def has_display() -> bool:
     return bool(display)
 
 
-def play(world: World, motion: Motion, load: Load | None, *, loops: int | None = None) -> None:
-    """Play a motion in real time, `loops` times or until the window is closed."""
+def play(
+    world: World,
+    motion: Motion,
+    load: Load | None,
+    *,
+    mannequin: Mannequin | None = None,
+    overlays: Overlays | None = None,
+    loops: int | None = None,
+) -> None:
+    """Play a motion, `loops` times or until the window is closed. The window shows its keys."""
     if loops is not None and loops < 1:
         raise InputError(f"loops is {loops}; give 1 or more, or None to play until closed")
     if not has_display():
@@ -47,7 +57,7 @@ def play(world: World, motion: Motion, load: Load | None, *, loops: int | None =
         raise InputError(f"there is no display: {cause}; {_INSTEAD}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "show.npz"
-        hand_over(prepare(world, motion, load), path)
+        hand_over(prepare(world, motion, load, mannequin, overlays), path)
         window = subprocess.run(
             [sys.executable, "-P", "-m", "mannequin.view.window", str(path), str(loops or 0)],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},

@@ -1,17 +1,22 @@
 """Everything that a viewer draws, worked out beforehand and moved to the origin."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
 
+from mannequin.body import Mannequin
+from mannequin.footprints import footprints
 from mannequin.load import Load
 from mannequin.motion import Motion
-from mannequin.view import camera, cutaway
-from worlds.arrays import Floats
+from mannequin.skeleton import BODY_COUNT, DOF_COUNT
+from mannequin.view import camera, cutaway, marks
+from mannequin.view.overlays import Overlays
+from mannequin.view.props import Prop, load_prop, person_of, person_props
+from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
-from worlds.world import Color, World
+from worlds.world import World
 
 DISTANCE = 4.2  # m from the person to the camera
 REACH = 6.0  # camera distances: how far from the walk the world is drawn
@@ -19,41 +24,26 @@ REACH = 6.0  # camera distances: how far from the walk the world is drawn
 # is for low ceilings, and takes away much that is worth seeing.
 CUTS = ((np.inf, 0.0), (0.6, 0.02), (0.1, 0.15))
 
-SKIN: Color = (0.93, 0.73, 0.6)
-TROUSERS: Color = (0.2, 0.27, 0.42)
-SHOES: Color = (0.27, 0.18, 0.13)
-SHIRTS: tuple[Color, ...] = (
-    (0.9, 0.33, 0.27),
-    (0.16, 0.62, 0.64),
-    (0.95, 0.74, 0.24),
-    (0.56, 0.42, 0.74),
-    (0.42, 0.68, 0.34),
-)
-_CLOTHES = {
-    **dict.fromkeys(("head", "neck", "forearm", "hand"), SKIN),
-    **dict.fromkeys(("pelvis", "thigh", "shank"), TROUSERS),
-    "foot": SHOES,
-}
-
 
 @dataclass(frozen=True, eq=False)
 class Show:
-    """F frames of C capsules, which are all the people's, and of a load of T triangles."""
+    """F frames of props in a world."""
 
     world: World
-    time: Floats  # F
-    capsules: Floats  # F×C×7
-    capsule_colors: Floats  # C×3
-    load_triangles: Floats  # T×3×3; T is 0 without a load
-    T_world_load: Floats  # F×4×4
+    props: list[Prop]
+    shown: frozenset[str]  # the overlays that are on from the start
+    time: Floats  # F, from 0
     targets: Floats  # F×3, where the camera looks
     views: Floats  # F×3: the camera's azimuth and elevation in degrees, and its distance
+    repairs: Ints  # R×3: the first, the most changed and the last frame of each
 
 
 def prepare(
     world: World,
     motion: Motion,
     load: Load | None,
+    mannequin: Mannequin | None,
+    overlays: Overlays | None,
     azimuth: float | None = None,
     elevation: float | None = None,
     distance: float = DISTANCE,
@@ -63,15 +53,16 @@ def prepare(
 
     `frames` are those by which a cut is judged; by default, all.
     """
+    overlays = overlays or Overlays()
     _check(motion)
+    overlays.check_fits(len(motion.time))
     origin = motion.capsules[0, 0, 0, :3]
-    capsules = motion.capsules - np.concatenate([origin, origin, [0]])
-    person, time = capsules[:, 0], motion.time
+    person, time = motion.capsules[:, 0] - np.concatenate([origin, origin, [0]]), motion.time
     targets = camera.targets(time, person)
     near = cutaway.surroundings(world, targets + origin, REACH * distance, origin)
 
     top = float((person[..., [2, 5]] + person[..., 6:]).max())
-    shown, best = near, np.inf
+    shown, height, best = near, np.inf, np.inf
     for headroom, price in CUTS:
         if best <= price:
             break
@@ -81,33 +72,34 @@ def prepare(
         )
         cost = price + (costs if frames is None else costs[list(frames)]).mean()
         if cost < best:
-            shown, angles, best = cut, track, cost
+            shown, height, angles, best = cut, top + headroom, track, cost
 
-    triangles, T_world_load = np.empty((0, 3, 3)), np.tile(np.eye(4), (len(time), 1, 1))
-    if load is not None and motion.T_world_load is not None:
-        triangles, T_world_load = load.vertices[load.faces], motion.T_world_load.copy()
-        T_world_load[:, :3, 3] -= origin
-    people = range(capsules.shape[1])
+    low, high = targets.min(axis=0) - REACH * distance, targets.max(axis=0) + REACH * distance
+    high[2] = min(high[2], height)
+    props, repairs = _props(motion, load, mannequin, _within(overlays, low + origin, high + origin))
     return Show(
         world=shown,
-        time=time,
-        capsules=capsules.reshape(len(time), -1, 7),
-        capsule_colors=np.array([_color(name, p) for p in people for name in motion.capsule_names]),
-        load_triangles=triangles,
-        T_world_load=T_world_load,
+        props=[_from(origin, prop) for prop in props if len(prop.triangles)],
+        shown=frozenset(overlays.shown),
+        time=time - time[0],
         targets=targets,
         views=np.column_stack([angles, np.full(len(time), distance)]),
+        repairs=repairs,
     )
 
 
 _WORLD_ARRAYS = ("vertices", "faces", "part_of_face", "part_colors")
-_SHOW_ARRAYS = tuple(field.name for field in fields(Show) if field.name != "world")
+_SHOW_ARRAYS = ("time", "targets", "views", "repairs")
+_PROP_ARRAYS = tuple(field.name for field in fields(Prop) if field.name != "overlay")
 
 
 def hand_over(show: Show, path: Path) -> None:
     """Leave a show in a scratch .npz file for the window's process."""
     arrays = {name: getattr(show.world, name) for name in _WORLD_ARRAYS}
-    np.savez(path, **arrays, **{name: getattr(show, name) for name in _SHOW_ARRAYS})
+    arrays |= {name: getattr(show, name) for name in _SHOW_ARRAYS}
+    for k, prop in enumerate(show.props):
+        arrays |= {f"{name}_{k}": getattr(prop, name) for name in _PROP_ARRAYS}
+    np.savez(path, shown=[*show.shown], overlays=[prop.overlay for prop in show.props], **arrays)
 
 
 def take_over(path: Path) -> Show:
@@ -115,17 +107,55 @@ def take_over(path: Path) -> Show:
     with np.load(path, allow_pickle=False) as arrays:
         unnamed = ("",) * len(arrays["part_colors"])
         world = World(part_names=unnamed, **{name: arrays[name] for name in _WORLD_ARRAYS})
-        return Show(world, **{name: arrays[name] for name in _SHOW_ARRAYS})
+        props = [
+            Prop(overlay=overlay, **{name: arrays[f"{name}_{k}"] for name in _PROP_ARRAYS})
+            for k, overlay in enumerate(arrays["overlays"].tolist())
+        ]
+        shown = frozenset(arrays["shown"].tolist())
+        return Show(world, props, shown, **{name: arrays[name] for name in _SHOW_ARRAYS})
 
 
-def _color(capsule_name: str, person: int) -> Color:
-    worn = (color for word, color in _CLOTHES.items() if word in capsule_name)
-    return next(worn, SHIRTS[person % len(SHIRTS)])
+def _props(
+    motion: Motion, load: Load | None, mannequin: Mannequin | None, overlays: Overlays
+) -> tuple[list[Prop], Ints]:
+    """The people, the load and the overlays, and the blocks of repaired frames."""
+    people = [mannequin or person_of(capsules) for capsules in motion.capsules[0]]
+    count, repaired = len(motion.time), overlays.repaired
+    props, change = marks.ghost_props(people[0], motion.q[:, 0], repaired, overlays.q_before)
+    props += marks.roadmap_props(overlays.roadmap, overlays.nodes, count)
+    props += marks.cylinder_props(overlays.cylinders)
+    for k, person in enumerate(people):
+        props += person_props(person, k, motion.q[:, k])
+        props += marks.footstep_props(footprints(motion, k), count)
+    if load is not None and motion.T_world_load is not None:
+        carried, before = load_prop(load, motion.T_world_load), overlays.T_world_load_before
+        props.append(carried)
+        if len(before):
+            props += marks.load_ghost(carried, motion.T_world_load, repaired, before)
+    return props, marks.repair_blocks(repaired, change)
+
+
+def _within(overlays: Overlays, low: Floats, high: Floats) -> Overlays:
+    """Without the roadmap outside a box, where it would float with no ground under it."""
+    ends, nodes = (((p >= low) & (p <= high)).all(-1) for p in (overlays.roadmap, overlays.nodes))
+    return replace(overlays, roadmap=overlays.roadmap[ends.any(1)], nodes=overlays.nodes[nodes])
+
+
+def _from(origin: Floats, prop: Prop) -> Prop:
+    """The prop measured from `origin`."""
+    if prop.still:
+        return replace(prop, triangles=prop.triangles - origin)
+    return replace(prop, poses=prop.poses - np.append(origin, np.zeros(4)))
 
 
 def _check(motion: Motion) -> None:
     if not motion.capsules.size:
         raise InputError("the motion has no frames or no people; plan it again")
+    if motion.capsules.shape[2] != BODY_COUNT or motion.q.shape[2] != DOF_COUNT:
+        raise InputError(
+            f"the motion is not of a mannequin's {BODY_COUNT} capsules and {DOF_COUNT} angles; "
+            "plan it again"
+        )
     for name in ("time", "q", "capsules", "T_world_load"):
         values = getattr(motion, name)
         if values is not None and not np.isfinite(values).all():

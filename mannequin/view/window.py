@@ -1,30 +1,30 @@
 """The process that owns the GUI. Its arguments are a show's file and the loops, 0 for no end."""
 
-import itertools
 import os
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from mannequin.view.bullet import LIGHT, Client, connected
+from mannequin.view.bullet import LIGHT, connected
+from mannequin.view.controls import Controls, add_controls, lens_of
+from mannequin.view.playback import Playback, Timeline, advanced
 from mannequin.view.player import OPENED
 from mannequin.view.show import take_over
 from mannequin.view.stage import SKY, Stage, pose, set_up
 from worlds.arrays import Floats
 
-PAUSE = 0.5  # s on the last frame, before the next loop
 REFRESH = 1 / 60  # s
-CLOSER = 0.6  # of the camera's distance, because the GUI's lens is wide
+CLOSER = 0.55  # of the camera's distance, because the GUI's lens is wide
 LIGHT_DISTANCE = 100.0  # m
 OPTIONS = "--background_color_red={} --background_color_green={} --background_color_blue={}"
 
 
 def _main(path: Path, loops: int) -> None:
     show = take_over(path)
-    # The GUI's yaw is 0 with the camera towards -y, and its pitch is negative looking down.
-    views = show.views * (1, -1, CLOSER) + (90, 0, 0)
+    overlays = frozenset(prop.overlay for prop in show.props if prop.overlay)
     with connected(OPTIONS.format(*SKY)) as client:
         os.write(sys.stdout.fileno(), OPENED.encode())
         try:
@@ -33,39 +33,46 @@ def _main(path: Path, loops: int) -> None:
                 configure(getattr(client, f"COV_ENABLE_{feature}"), 0)
             configure(lightPosition=(LIGHT_DISTANCE * LIGHT).tolist())
             stage = set_up(client, show, tile=np.inf)  # the GUI is slow to take each body
-            pose(stage, 0)
-            _aim(client, views[0], show.targets[0])
-            configure(client.COV_ENABLE_RENDERING, 1)
-            shown = 0
-            for _ in range(loops) if loops else itertools.count():
-                shown = _play_once(stage, views, shown)
+            controls = add_controls(
+                client, Timeline(show.time, show.repairs, overlays), path.parent
+            )
+            _run(stage, controls, loops)
         except client.error:
             if client.isConnected():  # otherwise the user has closed the window
                 raise
 
 
-def _play_once(stage: Stage, views: Floats, shown: int) -> int:
-    """Go from the frame `shown` to the start and play through, skipping frames to keep time."""
-    client, moments = stage.client, stage.show.time - stage.show.time[0]
-    start = time.monotonic()
-    while (elapsed := time.monotonic() - start) < moments[-1] + PAUSE:
-        frame = int(np.searchsorted(moments, elapsed, side="right")) - 1
-        if frame != shown:
+def _run(stage: Stage, controls: Controls, loops: int) -> None:
+    """Play until the loops are done or the user quits, skipping frames to keep time."""
+    client, show, timeline = stage.client, stage.show, controls.timeline
+    views = show.views * (1, -1, CLOSER) + (90, 0, 0)  # as a Lens has them
+    _aim(stage, views[0], 0)
+    state, aimed, drawn, hung = Playback(shown=show.shown), 0, None, None
+    then = time.monotonic()
+    while not state.closed and not 0 < loops <= state.loops:
+        frame, lens = timeline.frame_at(state.time), lens_of(client)
+        seen = replace(state, time=timeline.time[frame])
+        if seen != drawn or lens != hung:
             # The GUI draws in another thread, which must not catch half a pose.
             client.configureDebugVisualizer(client.COV_ENABLE_RENDERING, 0)
-            pose(stage, frame)
-            # Add to the present view, which keeps what the user has done with the mouse.
-            present = np.array(client.getDebugVisualizerCamera()[8:11])
-            _aim(client, present + views[frame] - views[shown], stage.show.targets[frame])
+            if seen != drawn:
+                pose(stage, frame, state.shown)
+                controls.paint(state)
+                if state.following:
+                    # Add to the present view, which keeps what the user has done with the mouse.
+                    _aim(stage, lens_of(client).view + views[frame] - views[aimed], frame)
+                    aimed = frame
+            drawn, hung = seen, lens_of(client)
+            controls.hang(hung)
             client.configureDebugVisualizer(client.COV_ENABLE_RENDERING, 1)
-            shown = frame
         time.sleep(REFRESH)
-    return shown
+        now = time.monotonic()
+        state, then = controls.read(advanced(state, timeline, now - then), lens, now), now
 
 
-def _aim(client: Client, view: Floats, target: Floats) -> None:
+def _aim(stage: Stage, view: Floats, frame: int) -> None:
     yaw, pitch, distance = view
-    client.resetDebugVisualizerCamera(distance, yaw, pitch, target)
+    stage.client.resetDebugVisualizerCamera(distance, yaw, pitch, stage.show.targets[frame])
 
 
 if __name__ == "__main__":

@@ -1,44 +1,103 @@
 """The command that plays a result."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from planners.cli.arguments import solved_result
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
+from worlds.errors import InputError
+
+if TYPE_CHECKING:
+    from planners.results import Result
 
 GIF_FILE = "motion.gif"
 
 
-def view(folder: Path, /, *, gif: Path | None = None, frames: Path | None = None) -> int:
+def view(
+    folder: Path, /, *, show: str = "", gif: Path | None = None, frames: Path | None = None
+) -> int:
     """Play a planned motion in a window, or draw it to files.
 
     Parameters
     ----------
     folder
         A folder that `plan` wrote.
+    show
+        The overlays to start with, separated by commas: roadmap, cylinder, footsteps, repair.
     gif
         Write this animated GIF. With no display, the default is motion.gif in the folder.
     frames
         Write PNG frames into this folder.
     """
-    result = solved_result(folder)
+    result = _playable(folder)
     if result is None or result.motion is None:
         return FAILURE
 
     from mannequin import view as viewer
+    from planners.overlays import overlays_of
     from worlds.io.atomic import check_writable
 
-    scene = (result.task.world, result.motion, result.task.load)
-    if gif is None and frames is None:
-        if viewer.has_display():
-            viewer.play(*scene)
-            return SUCCESS
+    overlays = overlays_of(result, [name.strip() for name in show.split(",") if name.strip()])
+    to_files = gif is not None or frames is not None
+    in_window = not to_files and viewer.has_display()
+    missing = [name for name in overlays.shown if name not in overlays.available]
+    if result.trace is None and (missing or in_window):
+        complain(f"{folder} has no trace of its plan, so the footsteps are the only overlay")
+    elif missing:
+        complain(f"this plan has no {' or '.join(missing)} to show")
+
+    task = result.task
+    scene = (task.world, result.motion, task.load)
+    if in_window:
+        say(_keys())
+        viewer.play(*scene, mannequin=task.mannequin, overlays=overlays)
+    elif not to_files:
         gif = folder / GIF_FILE
-        complain(f"there is no display, so the motion is drawn to {gif}")
+        complain(
+            f"there is no display; open {_report(result, folder)} in a browser to play the motion. "
+            f"It is also drawn to {gif}"
+        )
     for path in filter(None, (gif, frames and frames / "frame.png")):
         check_writable(path)
     for target, write in ((gif, viewer.write_gif), (frames, viewer.write_frames)):
         if target is not None:
             with showing_progress(f"drawing {target}") as progress:
-                write(*scene, target, progress=progress)
+                write(*scene, target, progress, mannequin=task.mannequin, overlays=overlays)
             say(f"wrote {target}")
     return SUCCESS
+
+
+def _playable(folder: Path) -> "Result | None":
+    """As `solved_result`, but a folder with no motion to play has its report offered."""
+    from planners.result_files import REPORT_FILE
+
+    report = folder / REPORT_FILE
+    offer = f"open {report} in a browser to see what the folder holds"
+    try:
+        result = solved_result(folder)
+    except InputError as error:
+        if report.is_file():
+            raise InputError(f"{error}\n{offer}") from error
+        raise
+    if result is None and report.is_file():
+        say(offer)
+    return result
+
+
+def _report(result: "Result", folder: Path) -> Path:
+    """The folder's report, which is written if it is missing."""
+    from planners.result_files import REPORT_FILE
+
+    if (folder / REPORT_FILE).is_file():
+        return folder / REPORT_FILE
+
+    from planners.report import save_report
+
+    return save_report(result, folder)
+
+
+def _keys() -> str:
+    from mannequin.view.playback import KEYS
+
+    mouse = {"Slider": "drag to scrub", "Ctrl+drag": "turn the camera", "Wheel": "zoom"}
+    return "\n".join(f"{key:<12}{meaning}" for key, meaning in (KEYS | mouse).items())
