@@ -42,7 +42,7 @@ def export(
     if motion is None:
         raise InputError(f"there is no motion to export: the plan ended as {result.status}")
     if faults := form_faults(task, motion):
-        raise InputError(f"the motion cannot be exported: {faults[0]}; plan again")
+        raise InputError(f"cannot write {path} from this motion: {faults[0]}; plan again")
     paths = paths_of(path, people=motion.q.shape[1])
     for each in paths:
         check_writable(each)

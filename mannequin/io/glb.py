@@ -12,7 +12,7 @@ from mannequin.io.rig import BONES, CHILDREN, Rig, rig_of
 from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.rotations import quaternions
-from mannequin.view.stage import LOAD_COLOR
+from mannequin.view.props import LOAD_COLOR
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.io.model import as_color
@@ -42,7 +42,7 @@ def glb_bytes(
         T_world_load = motion.T_world_load
         path = placed(T_world_load[:, :3, 3], origin)
         turns = quaternions(R_FILE_WORLD @ T_world_load[:, :3, :3] @ R_FILE_WORLD.T)
-        mesh = file.solid("Load", load.vertices @ R_FILE_WORLD.T, load.faces, as_color(LOAD_COLOR))
+        mesh = file.solid("Load", load.vertices @ R_FILE_WORLD.T, load.faces, LOAD_COLOR)
         roots.append(file.add("nodes", **mesh, translation=path[0], rotation=turns[0]))
         tracks += [(roots[-1], "translation", path), (roots[-1], "rotation", turns)]
     if world is not None:

@@ -11,6 +11,7 @@ from worlds.errors import InputError
 
 VERTICES, INDICES = 34962, 34963  # what a graphics card uses an array for
 
+_HEADER = struct.Struct("<4sII")
 _COMPONENTS = {"|u1": 5121, "<u4": 5125, "<f4": 5126}
 _TYPES = {(): "SCALAR", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
 
@@ -61,6 +62,7 @@ class Container:
             tree, separators=(",", ":"), allow_nan=False, default=lambda array: array.tolist()
         ).encode()
         text += b" " * (-len(text) % 4)
-        chunks = [struct.pack("<I4s", len(text), b"JSON"), text]
-        chunks += [struct.pack("<I4s", len(self._binary), b"BIN\0"), memoryview(self._binary)]
-        return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])
+        first = struct.pack("<I4s", len(text), b"JSON") + text
+        second = struct.pack("<I4s", len(self._binary), b"BIN\0")
+        size = _HEADER.size + len(first) + len(second) + len(self._binary)
+        return b"".join([_HEADER.pack(b"glTF", 2, size), first, second, self._binary])
