@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+VENDOR := planners/report/web/vendor
 
-.PHONY: demo test lint bench install
+.PHONY: demo test lint bench install picture three
 
 demo: install
 	$(BIN)/mannequin plan experiments/examples/piano.toml --out out/demo
@@ -30,3 +31,10 @@ $(READY): requirements.lock pyproject.toml
 	$(BIN)/python -m pip install --quiet --requirement requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@
+
+# Bundles the three.js that the package ships. Needs npm; only a change of version calls for it.
+three:
+	npm install --silent --prefix build/three --no-save --no-package-lock three@0.188.0 esbuild@0.28.2
+	cd build/three && npx esbuild --bundle --minify --global-name=THREE \
+		< ../../$(VENDOR)/three.entry.js > ../../$(VENDOR)/three.min.js
+	cp build/three/node_modules/three/LICENSE $(VENDOR)/three.LICENSE

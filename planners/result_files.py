@@ -31,6 +31,7 @@ from worlds.world import World
 VERSION = 1
 RESULT_FILE, MOTION_FILE, TASK_FILE = "result.json", "motion.npz", "task.npz"
 TRACE_FILE, REPORT_FILE = "trace.npz", "report.html"
+PLAN_FILES = (MOTION_FILE, TASK_FILE, TRACE_FILE, REPORT_FILE)  # beside result.json
 MAX_RESULT_BYTES = 100 * MEGABYTE
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -43,8 +44,8 @@ class NotSolvedError(InputError):
     """The folder is sound, but its plan found no motion."""
 
 
-def save_result(result: Result, folder: str | Path) -> None:
-    """Write result.json and, when there is a motion, motion.npz, task.npz and trace.npz."""
+def save_result(result: Result, folder: str | Path, *, report: bool = True) -> None:
+    """Write result.json, report.html and, with a motion, motion.npz, task.npz and trace.npz."""
     folder = Path(folder)
     files = {}
     if result.solved and result.motion is not None:
@@ -52,10 +53,14 @@ def save_result(result: Result, folder: str | Path) -> None:
         files[folder / MOTION_FILE] = pack(_motion_arrays(result.motion))
         if result.trace is not None:
             files[folder / TRACE_FILE] = pack({"version": VERSION} | trace_arrays(result.trace))
+    if report:
+        from planners.report import plan_report
+
+        files[folder / REPORT_FILE] = plan_report(result)
     # Last, so that a reader who sees "solved" finds the motion too.
     files[folder / RESULT_FILE] = (json_text(_summary(result), indent=2) + "\n").encode()
     write_atomically(files)
-    remove_stale({folder / name for name in (MOTION_FILE, TASK_FILE, TRACE_FILE)} - files.keys())
+    remove_stale({folder / name for name in PLAN_FILES} - files.keys())
 
 
 def load_result(folder: str | Path) -> Result:

@@ -25,8 +25,8 @@ ROWS: Mapping[str, tuple[int, ...]] = {
 }
 
 
-def _none(name: str, dtype: type = float) -> Any:
-    return field(default_factory=lambda: np.empty((0, *ROWS[name]), dtype))
+def _none(name: str, dtype: type = float) -> Callable[[], Any]:
+    return partial(np.empty, (0, *ROWS[name]), dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +42,16 @@ class Trace:
     """
 
     # Laying the edges on the ground takes as long as a plan, so it waits until they are asked for.
-    draw_roadmap: Callable[[], Floats] = partial(np.empty, (0, *ROWS["roadmap"]))
-    nodes: Floats = _none("nodes")
-    reached: Floats = _none("reached")
-    nearest: Floats = _none("nearest")
-    setbacks: Floats = _none("setbacks")
-    cylinders: Floats = _none("cylinders")
-    power: Floats = _none("power")
-    repaired: Ints = _none("repaired", int)
-    q_before: Floats = _none("q_before")
-    T_world_load_before: Floats = _none("T_world_load_before")
+    draw_roadmap: Callable[[], Floats] = field(default=_none("roadmap"))
+    nodes: Floats = field(default_factory=_none("nodes"))
+    reached: Floats = field(default_factory=_none("reached"))
+    nearest: Floats = field(default_factory=_none("nearest"))
+    setbacks: Floats = field(default_factory=_none("setbacks"))
+    cylinders: Floats = field(default_factory=_none("cylinders"))
+    power: Floats = field(default_factory=_none("power"))
+    repaired: Ints = field(default_factory=_none("repaired", int))
+    q_before: Floats = field(default_factory=_none("q_before"))
+    T_world_load_before: Floats = field(default_factory=_none("T_world_load_before"))
 
     @cached_property
     def roadmap(self) -> Floats:

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from experiments.benchmarks.reference import data_folder
+from tests.browser import launched
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -13,3 +14,9 @@ def data():
     if (folder := data_folder()) is None:
         pytest.skip("the public test data is absent; set MANNEQUIN_DATA to its folder")
     return folder
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with launched() as running:
+        yield running

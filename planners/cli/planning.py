@@ -36,7 +36,7 @@ def plan(
     task
         The task's TOML file.
     out
-        The folder for result.json, motion.npz and task.npz.
+        The folder for result.json, the motion and report.html.
     seed
         The same seed gives the same motion.
     timeout
@@ -49,14 +49,14 @@ def plan(
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
         from planners.result_files import (
-            MOTION_FILE,
+            PLAN_FILES,
+            REPORT_FILE,
             RESULT_FILE,
-            TASK_FILE,
             load_path,
             save_result,
         )
 
-        question, reading = _read(task, out / RESULT_FILE, out / MOTION_FILE, out / TASK_FILE)
+        question, reading = _read(task, *(out / name for name in (RESULT_FILE, *PLAN_FILES)))
 
         from planners import pipeline
         from planners.search.roadmap import Roadmap
@@ -74,15 +74,17 @@ def plan(
             along=points,
             progress=progress,
         )
+        progress("writing the report")
         save_result(dataclasses.replace(result, timings={"read": reading, **result.timings}), out)
-    if not result.solved:
-        say(f"{result.status}: {result.reason}\nwrote {out / RESULT_FILE}")
-        return FAILURE
-    say(
-        f"solved: {result.length_m:.2f} m in {result.duration_s:.1f} s, "
-        f"for {result.energy_kcal:.2f} kcal\nwrote {out}"
-    )
-    return SUCCESS
+    if result.solved:
+        say(
+            f"solved: {result.length_m:.2f} m in {result.duration_s:.1f} s, "
+            f"for {result.energy_kcal:.2f} kcal"
+        )
+    else:
+        say(f"{result.status}: {result.reason}")
+    say(f"wrote {out}; open {out / REPORT_FILE}")
+    return SUCCESS if result.solved else FAILURE
 
 
 def route(task: Path, /, *, out: Path, cost_map: Switch = False, trade_off: Switch = False) -> int:
@@ -93,17 +95,17 @@ def route(task: Path, /, *, out: Path, cost_map: Switch = False, trade_off: Swit
     task
         The task's TOML file.
     out
-        The folder for result.json, the map, the profile, the table, and KML, GPX and GeoJSON.
+        The folder for result.json, report.html, the map, the profile, the table, and KML, GPX and GeoJSON.
     cost_map
         Also map the cost from the start to everywhere.
     trade_off
         Also find the curve of time against energy.
     """
     with showing_progress(f"reading {task}") as progress:
-        from planners.result_files import RESULT_FILE
+        from planners.result_files import REPORT_FILE, RESULT_FILE
         from planners.routes import routing, saving, tables
 
-        question, reading = _read(task, out / RESULT_FILE)
+        question, reading = _read(task, out / RESULT_FILE, out / REPORT_FILE)
         found = routing.route(question, progress=progress)
         found = dataclasses.replace(found, timings={"read": reading, **found.timings})
         mapped = cost_map and not found.status.startswith("invalid")

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from planners.report import route_report
 from planners.result_files import (
-    MOTION_FILE,
+    PLAN_FILES,
+    REPORT_FILE,
     RESULT_FILE,
-    TASK_FILE,
     VERSION,
     json_text,
     stored_routing,
@@ -35,7 +36,7 @@ COST_MAP_VERSION = 1
 
 _EVERY_FILE = (
     *(MAP, PROFILE, TABLE, COST_PICTURE, COST_TIFF, COST_ARRAYS, CURVE_PICTURE, CURVE_TABLE),
-    *(*GEO_FILES, MOTION_FILE, TASK_FILE),
+    *(*GEO_FILES, *PLAN_FILES),
 )
 
 
@@ -45,6 +46,7 @@ def save_route(
     *,
     cost_map: CostMap | None = None,
     trade_off: Sequence[Way] = (),
+    report: bool = True,
 ) -> list[Path]:
     """Write a route's files, remove those of an earlier result, and give the paths written."""
     world, files = route.task.world, {}
@@ -62,6 +64,8 @@ def save_route(
     if trade_off:
         files[CURVE_PICTURE] = plots.png(plots.trade_off_curve(trade_off, route.ways))
         files[CURVE_TABLE] = tables.as_csv({str(n): way for n, way in enumerate(trade_off, 1)})
+    if report:
+        files[REPORT_FILE] = route_report(route, cost_map)
     files[RESULT_FILE] = _json(_summary(route))  # Last, so that a reader finds the rest in place.
     written = {Path(folder) / name: content for name, content in files.items()}
     write_atomically(written)

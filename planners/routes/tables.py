@@ -23,10 +23,16 @@ def as_csv(ways: Mapping[str, Way]) -> bytes:
     return text.getvalue().encode()
 
 
-def as_text(ways: Mapping[str, Way]) -> str:
+def as_cells(ways: Mapping[str, Way]) -> list[list[str]]:
+    """A heading, and a row of rounded figures for each way."""
     rows = [[name.replace("_m", " m") for name in HEADER]]
     for name, way in ways.items():
         rows.append([name, *(f"{v:,.{n}f}" for v, n in zip(_row(way), _DECIMALS, strict=True))])
+    return rows
+
+
+def as_text(ways: Mapping[str, Way]) -> str:
+    rows = as_cells(ways)
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows

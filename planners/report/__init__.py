@@ -1,0 +1,31 @@
+"""report.html: a plan or a route as one page that opens offline."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from planners.report.contents import of_plan, of_route
+from planners.report.page import report_page
+from planners.result_files import REPORT_FILE
+from planners.results import Result
+from worlds.io.atomic import write_atomically
+
+if TYPE_CHECKING:
+    from planners.routes.routing import CostMap, Route
+
+
+def plan_report(result: Result) -> bytes:
+    return report_page(of_plan(result))
+
+
+def route_report(route: Route, costs: CostMap | None = None) -> bytes:
+    """`costs` spare a failed route the search for all that can be reached."""
+    return report_page(of_route(route, costs))
+
+
+def save_report(result: Result, folder: str | Path) -> Path:
+    """Write a plan's report alone, into a folder that has lost it."""
+    path = Path(folder) / REPORT_FILE
+    write_atomically({path: plan_report(result)})
+    return path

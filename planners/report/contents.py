@@ -1,0 +1,168 @@
+"""What the report of a plan or of a route says and shows."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from planners.report.packing import Document
+from planners.report.people import body_of, poses_of, standing
+from planners.report.scenery import ground_point, plan_mesh, scenery_of
+from planners.report.walks import planned_walk, routed_walk, ways_of
+from planners.results import Result
+from planners.tasks import Task
+from planners.trace import Trace
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.floor_plan import FloorPlan
+from worlds.raster import Raster
+from worlds.world import World
+
+if TYPE_CHECKING:
+    from planners.routes.routing import CostMap, Route
+
+MAX_REACHED = 60_000  # points; more are thinned evenly
+
+Table = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Contents:
+    """`kind` is "Plan" or "Route". `document` is for the player, and the rest is text."""
+
+    kind: str
+    status: str
+    reason: str
+    timings: Mapping[str, float]
+    document: Document
+    figures: Sequence[tuple[str, str]] = ()
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+
+
+def of_plan(result: Result) -> Contents:
+    task, motion, trace = result.task, result.motion, result.trace or Trace()
+    if result.solved and motion is not None:
+        origin = np.round(motion.q[0, 0, :3])
+        walk = planned_walk(result, motion, origin)
+        document = _document(task, walk["ground"] + origin, origin, trace) | {"walk": walk}
+        figures = _figures(result.length_m, result.duration_s, result.energy_kcal)
+        notes = [walk["note"]]
+    else:
+        document, figures, notes = _failure(task, trace), [], []
+    facts = [*_facts(task), ("Seed", str(result.seed)), ("Paths tried", str(result.attempts))]
+    notes = list(filter(None, [*notes, document["scenery"]["note"]]))
+    tables = {"Task": facts}
+    return Contents(
+        "Plan", result.status, result.reason, result.timings, document, figures, tables, notes
+    )
+
+
+def of_route(route: Route, costs: CostMap | None) -> Contents:
+    from planners.routes.tables import as_cells
+
+    task, notes = route.task, []
+    tables: dict[str, Table] = {"Task": _facts(task)}
+    if route.solved:
+        way, origin = route.way, np.round(route.way.path[0])
+        document = _document(
+            task, way.path, origin, Trace(), *(w.path for w in route.ways.values())
+        )
+        document["ways"] = ways_of(route.ways, origin)
+        document["walk"] = routed_walk(task, way, _exact_mesh(task.world, way.path), origin)
+        figures = _figures(way.length_m, way.duration_s, way.energy_kcal)
+        tables = {"Ways": as_cells(route.ways)} | tables
+        notes = [*way.warnings, "A route has no steps; `mannequin plan --along` walks it."]
+    else:
+        blocked = route.status.startswith("invalid")
+        document, figures = _failure(task, Trace() if blocked else _flooded(task, costs)), []
+    notes = list(filter(None, [*notes, document["scenery"]["note"]]))
+    return Contents(
+        "Route", route.status, route.reason, route.timings, document, figures, tables, notes
+    )
+
+
+def search_of(trace: Trace, origin: Floats) -> Document:
+    """The overlays of a search."""
+    reached = trace.reached[:: len(trace.reached) // MAX_REACHED + 1]
+    names = ("roadmap", "nodes", "nearest", "setbacks")
+    return {name: getattr(trace, name) - origin for name in names} | {"reached": reached - origin}
+
+
+def _document(
+    task: Task[Any], line: Floats, origin: Floats, trace: Trace, *others: Floats
+) -> Document:
+    """For a `line` from the start to the goal."""
+    return {
+        "origin": origin.tolist(),
+        "scenery": scenery_of(task.world, np.vstack([line, *others]), origin),
+        "body": body_of(task.mannequin, task.load),
+        "ends": line[[0, -1]] - origin,
+        "search": search_of(trace, origin),
+    }
+
+
+def _failure(task: Task[Any], trace: Trace) -> Document:
+    """The person stands where the search came nearest, or else at the start."""
+    start, goal = (ground_point(task.world, place) for place in (task.start, task.goal))
+    origin, line = np.round(start), np.vstack([start, trace.nearest, goal])
+    east, north, _ = goal - line[-2]
+    q = standing(task.mannequin, line[-2:-1], np.arctan2([north], [east]))
+    stood = {"ground": line[-2] - origin, "poses": poses_of(task.mannequin, q, None, origin)}
+    return _document(task, line, origin, trace) | {"walk": stood | {"time": [0.0], "plots": []}}
+
+
+def _flooded(task: Task[Any], costs: CostMap | None) -> Trace:
+    """Everywhere that a route can get to from the start."""
+    from planners.routes.routing import cost_map
+
+    if costs is None:
+        with contextlib.suppress(InputError):
+            costs = cost_map(replace(task, cost="distance"))
+    if costs is None:
+        return Trace()
+    points, world = costs.points, task.world
+    if points is None:
+        stride = int(np.sqrt(np.isfinite(costs.values).sum() / MAX_REACHED)) + 1
+        rows, columns = stride * np.argwhere(np.isfinite(costs.values[::stride, ::stride])).T
+        places = world.to_world(np.column_stack([columns, rows]).astype(float))
+        points = np.column_stack([places, world.heights[rows, columns]])
+    if not len(points):
+        return Trace()
+    gaps = np.linalg.norm(points - ground_point(world, task.goal), axis=1)
+    return Trace(reached=points, nearest=points[[gaps.argmin()]])
+
+
+def _exact_mesh(world: World | Raster, focus: Floats) -> World | None:
+    if isinstance(world, FloorPlan):
+        mesh, note = plan_mesh(world, focus)
+        return None if note else mesh
+    return world if isinstance(world, World) else None
+
+
+def _figures(metres: Any, seconds: Any, kcal: Any) -> list[tuple[str, str]]:
+    figures = [(metres, "m"), (seconds, "s"), (kcal, "kcal")]
+    if seconds is not None and seconds >= 600:
+        figures[1] = (seconds / 60, "min")
+    return [(f"{v:,.{2 if v < 100 else 0}f}", unit) for v, unit in figures if v is not None]
+
+
+def _facts(task: Task[Any]) -> list[tuple[str, str]]:
+    person, load, carried = task.mannequin, task.load, "none"
+    if load is not None:
+        size = " × ".join(f"{side:.2f}" for side in np.ptp(load.vertices, axis=0))
+        carried = f"{size} m, {load.mass:g} kg" + ", level" * load.level
+    ends = [
+        (name, ", ".join(f"{value:.2f}" for value in place.position))
+        for name, place in (("Start", task.start), ("Goal", task.goal))
+    ]
+    return [
+        ("Person", f"{person.stature:g} m, {person.mass:g} kg"),
+        ("Load", carried),
+        *ends,
+        ("Cost", task.cost if isinstance(task.cost, str) else "a function"),
+    ]

@@ -1,0 +1,54 @@
+"""People and their load, as a page animates them."""
+
+import numpy as np
+
+from mannequin.body import Mannequin
+from mannequin.figure import figure_of
+from mannequin.load import Load
+from mannequin.rotations import local_rotations, quaternions
+from mannequin.skeleton import DOF_COUNT, PARENT, ROOT_YAW
+from planners.report.packing import Document
+from planners.report.scenery import as_bytes
+from worlds.arrays import Floats
+
+UNIT = 32767  # a quaternion's 1, in 16 bits
+
+
+def body_of(person: Mannequin, load: Load | None) -> Document:
+    """What is drawn: the figure on its skeleton, and the load's mesh."""
+    figure = figure_of(person)
+    return {
+        "vertices": figure.vertices,
+        "normals": figure.normals,
+        "faces": figure.faces,
+        "colors": as_bytes(figure.colors),
+        "bones": figure.body.astype(np.uint8),
+        "parents": PARENT.tolist(),
+        "offsets": person.sizes.offsets,
+        "stature": person.stature,
+        "load": load and {"vertices": load.vertices, "faces": load.faces},
+    }
+
+
+def poses_of(person: Mannequin, q: Floats, T_world_load: Floats | None, origin: Floats) -> Document:
+    """How it moves, for F×P×53 poses."""
+    poses: Document = {
+        "people": q.shape[1],
+        "roots": q[..., :3] - origin,
+        "turns": _turns(local_rotations(person.body_poses(q))),
+    }
+    if T_world_load is not None and len(T_world_load):
+        places, turns = T_world_load[:, :3, 3] - origin, _turns(T_world_load[:, :3, :3])
+        poses["load"] = {"places": places, "turns": turns}
+    return poses
+
+
+def standing(person: Mannequin, ground: Floats, headings: Floats) -> Floats:
+    """Upright poses (N×1×53) on N×3 points, for headings in radians."""
+    q = np.zeros((len(ground), 1, DOF_COUNT))
+    q[:, 0, :3], q[:, 0, ROOT_YAW] = ground + (0.0, 0.0, person.hip_height), headings
+    return q
+
+
+def _turns(rotations: Floats) -> np.ndarray:
+    return np.round(UNIT * quaternions(rotations)).astype(np.int16)

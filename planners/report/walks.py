@@ -1,0 +1,127 @@
+"""A planned motion, or a route's way, as what a page plays: poses, overlays and plots."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from mannequin.energy.model import JOULES_PER_KCAL
+from mannequin.footprints import footprints
+from mannequin.motion import Motion
+from planners.report.clearance import LIMIT, body_clearance, load_clearance
+from planners.report.packing import Document
+from planners.report.people import poses_of, standing
+from planners.results import Result
+from planners.tasks import Task
+from planners.trace import Trace
+from worlds.arrays import Floats, Ints
+from worlds.footing import SILL
+from worlds.world import World
+
+if TYPE_CHECKING:
+    from planners.routes.ways import Way
+
+MAX_POSES = 24_000  # frames times people; a longer motion is thinned evenly
+MAX_FOOTPRINTS = 8000
+MAX_SAMPLES, SAMPLE_SPACING = 3000, 0.1  # along a way; m
+CLEARANCE = f"Clearance above the legs, up to {LIMIT:g} m"
+
+
+def planned_walk(result: Result, motion: Motion, origin: Floats) -> Document:
+    task, trace, (count, people) = result.task, result.trace or Trace(), motion.q.shape[:2]
+    stride = math.ceil(count * people / MAX_POSES)
+    frames = np.union1d(np.arange(0, count, stride), count - 1)
+    time, q = motion.time[frames], motion.q[frames]
+    T_world_load = None if motion.T_world_load is None else motion.T_world_load[frames]
+    soles = motion.capsules[frames, 0][..., [2, 5]] - motion.capsules[frames, 0][..., 6:]
+    ground = np.column_stack([q[:, 0, :2], soles.min(axis=(1, 2))])
+    cylinders = None
+    if len(trace.cylinders):
+        ground = trace.cylinders[frames, :3]
+        cylinders = trace.cylinders[frames] - (*origin, origin[2], 0.0)
+
+    gaps = [body_clearance(task.world, motion.capsules[frames, p]) for p in range(people)]
+    clearances = {"body": np.min(gaps, axis=0)}
+    if task.load is not None and T_world_load is not None:
+        clearances["load"] = load_clearance(task.world, task.load, T_world_load)
+    metres = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(ground, axis=0), axis=1)))
+    plots = [_plot(CLEARANCE, "m", clearances), _plot("Speed", "m/s", {"": _rate(metres, time)})]
+    if len(trace.power):
+        plots.append(_plot("Metabolic power", "W", {"": trace.power[frames]}))
+
+    prints = footprints(motion)
+    return {
+        "time": time - time[0],
+        "ground": ground - origin,
+        "poses": poses_of(task.mannequin, q, T_world_load, origin),
+        "plots": plots,
+        "cylinders": cylinders,
+        "footprints": {
+            "outlines": prints.outline[:MAX_FOOTPRINTS] - origin,
+            "sides": prints.side[:MAX_FOOTPRINTS],
+        },
+        "repairs": [
+            {"kind": kind, "span": motion.time.take([first, last], mode="clip") - time[0]}
+            for kind, first, last in result.repairs
+        ],
+        "before": _before_repair(task, trace, frames, origin),
+        "note": f"One frame in {stride} is shown." if stride > 1 else None,
+    }
+
+
+def routed_walk(task: Task, way: Way, mesh: World | None, origin: Floats) -> Document:
+    """A route has no motion, so the person glides along it. `mesh` is what they can come near."""
+    count = min(int(way.length_m / SAMPLE_SPACING) + 2, MAX_SAMPLES)
+    time = np.linspace(0.0, way.duration_s, count)
+    x, y, z, metres, kcal, reserve = (
+        np.interp(time, way.seconds, values)
+        for values in (*way.path.T, way.metres, way.kcal, way.reserve)
+    )
+    ground = np.column_stack([x, y, z])
+    q = standing(task.mannequin, ground, np.arctan2(np.gradient(y), np.gradient(x)))
+    plots = [
+        _plot("Speed", "m/s", {"": _rate(metres, time)}),
+        _plot("Metabolic power", "W", {"": _rate(kcal * JOULES_PER_KCAL, time)}),
+    ]
+    if np.ptp(z) > SILL:
+        plots.append(_plot("Height", "m", {"": z}) | {"floating": True})
+    if mesh is not None:
+        gaps = body_clearance(mesh, task.mannequin.capsules(q[:, 0]))
+        plots.insert(0, _plot(CLEARANCE, "m", {"body": gaps}))
+    if reserve.min() < 1.0:
+        plots.append(_plot("Stamina left", "%", {"": 100 * reserve}))
+    poses = poses_of(task.mannequin, q, None, origin)
+    return {"time": time, "ground": ground - origin, "poses": poses, "plots": plots}
+
+
+def ways_of(ways: Mapping[str, Way], origin: Floats) -> list[Document]:
+    from planners.routes.styles import color_of
+    from planners.routes.tables import figures
+
+    return [
+        {"name": name, "color": color_of(name), "points": way.path - origin, **figures(way)}
+        for name, way in ways.items()
+    ]
+
+
+def _before_repair(task: Task, trace: Trace, frames: Ints, origin: Floats) -> Document | None:
+    """The poses before Stage III, and for each its place among the frames that are shown."""
+    _, places, rows = np.intersect1d(frames, trace.repaired, return_indices=True)
+    if not len(rows):
+        return None
+    loads = trace.T_world_load_before[rows] if len(trace.T_world_load_before) else None
+    poses = poses_of(task.mannequin, trace.q_before[rows, None], loads, origin)
+    return {"frames": places, "poses": poses}
+
+
+def _plot(title: str, unit: str, lines: Mapping[str, Floats]) -> Document:
+    return {"title": title, "unit": unit, "lines": dict(lines)}
+
+
+def _rate(totals: Floats, time: Floats) -> Floats:
+    if len(time) < 2 or not (np.diff(time) > 0.0).all():
+        return np.zeros(len(time))
+    return np.gradient(totals, time)

@@ -1,0 +1,57 @@
+// One plot against time, with a playhead that shows the values under it and can be dragged.
+
+const PLOT = { width: 328, height: 92, left: 38, right: 320, top: 6, bottom: 76 };
+const LINE_COLORS = ["#27507f", "#c77700"];
+
+function ticksOf(low, high, count) {
+  const step = roundBelow((high - low) / count) * 2;
+  const first = Math.ceil(low / step - 1e-6);
+  const length = Math.floor(high / step + 1e-6) - first + 1;
+  return Array.from({ length }, (_, n) => +((first + n) * step).toPrecision(10));
+}
+
+class Plot {
+  constructor({ title, unit, lines, floating }, time, seek) {
+    Object.assign(this, { unit, lines: Object.entries(lines), duration: time.at(-1) || 1 });
+    const extreme = (pick) => pick(...this.lines.map(([, values]) => values.reduce((a, b) => pick(a, b))));
+    const low = floating ? extreme(Math.min) - 0.05 : 0;
+    const high = low + 1.08 * Math.max(extreme(Math.max) - low, 0.1);
+    const y = (value) => PLOT.bottom - ((value - low) / (high - low)) * (PLOT.bottom - PLOT.top);
+
+    const svg = drawn("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": title });
+    for (const tick of ticksOf(low, high, 4)) {
+      svg.append(drawn("line", { class: "grid", x1: PLOT.left, x2: PLOT.right, y1: y(tick), y2: y(tick) }));
+      svg.append(drawn("text", { x: PLOT.left - 4, y: y(tick) + 3, "text-anchor": "end" }, tick));
+    }
+    const [seconds, suffix] = this.duration >= 600 ? [60, "min"] : [1, "s"];
+    for (const tick of ticksOf(0, this.duration / seconds, 5)) {
+      const at = { x: this.x(tick * seconds), y: PLOT.height - 3, "text-anchor": "middle" };
+      svg.append(drawn("text", at, tick || `0 ${suffix}`));
+    }
+    this.lines.forEach(([, values], n) => {
+      const points = Array.from(values, (value, k) => `${this.x(time[k]).toFixed(1)},${y(value).toFixed(1)}`);
+      svg.append(drawn("polyline", { points: points.join(" "), stroke: LINE_COLORS[n] }));
+    });
+    this.playhead = svg.appendChild(drawn("line", { class: "playhead", y1: 0, y2: PLOT.bottom }));
+    svg.onpointerdown = svg.onpointermove = (event) => {
+      if (!event.buttons) return;
+      const { left, width } = svg.getBoundingClientRect();
+      const x = ((event.clientX - left) / width) * PLOT.width;
+      seek(((x - PLOT.left) / (PLOT.right - PLOT.left)) * this.duration);
+    };
+    this.readouts = this.lines.map((_, n) => element("output", { style: `color:${LINE_COLORS[n]}` }));
+    this.node = element("div", { class: "plot" }, element("h2", {}, title), ...this.readouts, svg);
+  }
+
+  x(moment) {
+    return PLOT.left + (moment / this.duration) * (PLOT.right - PLOT.left);
+  }
+
+  show(moment, frame) {
+    filled(this.playhead, { x1: this.x(moment), x2: this.x(moment) }, []);
+    this.lines.forEach(([name, values], n) => {
+      const digits = { m: name ? 3 : 2, "m/s": 2 }[this.unit] ?? 0;
+      this.readouts[n].textContent = `${name} ${values[frame].toFixed(digits)} ${this.unit}`.trim();
+    });
+  }
+}
