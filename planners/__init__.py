@@ -6,6 +6,7 @@ from worlds.exports import lazy_exports
 
 if TYPE_CHECKING:
     from planners.costs import Cost
+    from planners.exports import export
     from planners.pipeline import learn, plan
     from planners.result_files import load_result, save_result
     from planners.results import Result
@@ -30,6 +31,7 @@ __all__ = [
     "Task",
     "Way",
     "cost_map",
+    "export",
     "learn",
     "load_result",
     "plan",
@@ -43,6 +45,7 @@ __all__ = [
 __getattr__ = lazy_exports(
     __name__,
     costs="Cost",
+    exports="export",
     pipeline="learn plan",
     result_files="load_result save_result",
     results="Result",

@@ -1,7 +1,7 @@
 """Loading the kernels, or compiling them on the first run, before any clock starts."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numba.core import event
@@ -48,6 +48,15 @@ def prepare(progress: Progress | None = None, world: object = None) -> float:
     """Make the kernels of a plan in `world` ready. Gives the seconds that it took if any was
     compiled, or else 0."""
     rehearsals = (_rehearse, _rehearse_terrain) if isinstance(world, Terrain) else (_rehearse,)
+    return _ready(rehearsals, progress)
+
+
+def compile_all(progress: Progress | None = None) -> None:
+    """Compile the kernels of plans and of routes ahead of their first use."""
+    _ready((_rehearse, _rehearse_terrain, _rehearse_route), progress)
+
+
+def _ready(rehearsals: Iterable[Callable[[], None]], progress: Progress | None) -> float:
     began, compilations = time.monotonic(), _Compilations(progress)
     with event.install_listener("numba:compile", compilations):
         for rehearsal in rehearsals:
@@ -57,10 +66,7 @@ def prepare(progress: Progress | None = None, world: object = None) -> float:
     return time.monotonic() - began if compilations.count else 0.0
 
 
-def compile_all() -> None:
-    """Compile the kernels of plans and of routes ahead of their first use."""
-    prepare()
-    _rehearse_terrain()
+def _rehearse_route() -> None:
     from planners.routes.routing import route
 
     route(_small_task(), compare=False)

@@ -1,16 +1,20 @@
 """The list of commands. Each imports what it needs when it runs, so that --help is instant."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError
 
+from planners.cli.editing import edit
+from planners.cli.exporting import export
+from planners.cli.inspecting import init, inspect
 from planners.cli.output import BAD_INPUT, SUCCESS
 from planners.cli.planning import learn, plan, route, verify
 from planners.cli.viewing import view
 from worlds.errors import InputError
 
-COMMANDS = (plan, route, learn, verify, view)
+COMMANDS: Sequence[Callable[..., int]]
+COMMANDS = (plan, route, learn, verify, view, export, edit, init, inspect)
 
 
 def _version() -> str:

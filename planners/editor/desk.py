@@ -1,0 +1,183 @@
+"""One task file that is open for editing, and the answers to what its page asks."""
+
+import dataclasses
+import hashlib
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mannequin.body import Mannequin
+from planners.clock import Progress
+from planners.editor.drafts import Tables, applied, draft_of, files_in
+from planners.editor.rewriting import rewritten
+from planners.pipeline import plan
+from planners.report.contents import search_of
+from planners.report.packing import Document
+from planners.report.people import body_of, poses_of, standing
+from planners.report.scenery import ground_point, mesh_of, scenery_of
+from planners.report.walks import planned_walk, ways_of
+from planners.routes.routing import route
+from planners.task_file import MAX_TASK_BYTES, objects_of, tables_in, task_of, task_text
+from planners.task_sources import Sources
+from planners.tasks import Task
+from planners.trace import Trace
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.io.atomic import write_atomically
+from worlds.io.source import naming, read_bytes
+from worlds.objects import Flight
+from worlds.terrain import Terrain
+from worlds.world import World
+
+WALK_TIMEOUT = 60.0  # s; any edit ends the search sooner
+FLOOR_ROOM = 20.0  # m of an added floor that are drawn beyond the world
+
+
+class Desk:
+    """Each answer follows from the request's own draft, so two pages do not disturb each other.
+    One thread may use it at a time, since plans share the world."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._sources: Sources = {}
+        self._files: set[str] = set()
+        self._shown = False
+        task = self._read()
+        self._origin = np.round(ground_point(task.world, task.start))
+
+    def opened(self) -> Document:
+        """The task as its file has it now, and the scenery that edits do not change."""
+        if self._shown:
+            self._sources.clear()  # A reload takes in the meshes again too.
+        task, self._shown = self._read(), True
+        base = objects_of(self._tables, self.path.parent, self._sources)[0]
+        ends = self._ends(task)
+        floor = self._tables["world"].get("floor")
+        if floor is not None:
+            room = [(*(end[:2] + side * FLOOR_ROOM), 0.0) for end in ends for side in (-1, 1)]
+            ground = task.world.with_floor(floor, room).parts()[-1]
+            base = World.from_parts([*(base.parts() if isinstance(base, World) else ()), ground])
+        assert base is not None  # A world has a file, a scene or a floor.
+        return {
+            "file": self.path.name,
+            "revision": self._revision(),
+            "draft": draft_of(self._tables),
+            "origin": self._origin.tolist(),
+            "scenery": scenery_of(base, ends, self._origin),
+            "terrain": isinstance(base, Terrain),
+            "defaults": {
+                "mannequin": dataclasses.asdict(Mannequin()),
+                "stairs": {f.name: f.default for f in dataclasses.fields(Flight)[1:]},
+                "route": {"cost": Task.cost},
+            },
+        }
+
+    def routed(self, request: Document, progress: Progress) -> Document:
+        """The ways for a draft, with its objects and its person. `have` lists the keys of the
+        shapes that the page holds already."""
+        began = time.perf_counter()
+        tables, task = self._drafted(request)
+        found, have = route(task, progress=progress), request.get("have")
+        ends = found.way.path[[0, -1]] if found.solved else self._ends(task)
+        shapes: Document = {}
+
+        def shape(key: object, build: Callable[[], Document]) -> str:
+            name = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+            if name not in shapes and not (isinstance(have, list) and name in have):
+                shapes[name] = build()
+            return name
+
+        objects = [
+            {
+                "name": item.name,
+                "position": item.position,
+                "heading": item.heading,
+                "shape": shape(
+                    (item.world.digest, item.world.part_names),
+                    lambda item=item: mesh_of(item.world, np.zeros(3)),  # type: ignore[misc]
+                ),
+            }
+            for item in objects_of(tables, self.path.parent, self._sources)[1]
+        ]
+        return {
+            "status": found.status,
+            "reason": found.reason,
+            "warnings": found.way.warnings if found.solved else [],
+            "ways": ways_of(found.ways, self._origin),
+            "ends": ends - self._origin,
+            "objects": objects,
+            "body": shape(task.mannequin, lambda: body_of(task.mannequin, None)),
+            "standing": self._standing(task, found.way.path if found.solved else ends),
+            "shapes": shapes,
+            "seconds": time.perf_counter() - began,
+        }
+
+    def walked(self, request: Document, progress: Progress) -> Document:
+        """The whole motion for a draft, along the `way` of that name."""
+        task = self._drafted(request)[1]
+        way = route(task, progress=progress).ways.get(str(request.get("way")))
+        along = None if way is None else way.path
+        result = plan(task, timeout=WALK_TIMEOUT, along=along, progress=progress)
+        return {
+            "status": result.status,
+            "reason": result.reason,
+            **{name: getattr(result, name) for name in ("length_m", "duration_s", "energy_kcal")},
+            "body": body_of(task.mannequin, task.load),
+            "walk": result.motion and planned_walk(result, result.motion, self._origin),
+            "search": search_of(result.trace or Trace(), self._origin),
+        }
+
+    def saved(self, request: Document, _: Progress) -> Document:
+        """Write a draft into the task file, unless that has changed since the page's `revision`."""
+        if request.get("revision") != self._revision():
+            raise InputError(
+                f"{self.path.name} has changed since this page read it, so nothing was saved; "
+                "reload the page to take the file's version"
+            )
+        target = self.path.resolve()
+        if not target.is_relative_to(self.path.parent.resolve()):
+            raise InputError(f"{self.path.name} is a link out of its folder; edit a copy of it")
+        self._read()
+        tables = self._drafted(request)[0]
+        text = rewritten(task_text(self.path), tables)
+        content = (text.replace("\n", "\r\n") if b"\r" in self._content() else text).encode()
+        if len(content) > MAX_TASK_BYTES:
+            raise InputError("the task would be too large to read again; shorten its names")
+        write_atomically({target: content})
+        return {"revision": self._revision()}
+
+    def _read(self) -> Task[Any]:
+        text = task_text(self.path)
+        with naming(self.path):
+            tables = tables_in(text)
+            task = task_of(tables, self.path.parent, self._sources)
+        self._tables = tables
+        self._files |= files_in(tables)
+        return task
+
+    def _content(self) -> bytes:
+        with naming(self.path):
+            return read_bytes(self.path, MAX_TASK_BYTES)
+
+    def _revision(self) -> str:
+        return hashlib.sha256(self._content()).hexdigest()
+
+    def _drafted(self, request: Document) -> tuple[Tables, Task[Any]]:
+        tables = applied(request.get("draft"), self._tables, self._files)
+        return tables, task_of(tables, self.path.parent, self._sources)
+
+    def _ends(self, task: Task[Any]) -> Floats:
+        return np.array([ground_point(task.world, place) for place in (task.start, task.goal)])
+
+    def _standing(self, task: Task[Any], line: Floats) -> Document:
+        east, north, _ = line[1] - line[0]
+        given = task.start.heading
+        heading = np.arctan2(north, east) if given is None else np.radians(given)
+        q = standing(task.mannequin, line[:1], np.array([heading]))
+        return {
+            "ground": line[0] - self._origin,
+            "poses": poses_of(task.mannequin, q, None, self._origin),
+        }
