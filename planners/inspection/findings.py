@@ -1,0 +1,183 @@
+"""What there is to say of a mesh, a map or a task: how it was read, what looks wrong, and where
+one can walk."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from planners.clock import Clock
+from planners.inspection.guesses import UNIT_HANDICAPS, UP_HANDICAPS, Guess, guess
+from planners.inspection.proportions import faces_of, proportions_of
+from planners.inspection.storeys import Layout, lacks_floor, layout_of
+from planners.inspection.wording import number, size_of
+from planners.routes.chart import RasterChart
+from planners.routes.terrain_chart import FLAT_FOOT, TerrainChart
+from planners.search.cylinder import cylinder_of
+from planners.task_file import tables_in, task_of, task_text
+from planners.task_sources import beside
+from planners.tasks import Place, Task
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.floor_plan import FloorPlan
+from worlds.io import maps
+from worlds.io.meshes import _AXES, MAX_COORDINATE, Reading, metres_in, read_mesh
+from worlds.io.source import naming
+from worlds.terrain import Terrain
+from worlds.world import World
+
+FAR = 1000.0  # m from the origin, past which coordinates are easily mistyped
+
+_NOWHERE = Place((0.0, 0.0))
+_OPTIONS = {
+    "mesh": ("units", "up", "floor"),
+    "terrain": ("units", "crs", "cell"),
+    "floor plan": ("cell",),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """`task` has the world as it is described, and real ends only if `path` is a task file.
+
+    `given` are the keys of [world] that the user set, and `guessed` those that were set for them.
+    `reading` is the mesh with the given keys alone, and `mesh` the world without an added floor.
+    A mesh that is no load has a `layout`, and a terrain or a floor plan has a `chart`.
+    """
+
+    path: Path
+    task: Task[Any]
+    given: dict[str, Any]
+    guessed: dict[str, Any] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+    reading: Reading | None = None
+    mesh: World | None = None
+    layout: Layout | None = None
+    chart: RasterChart | None = None
+    focus: Floats | None = None  # 2×3, round the walls
+
+    @property
+    def is_task(self) -> bool:
+        return is_task_file(self.path)
+
+    @property
+    def is_load(self) -> bool:
+        return self.layout is None and self.chart is None
+
+    @property
+    def sources(self) -> list[Path]:
+        """The pictures and other files that a task's [world] names."""
+        names = (self.given[key] for key in ("file", "cover") if key in self.given)
+        return [beside(self.path.parent, name) for name in names]
+
+
+def is_task_file(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def examine(path: Path, given: dict[str, Any], clock: Clock) -> Findings:
+    """`given` has keys of [world]. Where one is missing and clearly needed, it is guessed."""
+    if is_task_file(path):
+        for key in given:
+            raise InputError(f"{path}: --{key} is not for a task; set {key} in its [world]")
+        return _of_task(path, clock)
+    kind = maps.kind_of(path, given)
+    for key in sorted(set(given).difference(_OPTIONS[kind])):
+        options = ", ".join(f"--{name}" for name in _OPTIONS[kind])
+        raise InputError(f"{path}: --{key} is not for a {kind}, which takes {options}; remove it")
+    if kind == "mesh":
+        return _of_mesh(path, given, clock)
+    read: Any = maps.read_terrain if kind == "terrain" else maps.read_floor_plan
+    return _charted(Findings(path, Task(read(path, **given), _NOWHERE, _NOWHERE), given))
+
+
+def _of_mesh(path: Path, given: dict[str, Any], clock: Clock) -> Findings:
+    if not abs(given.get("floor", 0.0)) <= MAX_COORDINATE:
+        raise InputError(f"--floor is {given['floor']:g}; give the ground's height, in metres")
+    reading = read_mesh(path, given.get("units"), given.get("up"))
+    likely, warnings = _doubts(reading)
+    better = {"units": likely.units, "up": likely.up}
+    guessed = {key: value for key, value in better.items() if value and key not in given}
+    keys = given | guessed
+    mesh = read_mesh(path, keys.get("units"), keys.get("up")).world if guessed else reading.world
+    task = Task(mesh.with_floor(given["floor"]) if "floor" in given else mesh, _NOWHERE, _NOWHERE)
+    found = Findings(path, task, given, guessed, warnings, reading, mesh)
+    if likely.is_load and "floor" not in given:
+        return found
+    return _surveyed(found, mesh, clock, doubted=any(better[key] for key in better if key in given))
+
+
+def _of_task(path: Path, clock: Clock) -> Findings:
+    text = task_text(path)
+    with naming(path):
+        tables = tables_in(text)
+        task = task_of(tables, path.parent)
+    found = Findings(path, task, tables["world"])
+    if not isinstance(task.world, World):
+        return _charted(found)
+    world, keys = task.world, found.given
+    # An added floor is the last part, and would hide the model's own size.
+    mesh = world if world.floor is None else World.from_parts(world.parts()[:-1])
+    if "file" in keys and maps.kind_of(keys["file"], keys) == "mesh":
+        options = {key: value for key, value in keys.items() if key not in ("file", "floor")}
+        reading = read_mesh(beside(path.parent, keys["file"]), **options)
+        found = replace(found, reading=reading, warnings=_doubts(reading)[1])
+    return _surveyed(replace(found, mesh=mesh), mesh, clock, doubted=bool(found.warnings))
+
+
+def _charted(found: Findings) -> Findings:
+    world = found.task.world
+    if isinstance(world, Terrain):
+        return replace(found, chart=TerrainChart(world, FLAT_FOOT, walkable=True))
+    from planners.routes.plan_chart import PlanChart
+
+    assert isinstance(world, FloorPlan)
+    cylinder = cylinder_of(found.task)
+    return replace(found, chart=PlanChart(world, cylinder.radius, cylinder.step))
+
+
+def _doubts(reading: Reading) -> tuple[Guess, tuple[str, ...]]:
+    """The likeliest way to read a mesh, and a warning for each way in which that differs."""
+    order, signs = _AXES[reading.up]
+    towards = {"xyz"[axis]: np.eye(3)[n] * signs[n] for n, axis in enumerate(order)}
+    ups = {up: towards[up] for up in UP_HANDICAPS if up != reading.up}
+    scales = {units: metres_in(units) / reading.metres for units in UNIT_HANDICAPS}
+    likely = guess(faces_of(reading.world), {u: s for u, s in scales.items() if s != 1.0}, ups)
+    size, warnings = np.ptp(reading.world.bounds, axis=0), []
+    if likely.units:
+        rivals = "".join(
+            f'; or else "{units}", {size_of(size * scales[units])}' for units in likely.rivals
+        )
+        warnings.append(
+            f'the scale looks wrong: the model is {size_of(size)}. units = "{likely.units}" would '
+            f"fit, and make it {size_of(size * scales[likely.units])}{rivals}"
+        )
+    if likely.up:
+        warnings.append(
+            f"the up axis looks wrong: with {reading.up} up, the model lies on its side. "
+            f'up = "{likely.up}" would fit'
+        )
+    return likely, tuple(warnings)
+
+
+def _surveyed(found: Findings, mesh: World, clock: Clock, doubted: bool) -> Findings:
+    """A mesh with a `doubted` scale or up axis gets a brief survey, and no advice on a floor."""
+    shape = proportions_of(faces_of(mesh))
+    layout = layout_of(found.task, shape, clock, brief=doubted)
+    if not doubted and found.task.world.floor is None and lacks_floor(layout, shape):
+        floor = round(float(mesh.bounds[0, 2]) if shape.foot is None else shape.foot, 3) + 0.0
+        warning = f"there is no floor for it to stand on. floor = {number(floor)} would fit"
+        found = replace(found, warnings=(*found.warnings, warning))
+        if not found.is_task:
+            task = replace(found.task, world=mesh.with_floor(floor))
+            found = replace(found, task=task, guessed=found.guessed | {"floor": floor})
+            layout = layout_of(task, shape, clock)
+    if np.abs(np.clip(0.0, *mesh.bounds)).max() > FAR:
+        x, y, z = (number(value, 0) for value in shape.bounds.mean(axis=0))
+        warning = (
+            f"the model is far from the origin, round ({x}, {y}, {z}). It can be planned in there, "
+            "with positions in those coordinates, but other programs may draw it coarsely"
+        )
+        found = replace(found, warnings=(*found.warnings, warning))
+    return replace(found, layout=layout, focus=shape.bounds)
