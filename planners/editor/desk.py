@@ -1,5 +1,6 @@
 """One task file that is open for editing, and the answers to what its page asks."""
 
+import contextlib
 import dataclasses
 import hashlib
 import time
@@ -20,6 +21,7 @@ from planners.report.people import body_of, poses_of, standing
 from planners.report.scenery import ground_point, mesh_of, scenery_of
 from planners.report.walks import planned_walk, ways_of
 from planners.routes.routing import route
+from planners.search.cylinder import cylinder_of
 from planners.task_file import MAX_TASK_BYTES, objects_of, tables_in, task_of, task_text
 from planners.task_sources import Sources
 from planners.tasks import Task
@@ -29,6 +31,7 @@ from worlds.errors import InputError
 from worlds.io.atomic import write_atomically
 from worlds.io.source import naming, read_bytes
 from worlds.objects import Flight
+from worlds.revisions import inherit_room
 from worlds.terrain import Terrain
 from worlds.world import World
 
@@ -46,6 +49,7 @@ class Desk:
         self._files: set[str] = set()
         self._shown = False
         task = self._read()
+        self._world = task.world  # of the last draft
         self._origin = np.round(ground_point(task.world, task.start))
 
     def opened(self) -> Document:
@@ -167,7 +171,14 @@ class Desk:
 
     def _drafted(self, request: Document) -> tuple[Tables, Task[Any]]:
         tables = applied(request.get("draft"), self._tables, self._files)
-        return tables, task_of(tables, self.path.parent, self._sources)
+        task = task_of(tables, self.path.parent, self._sources)
+        old, new = self._world, task.world
+        if old is not new and isinstance(old, World) and isinstance(new, World):
+            ends = np.array([task.start.position[:2], task.goal.position[:2]])
+            with contextlib.suppress(InputError):  # The old world may be one that was too large.
+                inherit_room(old, new, ends, *cylinder_of(task))
+        self._world = new
+        return tables, task
 
     def _ends(self, task: Task[Any]) -> Floats:
         return np.array([ground_point(task.world, place) for place in (task.start, task.goal)])
