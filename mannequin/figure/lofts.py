@@ -65,7 +65,7 @@ def ellipses(rows: ArrayLike, sides: int) -> Floats:
 
 def turns(sides: int) -> Floats:
     """The angle from the front of each point of a ring."""
-    return np.arange(sides) * (2 * np.pi / sides)
+    return np.linspace(0.0, 2 * np.pi, sides, endpoint=False)
 
 
 def domed(rings: Floats, below: float, above: float, steps: int = DOME_STEPS) -> Floats:

@@ -1,6 +1,5 @@
 """The window's keyboard and mouse, and its panel, which hangs just in front of the camera."""
 
-import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -13,8 +12,10 @@ from mannequin.view.bullet import Client
 from mannequin.view.camera import direction
 from mannequin.view.playback import Playback, Timeline, pressed, scrubbed
 from mannequin.view.props import poses_of
+from worlds.arrays import Floats
 
 PANEL_WIDTH = 0.4  # m; it hangs as far away as makes it fill the window's width
+MAX_PITCH = 89.0  # degrees; past the vertical, the picture turns over
 REPEAT_DELAY = 0.4  # s for which a key is held before it repeats
 REPEATING = ("Left", "Right")
 BUTTON_EVENT, LEFT_BUTTON = 2, 0  # pybullet has no names for these
@@ -37,6 +38,14 @@ def lens_of(client: Client) -> Lens:
     return Lens((max(width, 1), max(height, 1)), projection[0], (yaw, pitch, distance), target)
 
 
+def aim(client: Client, lens: Lens, view: Floats, target: Floats) -> Lens:
+    """Move the camera, and return it as it will be: the GUI reports the old one for a while."""
+    yaw, pitch, distance = view
+    pitch = min(max(pitch, -MAX_PITCH), MAX_PITCH)
+    client.resetDebugVisualizerCamera(distance, yaw, pitch, target)
+    return lens._replace(view=(yaw, pitch, distance), target=tuple(target))
+
+
 @dataclass
 class Controls:
     """The panel's body and texture, and what the user is holding down."""
@@ -46,27 +55,11 @@ class Controls:
     body: int
     texture: int
     dragging: bool = False
-    held_since: dict[str, float] = field(default_factory=dict)
+    held_since: dict[int, float] = field(default_factory=dict)
 
     def read(self, state: Playback, lens: Lens, now: float) -> Playback:
         """The state after the keys and clicks since the last call."""
-        client = self.client
-        for kind, x, y, button, flags in client.getMouseEvents():
-            clicked = kind == BUTTON_EVENT and button == LEFT_BUTTON
-            if clicked and flags & client.KEY_WAS_TRIGGERED:
-                self.dragging = panel.is_on_slider(x, y, lens.window)
-            if self.dragging:
-                state = scrubbed(state, self.timeline, panel.share_at(x, lens.window))
-            if clicked and flags & client.KEY_WAS_RELEASED:
-                self.dragging = False
-        for code, flags in client.getKeyboardEvents().items():
-            key = self._name(code)
-            if flags & client.KEY_WAS_TRIGGERED:
-                self.held_since[key] = now
-            elif not flags & client.KEY_IS_DOWN or not self._repeats(key, now):
-                continue
-            state = pressed(state, self.timeline, key)
-        return state
+        return self._keyboard(self._mouse(state, lens), now)
 
     def paint(self, state: Playback) -> None:
         """Draw the panel for a state."""
@@ -85,8 +78,32 @@ class Controls:
         pose = poses_of(T_world_panel)
         self.client.resetBasePositionAndOrientation(self.body, pose[:3], pose[3:])
 
-    def _repeats(self, key: str, now: float) -> bool:
-        return key in REPEATING and now - self.held_since.get(key, math.inf) > REPEAT_DELAY
+    def _mouse(self, state: Playback, lens: Lens) -> Playback:
+        # pybullet merges the events between two calls, so their order says nothing.
+        events = self.client.getMouseEvents()
+        clicks = [e for e in events if e[0] == BUTTON_EVENT and e[3] == LEFT_BUTTON]
+        moves = [e for e in events if e[0] != BUTTON_EVENT]
+        for _, x, y, _, flags in clicks:
+            if flags & self.client.KEY_WAS_TRIGGERED:
+                self.dragging = panel.is_on_slider(x, y, lens.window)
+        if self.dragging and (clicks or moves):
+            x = (moves or clicks)[-1][1]
+            state = scrubbed(state, self.timeline, panel.share_at(x, lens.window))
+        if any(flags & self.client.KEY_WAS_RELEASED for *_, flags in clicks):
+            self.dragging = False
+        return state
+
+    def _keyboard(self, state: Playback, now: float) -> Playback:
+        before, self.held_since = self.held_since, {}
+        for code, flags in self.client.getKeyboardEvents().items():
+            key, since = self._name(code), before.get(code, now)
+            if not flags & self.client.KEY_WAS_RELEASED:
+                self.held_since[code] = since
+            # A tap within one of the GUI's frames is reported only as a release.
+            struck = code not in before or flags & self.client.KEY_WAS_TRIGGERED
+            if struck or (key in REPEATING and now - since > REPEAT_DELAY):
+                state = pressed(state, self.timeline, key)
+        return state
 
     def _name(self, code: int) -> str:
         for arrow in ("Left", "Right", "Up", "Down"):

@@ -18,6 +18,7 @@ CYLINDER_COLOR: Color = (0.0, 0.85, 0.8)
 FOOT_COLORS: tuple[Color, Color] = ((0.1, 0.75, 0.1), (1.0, 0.6, 0.0))  # left and right
 GHOST_COLOR: Color = (0.8, 0.2, 1.0)
 GHOST_OPACITY = 0.55
+GHOST_SCALE = 0.98  # of a load, whose sides often stay in their planes and would flicker
 
 EDGE_WIDTH, NODE_RADIUS = 0.03, 0.07  # m
 # Metres above the ground, so that it does not show through. The footsteps lie over the roadmap.
@@ -56,7 +57,7 @@ def cylinder_props(cylinders: Floats) -> list[Prop]:
     props = []
     for end, way in ((2, 1), (3, -1)):
         span = (0, 0, way * max(height, WIRE))
-        bars = [tube([foot, foot + span], WIRE / 2, 4) for foot in rim[:: HOOP_SIDES // BARS]]
+        bars = [tube([foot, foot + span], WIRE, 4) for foot in rim[:: HOOP_SIDES // BARS]]
         cage = join([tube([*rim, rim[0]], WIRE, 4), *bars]).moved(0, 0, way * WIRE)
         T_world_end = np.tile(np.eye(4), (len(cylinders), 1, 1))
         T_world_end[:, :3, 3] = cylinders[:, [0, 1, end]]
@@ -86,7 +87,9 @@ def load_ghost(
     """The load where it was before repair."""
     moved = np.zeros(len(T_world_load))
     moved[repaired] = _distances(load.triangles, T_world_load_before, T_world_load[repaired])
-    return _ghost(load.triangles, load.normals, T_world_load_before, repaired, moved)
+    middle = load.triangles.mean(axis=(0, 1))
+    shrunk = middle + GHOST_SCALE * (load.triangles - middle)
+    return _ghost(shrunk, load.normals, T_world_load_before, repaired, moved)
 
 
 def repair_blocks(repaired: Ints, change: Floats) -> Ints:

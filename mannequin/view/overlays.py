@@ -34,7 +34,7 @@ class Overlays:
     # For each frame: x, y, bottom, top and radius.
     cylinders: Floats = field(default_factory=partial(np.empty, (0, 5)))
     # The frames that were repaired, and the first person's and the load's pose in each beforehand.
-    repaired: Ints = field(default_factory=partial(np.empty, 0, int))
+    repaired: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     q_before: Floats = field(default_factory=partial(np.empty, (0, DOF_COUNT)))
     T_world_load_before: Floats = field(default_factory=partial(np.empty, (0, 4, 4)))
 
@@ -50,6 +50,8 @@ class Overlays:
         count = len(self.repaired)
         if len(self.q_before) != count or len(self.T_world_load_before) not in (0, count):
             raise InputError(f"the overlays have {count} repaired frames; give a pose for each")
+        if (np.linalg.det(self.T_world_load_before[:, :3, :3]) <= 0).any():
+            raise InputError("the overlays' T_world_load_before must be poses; plan it again")
 
     @property
     def available(self) -> tuple[str, ...]:

@@ -10,10 +10,10 @@ from PIL import Image, ImageDraw, ImageFont
 from mannequin.view.playback import KEYS, OVERLAY_KEYS, Playback, Timeline
 
 WIDTH, HEIGHT = 1024, 72  # pixels
-MARGIN, GAP = 12, 17
+MARGIN, GAP = 12, 15
 SLIDER_Y, STATUS_Y, KEYS_Y = 13, 36, 58
 KNOB, RAIL = 7, 2  # half heights
-FONT_SIZE = 14
+FONT_SIZE = 13
 BACKGROUND, TEXT, FAINT = (24, 28, 36), (255, 255, 255), (120, 126, 138)
 LIT, REPAIRED = (255, 225, 40), (215, 110, 255)
 
@@ -71,7 +71,7 @@ def _legend(
         colors[key] = FAINT if name not in timeline.overlays else LIT if name in shown else TEXT
     x = float(MARGIN)
     for key, meaning in KEYS.items():
-        label = f"{key} {meaning}"
+        label = f"{key}  {meaning}"
         draw.text((x, KEYS_Y), label, colors.get(key, TEXT), _font(), "lm")
         draw.text((x + 1, KEYS_Y), key, colors.get(key, TEXT), _font(), "lm")  # bold
         x = round(x + draw.textlength(label, _font())) + GAP

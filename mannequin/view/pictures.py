@@ -175,8 +175,11 @@ def _in_use(show: Show) -> Show:
 
 def _haunted(show: Show) -> Bools:
     """The frames in which a ghost shows."""
-    ghosts = [p.pose_of_frame != ABSENT for p in _in_use(show).props if p.overlay == REPAIR]
-    return np.reshape(ghosts, (-1, len(show.time))).any(axis=0)
+    haunted = np.zeros(len(show.time), dtype=bool)
+    for prop in show.props:
+        if prop.overlay == REPAIR and REPAIR in show.shown:
+            haunted |= prop.pose_of_frame != ABSENT
+    return haunted
 
 
 def _photograph(stage: Stage, frame: int, size: tuple[int, int]) -> Image:

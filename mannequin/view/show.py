@@ -137,8 +137,10 @@ def _props(
 
 def _within(overlays: Overlays, low: Floats, high: Floats) -> Overlays:
     """Without the roadmap outside a box, where it would float with no ground under it."""
-    ends, nodes = (((p >= low) & (p <= high)).all(-1) for p in (overlays.roadmap, overlays.nodes))
-    return replace(overlays, roadmap=overlays.roadmap[ends.any(1)], nodes=overlays.nodes[nodes])
+    roadmap, nodes = overlays.roadmap, overlays.nodes
+    meeting = ((roadmap.max(axis=1) >= low) & (roadmap.min(axis=1) <= high)).all(axis=1)
+    inside = ((nodes >= low) & (nodes <= high)).all(axis=1)
+    return replace(overlays, roadmap=roadmap[meeting], nodes=nodes[inside])
 
 
 def _from(origin: Floats, prop: Prop) -> Prop:
@@ -160,5 +162,7 @@ def _check(motion: Motion) -> None:
         values = getattr(motion, name)
         if values is not None and not np.isfinite(values).all():
             raise InputError(f"the motion's {name} has a value that is not finite; plan it again")
+    if motion.T_world_load is not None and np.linalg.det(motion.T_world_load[:, :3, :3]).min() <= 0:
+        raise InputError("the motion's T_world_load has a matrix that is no pose; plan it again")
     if (np.diff(motion.time) <= 0).any():
         raise InputError("the motion's time does not increase with every frame; plan it again")

@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from mannequin.view.bullet import LIGHT, connected
-from mannequin.view.controls import Controls, add_controls, lens_of
+from mannequin.view.controls import Controls, add_controls, aim, lens_of
 from mannequin.view.playback import Playback, Timeline, advanced
 from mannequin.view.player import OPENED
 from mannequin.view.show import take_over
 from mannequin.view.stage import SKY, Stage, pose, set_up
-from worlds.arrays import Floats
 
 REFRESH = 1 / 60  # s
 CLOSER = 0.55  # of the camera's distance, because the GUI's lens is wide
@@ -46,33 +45,27 @@ def _run(stage: Stage, controls: Controls, loops: int) -> None:
     """Play until the loops are done or the user quits, skipping frames to keep time."""
     client, show, timeline = stage.client, stage.show, controls.timeline
     views = show.views * (1, -1, CLOSER) + (90, 0, 0)  # as a Lens has them
-    _aim(stage, views[0], 0)
-    state, aimed, drawn, hung = Playback(shown=show.shown), 0, None, None
+    state, drawn, aimed = Playback(shown=show.shown), None, None
     then = time.monotonic()
+    client.configureDebugVisualizer(client.COV_ENABLE_RENDERING, 1)
     while not state.closed and not 0 < loops <= state.loops:
-        frame, lens = timeline.frame_at(state.time), lens_of(client)
+        frame = timeline.frame_at(state.time)
         seen = replace(state, time=timeline.time[frame])
-        if seen != drawn or lens != hung:
-            # The GUI draws in another thread, which must not catch half a pose.
-            client.configureDebugVisualizer(client.COV_ENABLE_RENDERING, 0)
-            if seen != drawn:
-                pose(stage, frame, state.shown)
-                controls.paint(state)
-                if state.following:
-                    # Add to the present view, which keeps what the user has done with the mouse.
-                    _aim(stage, lens_of(client).view + views[frame] - views[aimed], frame)
-                    aimed = frame
-            drawn, hung = seen, lens_of(client)
-            controls.hang(hung)
-            client.configureDebugVisualizer(client.COV_ENABLE_RENDERING, 1)
-        time.sleep(REFRESH)
+        if seen != drawn:
+            pose(stage, frame, state.shown)
+            controls.paint(state)
+        lens = lens_of(client)
+        if state.following and (frame != aimed or not drawn or not drawn.following):
+            # Add to the present view, which keeps what the user has done with the mouse.
+            turned = 0 if aimed is None else lens.view - views[aimed]
+            lens, aimed = aim(client, lens, views[frame] + turned, show.targets[frame]), frame
+        controls.hang(lens)
+        # Draw one picture and wait for it. Left to itself, the GUI would catch half a pose.
+        client.configureDebugVisualizer(client.COV_ENABLE_SINGLE_STEP_RENDERING, 1)
+        time.sleep(max(then + REFRESH - time.monotonic(), 0))
         now = time.monotonic()
-        state, then = controls.read(advanced(state, timeline, now - then), lens, now), now
-
-
-def _aim(stage: Stage, view: Floats, frame: int) -> None:
-    yaw, pitch, distance = view
-    stage.client.resetDebugVisualizerCamera(distance, yaw, pitch, stage.show.targets[frame])
+        state = controls.read(advanced(state, timeline, now - then), lens, now)
+        drawn, then = seen, now
 
 
 if __name__ == "__main__":

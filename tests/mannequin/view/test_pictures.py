@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
+from mannequin.body import Mannequin
 from mannequin.load import Load
 from mannequin.view import render, write_frames, write_gif
 from tests.mannequin.view.walks import boxes, glide, red_pixels
@@ -89,6 +90,16 @@ def test_every_person_is_drawn():
     assert columns.min() > 100
 
 
+@pytest.mark.parametrize("person", [Mannequin(1.2, 79.2), Mannequin(1.9, 60)])
+def test_the_person_is_worked_out_from_the_capsules(person):
+    motion, view = glide((0, 0, 0), (1, 0, 0), body=person), {"size": SMALL, "azimuth": 0}
+    guessed, given, other = (
+        np.asarray(render(boxes(), motion, None, [0], mannequin=mannequin, **view)[0])
+        for mannequin in (None, person, Mannequin())
+    )
+    assert (guessed != given).mean() < 0.0005 < (other != given).mean()
+
+
 def test_a_gif_is_thinned_and_plays_at_true_speed(tmp_path):
     messages = []
     write_gif(boxes(), glide((0, 0, 0), (2, 0, 0), 1.5), None, tmp_path / "a.gif", messages.append)
@@ -124,7 +135,9 @@ def test_a_bad_view_is_refused_by_name(field, value):
         render(boxes(), WALK, None, **{"frames": [0], field: value})
 
 
-@pytest.mark.parametrize(("field", "factor"), [("capsules", np.nan), ("time", 0)])
+@pytest.mark.parametrize(
+    ("field", "factor"), [("capsules", np.nan), ("time", 0), ("T_world_load", 0)]
+)
 def test_a_broken_motion_is_refused_by_name(field, factor):
     with pytest.raises(InputError, match=field):
         render(boxes(), replace(WALK, **{field: getattr(WALK, field) * factor}), None, [0])

@@ -5,7 +5,6 @@ import shutil
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from planners.cli import main
 from tests.worlds.io.samples import save, text_stl
@@ -91,15 +90,3 @@ def test_an_edited_motion_fails_verification_at_its_frame(folder, capsys, value)
     np.savez(folder / "motion.npz", **arrays)
     assert mannequin("verify", folder) == 1
     assert "frame" in capsys.readouterr().out
-
-
-def test_view_with_no_display_says_so_and_writes_a_gif(folder, capsys, monkeypatch):
-    monkeypatch.setattr("mannequin.view.has_display", lambda: False)
-    arrays = dict(np.load(folder / "motion.npz"))
-    few = {name: a[:20:10] for name, a in arrays.items() if a.ndim and "names" not in name}
-    np.savez(folder / "motion.npz", **arrays | few)
-    assert mannequin("view", folder) == 0
-    assert "no display" in capsys.readouterr().err
-    assert Image.open(folder / "motion.gif").format == "GIF"
-    assert mannequin("view", folder, "--frames", folder / "frames") == 0
-    assert len(list((folder / "frames").glob("*.png"))) == 2
