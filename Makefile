@@ -21,6 +21,10 @@ lint: $(READY)
 bench: install
 	$(BIN)/pytest experiments/benchmarks --benchmark-columns=median,min,max,rounds
 
+# Needs Chromium.
+picture: install
+	$(BIN)/python -m experiments.picture docs/report.png
+
 install: $(READY)
 	@echo "Preparing the kernels; the first time, compiling them takes about three minutes."
 	@$(BIN)/python -c "from planners.warmup import compile_all; compile_all()"
