@@ -1,6 +1,7 @@
 """Where the hands go on a load."""
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ MAX_GRASP_HEIGHT = 0.4  # m above the bottom: a tall load must not hang before t
 SKIN = 0.0005  # m between a hand's capsule and the load
 SNAP = 0.03  # m that a given grasp may lie from the surface
 HAND_REACH, HAND_WIDTH = 0.1, 0.028  # m each side of the palm that the largest hand covers
+PALM_REACH, PALM_GAP = 0.03, 0.015  # m along the hand, and off it, within which a mesh bears on it
 SURFACE_SAMPLES = 100_000
 FORWARD = (1.0, 0.0, 0.0)
 
@@ -41,14 +43,19 @@ def box_grasps(size: Point) -> tuple[Grasp, Grasp]:
     return _by_the_sides(x, width / 2, -width / 2, min(MAX_GRASP_HEIGHT - height / 2, 0.0))
 
 
-def given_grasps(triangles: Floats, points: Sequence[Sequence[float]]) -> tuple[Grasp, Grasp]:
+def given_grasps(
+    triangles: Floats, points: Sequence[Sequence[float]], R_load_given: Floats
+) -> tuple[Grasp, Grasp]:
     """Grasps at the points of a surface (T×3×3) nearest to the given ones, fingers forward."""
     from trimesh.triangles import closest_point
 
     if [len(point) for point in points] != [3, 3] or not np.isfinite(points).all():
         raise InputError("grasps must be two points, [[x, y, z], [x, y, z]]: left, then right")
-    if points[0][1] <= points[1][1]:
-        raise InputError("grasps: the left one comes first, and must have the greater y")
+    turned = np.array(points, dtype=float) @ R_load_given.T
+    if turned[0, 1] <= turned[1, 1]:
+        raise InputError(
+            "grasps: the left one comes first, and must have the greater y after any turn"
+        )
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     real = np.linalg.norm(normals, axis=1) > 1e-14
     triangles, normals = triangles[real], normals[real]
@@ -56,13 +63,13 @@ def given_grasps(triangles: Floats, points: Sequence[Sequence[float]]) -> tuple[
     outward = np.copysign(1.0, (normals * (triangles[:, 0] - triangles.mean(axis=(0, 1)))).sum())
     normals *= outward / np.linalg.norm(normals, axis=1, keepdims=True)
     grasps = []
-    for point in np.array(points, dtype=float):
+    for given, point in zip(points, turned, strict=True):
         nearest = closest_point(triangles, np.tile(point, (len(triangles), 1)))
         gaps = np.linalg.norm(nearest - point, axis=1)
         if not gaps.size or gaps.min() > SNAP:
             raise InputError(
-                f"grasps: {point.tolist()} is more than {SNAP:g} m from the load's surface; "
-                "give points on it, in metres, in the load's own frame"
+                f"grasps: {list(map(float, given))} is more than {SNAP:g} m from the load's "
+                "surface; give points on it, in metres with z up, before any turn"
             )
         # On an edge, take the face that a hand reaching forward can lie flat on.
         face = np.argmin(gaps + 1e-6 * np.abs(normals[:, 0]))
@@ -73,30 +80,51 @@ def given_grasps(triangles: Floats, points: Sequence[Sequence[float]]) -> tuple[
     return grasps[0], grasps[1]
 
 
-def mesh_grasps(triangles: Floats) -> tuple[Grasp, Grasp]:
-    """Grasps where hands at the near end of a mesh (T×3×3) touch it, as they would hold a box."""
+def surface_points(triangles: Floats) -> Floats:
+    """Points all over a surface (T×3×3), its corners among them."""
     from trimesh import Trimesh
     from trimesh.sample import sample_surface
 
     corners = triangles.reshape(-1, 3)
     mesh = Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False)
-    points = np.vstack([corners, sample_surface(mesh, SURFACE_SAMPLES, seed=0)[0]])
-    low, high = mesh.bounds
+    return np.vstack([corners, sample_surface(mesh, SURFACE_SAMPLES, seed=0)[0]])
+
+
+def mesh_grasps(points: Floats) -> Iterator[tuple[Grasp, Grasp]]:
+    """Grasps where hands at the near end of a mesh touch it, as they would hold a box; the most
+    natural first. `points` are its `surface_points`."""
+    low, high = points.min(axis=0), points.max(axis=0)
     middle = (low + high) / 2
     best = min(low[2] + MAX_GRASP_HEIGHT, middle[2])
     heights = best + np.array(sorted(np.arange(-0.4, 0.41, 0.02), key=abs))
+    heights = heights[(low[2] <= heights) & (heights <= high[2])]
     for x in min(low[0] + PALM_INSET, middle[0]) + np.arange(0.0, 0.25, 0.04):
-        near = points[np.abs(points[:, 0] - x) <= HAND_REACH]
-        for z in heights[(low[2] <= heights) & (heights <= high[2])]:
-            y = near[np.abs(near[:, 2] - z) <= HAND_WIDTH, 1]
-            if y.size and np.ptp(y) <= MAX_SIDE_SPAN and y.min() < middle[1] < y.max():
-                return _by_the_sides(x, y.max(), y.min(), z)
-        for span in UNDER_SPAN * np.array([1.0, 0.8, 1.2]):
-            sides = middle[1] + span / 2, middle[1] - span / 2
-            under = [near[np.abs(near[:, 1] - y) <= HAND_WIDTH, 2] for y in sides]
-            if all(z.size for z in under):
-                return _from_below(x, sides, [z.min() for z in under])
-    raise InputError("no place for two hands was found at the load's near (-x) end; give grasps")
+        near = points[np.abs(points[:, 0] - x) <= HAND_REACH] - (x, 0.0, 0.0)
+        beside = (_beside(near, x, z, middle[1]) for z in heights)
+        under = (_under(near, x, middle[1], UNDER_SPAN * share) for share in (1.0, 0.8, 1.2, 0.6))
+        for found in (beside, under):
+            yield from itertools.islice(filter(None, found), 1)
+
+
+def _beside(near: Floats, x: float, z: float, middle: float) -> tuple[Grasp, Grasp] | None:
+    along, y, _ = near[np.abs(near[:, 2] - z) <= HAND_WIDTH].T
+    if not (_bears(along, y) and _bears(along, -y) and y.min() < middle < y.max()):
+        return None
+    return _by_the_sides(x, y.max(), y.min(), z) if np.ptp(y) <= MAX_SIDE_SPAN else None
+
+
+def _under(near: Floats, x: float, middle: float, span: float) -> tuple[Grasp, Grasp] | None:
+    sides = middle + span / 2, middle - span / 2
+    strips = [near[np.abs(near[:, 1] - y) <= HAND_WIDTH] for y in sides]
+    if not all(_bears(strip[:, 0], -strip[:, 2]) for strip in strips):
+        return None
+    return _from_below(x, sides, [strip[:, 2].min() for strip in strips])
+
+
+def _bears(along: Floats, out: Floats) -> bool:
+    """Whether a flat hand, laid on the points that stand `out` farthest, has some at its palm."""
+    at_palm = out[np.abs(along) <= PALM_REACH]
+    return bool(at_palm.size and out.max() - at_palm.max() <= PALM_GAP)
 
 
 def _point(values: Iterable[float]) -> Point:

@@ -7,14 +7,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mannequin.grasps import Grasp, box_grasps, given_grasps, mesh_grasps
+from mannequin.body import Mannequin
+from mannequin.grasps import Grasp, Point, box_grasps, given_grasps
 from worlds import shapes
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
+from worlds.frames import rotation_of
 from worlds.world import Part, World
 
 SIZE_RANGE = (0.001, 6.0)  # m along any axis
 MAX_MASS = 100.0  # kg
+UNTURNED: Point = (0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,7 @@ class Load:
     In its own frame x points away from the carrier, y to their left and z up. `vertices` and
     `faces` give its surface; `size` is the depth, width and height of a box, and None for a mesh.
     A `level` load stays upright (4 degrees of freedom); any other may also roll and pitch (6).
+    `turn` is the roll, pitch and yaw in degrees that took a mesh from its file's frame to this one.
     """
 
     vertices: Floats
@@ -32,6 +36,7 @@ class Load:
     grasps: tuple[Grasp, Grasp]
     mass: float
     level: bool = False
+    turn: Point = UNTURNED
 
     def __post_init__(self) -> None:
         if not 0 <= self.mass <= MAX_MASS:
@@ -60,7 +65,11 @@ class Load:
         sides = (float(size[0]), float(size[1]), float(size[2]))
         mesh = shapes.box(*((-side / 2, side / 2) for side in sides))
         vertices, faces = mesh.vertices, mesh.faces.copy()
-        held = box_grasps(sides) if grasps is None else given_grasps(vertices[faces], grasps)
+        held = (
+            box_grasps(sides)
+            if grasps is None
+            else given_grasps(vertices[faces], grasps, np.eye(3))
+        )
         return cls(vertices, faces, sides, held, float(mass), level)
 
     @classmethod
@@ -72,8 +81,17 @@ class Load:
         *,
         level: bool = False,
         grasps: Sequence[Sequence[float]] | None = None,
+        turn: Sequence[float] | None = None,
+        carrier: Mannequin | None = None,
     ) -> Load:
-        """A mesh in metres, which keeps its own frame. `grasps` are as for `box`."""
+        """A mesh in metres, turned about its origin by `turn`: degrees about x, then y, then z.
+
+        `grasps` are as for `box`, before the turn. Without them, some are found that `carrier`
+        (by default, the default person) can hold; and unless `turn` is given, a mesh that
+        would be unwieldy, askew or out of reach is turned.
+        """
+        if turn is not None and not (len(turn) == 3 and np.isfinite(turn).all()):
+            raise InputError(f"turn is {list(turn)}; give [roll, pitch, yaw], in degrees")
         mesh = World.from_parts([Part("load", vertices, faces)])
         extent = float(np.ptp(mesh.bounds, axis=0).max())
         if not 10 * SIZE_RANGE[0] <= extent <= SIZE_RANGE[1]:
@@ -81,6 +99,17 @@ class Load:
                 f"the load is {extent:g} m across, and one person carries "
                 f"{10 * SIZE_RANGE[0]:g} to {SIZE_RANGE[1]:g} m; check its units"
             )
-        triangles = mesh.vertices[mesh.faces]
-        held = mesh_grasps(triangles) if grasps is None else given_grasps(triangles, grasps)
-        return cls(mesh.vertices, mesh.faces, None, held, float(mass), level)
+        given = None if turn is None else (float(turn[0]), float(turn[1]), float(turn[2]))
+        if grasps is None:
+            from mannequin.proposals import proposed  # which needs the arms' IK, and so a Load
+
+            return proposed(mesh, float(mass), level, given, carrier or Mannequin())
+        R_load_mesh = rotation_by(given or UNTURNED)
+        vertices = mesh.vertices @ R_load_mesh.T
+        held = given_grasps(vertices[mesh.faces], grasps, R_load_mesh)
+        return cls(vertices, mesh.faces, None, held, float(mass), level, given or UNTURNED)
+
+
+def rotation_by(turn: Point) -> Floats:
+    """The matrix of a turn in degrees. Quarter turns are exact."""
+    return rotation_of(np.radians(np.mod(turn, 360.0))).round(15)

@@ -70,9 +70,8 @@ def task_of(tables: dict[str, Any], folder: Path, sources: Sources | None = None
     with table_named("gait"):
         gait = _gait(file.gait, folder, sources)
     with table_named("load"):
-        load = latest(
-            sources, "load", (folder, file.load), lambda: _load(file.load, folder, sources)
-        )
+        key = folder, file.load, mannequin
+        load = latest(sources, "load", key, lambda: _load(file.load, mannequin, folder, sources))
     world = world_of(file, kind, folder, sources)
     with table_named("start"):
         start = _place(file.start, world)
@@ -149,13 +148,18 @@ def _place(table: PlaceTable, world: Any) -> Place:
     return Place(table.position or world.locate(table.lat, table.lon), table.heading)
 
 
-def _load(table: LoadTable | None, folder: Path, sources: Sources) -> Load | None:
+def _load(
+    table: LoadTable | None, carrier: Mannequin, folder: Path, sources: Sources
+) -> Load | None:
     if table is None:
         return None
     check_source(table, "box")
-    if table.box is not None:
-        return Load.box(table.box, table.mass, level=table.level, grasps=table.grasps)
-    mesh = mesh_of(table, folder, sources)
-    return Load.from_mesh(
-        mesh.vertices, mesh.faces, table.mass, level=table.level, grasps=table.grasps
-    )
+    options = table.model_dump(include={"mass", "level", "grasps"})
+    if table.box is None:
+        mesh = mesh_of(table, folder, sources)
+        return Load.from_mesh(
+            mesh.vertices, mesh.faces, turn=table.turn, carrier=carrier, **options
+        )
+    if table.turn is not None:
+        raise InputError("turn is for a file; reorder the sizes of the box instead")
+    return Load.box(table.box, **options)

@@ -39,6 +39,9 @@ class MeshSource(_Table):
         None, description='a list of parts\' names or wildcards, as ["Roof*", "Door 2"]'
     )
     doors: str | None = Field(None, description='"open" or "shut"')
+    joints: dict[str, float] | None = Field(
+        None, description="a table of degrees or metres, such as { elbow = 90, slide = 0.2 }"
+    )
 
 
 class WorldTable(MeshSource):
@@ -86,6 +89,7 @@ class LoadTable(MeshSource):
     box: _Triple | None = Field(None, description="[depth, width, height], in metres")
     mass: float = Field(description="a number, in kilograms")
     level: bool = Field(False, description=_KINDS[bool])
+    turn: _Triple | None = Field(None, description="[roll, pitch, yaw], in degrees")
     grasps: list[_Triple] | None = Field(
         None,
         min_length=2,

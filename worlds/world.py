@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -129,6 +130,16 @@ class World:
         if len(self._derived) > MAX_DERIVED:
             del self._derived[next(iter(self._derived))]
         return derived
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """The names, with a number after those that are shared, so that a name finds one part."""
+    totals, seen = Counter(names), Counter[str]()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(f"{name} {seen[name]}" if totals[name] > 1 else name)
+    return distinct
 
 
 def _checked(part: Part) -> Mesh:

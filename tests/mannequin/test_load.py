@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import trimesh
+from scipy.spatial.transform import Rotation
 
 from mannequin import Load, Mannequin
 from mannequin.grip import grasp_centre, grip_of, holdable
@@ -23,6 +24,54 @@ def test_a_mesh_is_held_where_hands_touch_it_wherever_its_origin_is():
     assert np.array([grasp.point for grasp in load.grasps]) == pytest.approx(
         np.array([[4.915, 6.2, 7], [4.915, 5.8, 7]])
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_mesh_that_lies_askew_is_squared_up_by_the_turn_that_it_reports(seed):
+    mesh = trimesh.creation.box((0.3, 0.4, 0.2))
+    vertices = Rotation.random(random_state=seed).apply(mesh.vertices) + (30, -20, 5)
+    load = Load.from_mesh(vertices, mesh.faces, 5)
+    assert sorted(np.ptp(load.vertices, axis=0)) == pytest.approx([0.2, 0.3, 0.4], abs=1e-3)
+    turned = Rotation.from_euler("xyz", load.turn, degrees=True).apply(vertices)
+    assert load.vertices == pytest.approx(turned)
+
+
+@pytest.mark.parametrize(
+    ("size", "options", "carried"),
+    [
+        ((2.0, 0.1, 0.05), {}, (0.1, 2.0, 0.05)),
+        ((2.0, 0.1, 0.05), {"turn": (0, 0, 0)}, (2.0, 0.1, 0.05)),
+        ((0.1, 0.2, 1.8), {}, (0.1, 1.8, 0.2)),
+        ((0.1, 0.2, 1.8), {"level": True}, (0.1, 0.2, 1.8)),
+    ],
+)
+def test_a_long_mesh_is_carried_crosswise_unless_it_is_told_otherwise(size, options, carried):
+    load = mesh_load(trimesh.creation.box(size), **options)
+    assert np.ptp(load.vertices, axis=0) == pytest.approx(carried, abs=1e-3)
+
+
+def test_a_mesh_whose_own_way_gives_the_hands_nothing_is_turned():
+    # An upright sheet, wide and tall, on the end of a spike that points at the carrier.
+    sheet = trimesh.creation.box((0.02, 0.9, 0.3)).apply_translation((0.9, 0, 0))
+    spike = trimesh.creation.box((0.9, 0.02, 0.02)).apply_translation((0.45, 0.4, 0))
+    with pytest.raises(InputError, match=r"no grasps were found .* with this turn; .*give turn"):
+        mesh_load(sheet + spike, turn=(0, 0, 0))
+    grip = grip_of(Mannequin(), mesh_load(sheet + spike))
+    assert holdable(grip, grip.neutral[None]).all()
+
+
+def test_given_grasps_are_in_the_files_frame_and_turn_with_the_mesh():
+    mesh = trimesh.creation.box((0.4, 0.3, 0.2))
+    load = mesh_load(mesh, turn=(0, 0, 90), grasps=[[0.2, 0.1, 0], [-0.2, 0.1, 0]])
+    assert np.array([grasp[:2] for grasp in load.grasps]) == pytest.approx(
+        np.array([[[-0.1, 0.2, 0], [0, 1, 0]], [[-0.1, -0.2, 0], [0, -1, 0]]])
+    )
+
+
+def test_a_mesh_with_no_thickness_can_be_held():
+    corners = np.array([[0, 0, 0], [0.3, 0, 0], [0.3, 0.8, 0], [0, 0.8, 0]])
+    load = Load.from_mesh(corners, np.array([[0, 1, 2], [0, 2, 3]]), 1)
+    assert [grasp.normal for grasp in load.grasps] == [(0, 0, -1)] * 2
 
 
 @pytest.mark.parametrize("inside_out", [False, True])

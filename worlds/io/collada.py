@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.frames import rotation_about
+from worlds.io import markup
 from worlds.io.collada_geometry import Ids, child, linked, read_geometry, values
 from worlds.io.model import Model, as_color, check_size, damaged, numbers, placed
 from worlds.io.source import decode
@@ -24,7 +25,7 @@ _INSTANCES = ("instance_geometry", "instance_controller")
 
 def read(content: bytes, path: Path) -> Model:
     """A part for each instance of a geometry, with the name of the nearest named node."""
-    root = _parse(decode(content))
+    root = markup.parse(decode(content), "COLLADA", "COLLADA")
     ids = {(e.tag, e.attrib["id"]): e for e in root.iter() if "id" in e.attrib}
     metres, up = _asset(root, (1.0, "y"))
     link = root.find("scene/instance_visual_scene")
@@ -36,20 +37,6 @@ def read(content: bytes, path: Path) -> Model:
         if any(_asset(element, (metres, up)) != (metres, up) for element in root.iter(tag)):
             raise InputError(f"has a <{tag}> with its own unit or up axis; export it with one")
     return Model(_parts(ids, scene, path.stem), metres, up)
-
-
-def _parse(text: str) -> Element:
-    if "<!ENTITY" in text:
-        raise InputError("declares XML entities, which are not expanded; export it without them")
-    try:
-        root = ElementTree.fromstring(text.strip().rstrip("\0"))
-    except (ElementTree.ParseError, ValueError) as error:
-        raise damaged(f"its XML is truncated or malformed ({error})") from None
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]  # 1.4 and 1.5 differ in namespace
-    if root.tag != "COLLADA":
-        raise damaged(f"its root is <{root.tag}>, so it is not a COLLADA file")
-    return root
 
 
 def _asset(element: Element, inherited: tuple[float, str]) -> tuple[float, str]:
@@ -143,18 +130,12 @@ def _transform(node: Element) -> Floats:
         elif element.tag == "scale":
             step[:3, :3] = np.diag(values(element, 3))
         elif element.tag == "rotate":
-            step[:3, :3] = _rotation(values(element, 4))
+            turn = values(element, 4)
+            step[:3, :3] = rotation_about(turn[:3], np.radians(turn[3]))
         elif element.tag in ("lookat", "skew"):
             raise InputError(f"places a mesh by <{element.tag}>; export it with matrices")
         T_parent_node = T_parent_node @ step
     return T_parent_node
-
-
-def _rotation(axis_and_degrees: Floats) -> Floats:
-    axis, angle = axis_and_degrees[:3], np.radians(axis_and_degrees[3])
-    x, y, z = axis / (np.linalg.norm(axis) or 1.0)
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * cross @ cross
 
 
 def _color(ids: Ids, instance: Element, symbol: str) -> Color:

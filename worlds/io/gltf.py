@@ -29,7 +29,7 @@ def read(content: bytes, path: Path) -> Model:
         document = Document(content, path)
         for extension in document.tree.get("extensionsRequired", []):
             _check_extension(extension)
-        return Model(_parts(document, path.stem), 1.0, "y")
+        return Model(parts_of(document, path.stem), 1.0, "y")
     except InputError:
         raise
     # Any value in the JSON may be absent or of the wrong type.
@@ -50,7 +50,7 @@ def _check_extension(extension: str) -> None:
         raise InputError(f"needs the extension {extension}; export it as plain glTF 2")
 
 
-def _parts(document: Document, stem: str) -> list[Part]:
+def parts_of(document: Document, stem: str) -> list[Part]:
     nodes = {index: (T, name) for index, T, name in _walk(document)}
     meshes: dict[tuple[Any, ...], Part | None] = {}
     instances = []

@@ -1,44 +1,20 @@
-"""The text of an IFC file (ISO 10303-21), checked and made plain ASCII.
-
-ifcopenshell skips what it cannot parse and reads on, so the syntax, the end mark and the
-references are checked here, where the line is known.
-"""
+"""The text of an IFC file, checked, with a header that ifcopenshell takes."""
 
 import re
 
 from worlds.errors import InputError
-from worlds.io.model import cut_short, damaged
+from worlds.io import part21
 from worlds.io.source import decode
 
-_START, _END = "ISO-10303-21;", "END-ISO-10303-21;"
-_STRING_OR_COMMENT = re.compile(r"'(?:[^'\\]++|''|\\\\|\\S\\'(?![,)])|\\)*+'|/\*.*?\*/", re.DOTALL)
-# A valid escape; or else a lone backslash, as in a Windows path, or a character past ASCII.
-_SPECIAL = re.compile(
-    r"(\\\\|\\S\\[ -~]|\\P[A-I]\\|\\X\\[0-9A-F]{2}"
-    r"|\\X2\\(?:[0-9A-F]{4})+\\X0\\|\\X4\\(?:[0-9A-F]{8})+\\X0\\)|\\|[^ -~]"
-)
-
-# These match the outline: the text with every string emptied.
-_NAME = r"[A-Za-z]\w*+\s*+"
-_VALUE = r"""\#\d++|[-+]?\d++(?:\.\d*+)?(?:[Ee][-+]?\d++)?|[$*]|''|\.\w++\.|"[0-9A-F]++\""""
-_ARGUMENT = rf"\s*+(?:(?:{_NAME})?\(\s*+)*+(?:{_VALUE}|(?<=\()(?=\)))\s*+(?:\)\s*+)*+"
-_RECORD = rf"{_NAME}(?=\(){_ARGUMENT}(?:,{_ARGUMENT})*+;\s*+"
-_ENTITY = re.compile(rf"\#(\d{{1,9}})\s*+=\s*+({_RECORD})", re.ASCII)
-_HEADER = re.compile(r"HEADER\s*;[^#]*?ENDSEC\s*;\s*DATA\s*;\s*")
-_FOOTER = re.compile(rf"ENDSEC\s*;\s*{_END}\s*")
-_EMPTY_LIST = re.compile(r"\((\s+)\)")
-_REFERENCE = re.compile(r"#(\d+)", re.ASCII)
-
-# Faults that ifcopenshell reads past, with the rest of the list shifted.
-_BAD_LISTS = (
+# Faults that ifcopenshell reads past.
+_FAULTS = (
+    (re.compile(r"=\s*+\("), "has a syntax error"),
     (re.compile(r"[(,]\s*+\([^()$]*+\$"), "has a list with a value left out"),
     (
         re.compile(r"IFCCARTESIANPOINT\s*+\(\s*+\((?:[^(),]*+,){3}"),
         "has a point with more than three coordinates, as decimal commas give",
     ),
 )
-_DATA = re.compile(r"ENDSEC\s*;\s*DATA\s*;")
-_SCHEMA = re.compile(r"FILE_SCHEMA\s*\(\s*\(\s*'([^']*)'")
 # ifcopenshell knows each schema by the name of its last revision alone.
 _REVISIONS = {"IFC2X3": "IFC2X3", "IFC4": "IFC4", "IFC4X3": "IFC4X3_ADD2"}
 
@@ -50,82 +26,8 @@ def checked(content: bytes) -> str:
     text = decode(content)
     if text.lstrip().startswith("<?xml"):
         raise InputError("is XML, and ifcXML is not supported; export it as a plain .ifc file")
-    _check(_EMPTY_LIST.sub(r"()\1", _STRING_OR_COMMENT.sub(_emptied, text)))
-    return _with_plain_header(
-        _STRING_OR_COMMENT.sub(_escaped, text).encode("ascii", "ignore").decode()
-    )
-
-
-def line_of(text: str, entity: int) -> int | None:
-    """The line on which the entity with this number is defined."""
-    found = re.search(rf"#{entity}\s*=", text)
-    return _line(text, found.start()) if found else None
-
-
-def _with_plain_header(text: str) -> str:
-    """The text with a header that gives only the schema. Exporters are careless with the rest."""
-    header, data = _DATA.split(text, maxsplit=1)
-    stated = _SCHEMA.search(header)
-    if stated is None:
-        raise damaged("its header has no FILE_SCHEMA")
-    schema = _REVISIONS.get(stated[1].strip().upper().partition("_")[0])
+    stated, data = part21.checked(text, "an IFC file", _FAULTS)
+    schema = _REVISIONS.get(stated.strip().upper().partition("_")[0])
     if schema is None:
-        raise InputError(f"has the schema {stated[1][:40]!r}; export IFC2X3, IFC4 or IFC4X3")
-    return (
-        f"{_START}HEADER;FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');"
-        f"FILE_SCHEMA(('{schema}'));ENDSEC;DATA;"
-        + "\n" * (text.count("\n") - data.count("\n"))
-        + data
-    )
-
-
-def _check(outline: str) -> None:
-    opening = re.match(rf"\s*{_START}\s*", outline)
-    if opening is None:
-        raise damaged(f"it does not start with {_START!r}, so it is not an IFC file")
-    header = _HEADER.match(outline, opening.end())
-    if _END not in outline:
-        raise cut_short(f"it ends on line {_line(outline, len(outline))} without {_END!r}")
-    if header is None:
-        raise damaged("its header is not closed by 'ENDSEC;' and followed by 'DATA;'")
-    defined, at = set(), header.end()
-    while (entity := _ENTITY.match(outline, at)) and entity[2].count("(") == entity[2].count(")"):
-        if int(entity[1]) in defined:
-            raise damaged(f"line {_line(outline, at)} defines #{entity[1]} a second time")
-        defined.add(int(entity[1]))
-        at = entity.end()
-    footer = _FOOTER.match(outline, at)
-    if footer is None:
-        raise damaged(f"line {_line(outline, at)} has a syntax error")
-    if footer.end() < len(outline):
-        raise damaged(f"line {_line(outline, footer.end())} goes on after {_END!r}")
-    for pattern, fault in _BAD_LISTS:
-        if found := pattern.search(outline, header.end()):
-            raise damaged(f"line {_line(outline, found.start())} {fault}")
-    for reference in _REFERENCE.finditer(outline, header.end()):
-        if len(reference[1]) > 9 or int(reference[1]) not in defined:
-            line = _line(outline, reference.start())
-            raise damaged(f"line {line} refers to {reference[0][:20]}, which is not in the file")
-
-
-def _emptied(found: re.Match[str]) -> str:
-    return ("''" if found[0][0] == "'" else " ") + "\n" * found[0].count("\n")
-
-
-def _escaped(found: re.Match[str]) -> str:
-    # Writers wrap long strings, and the line break is no part of them.
-    string = _SPECIAL.sub(_escape, found[0].replace("\n", "")) if found[0][0] == "'" else " "
-    return string + "\n" * found[0].count("\n")
-
-
-def _escape(found: re.Match[str]) -> str:
-    if found[1]:
-        return found[1]
-    if found[0] == "\\":
-        return "\\\\"
-    code = max(ord(found[0]), ord(" "))
-    return f"\\X2\\{code:04X}\\X0\\" if code <= 0xFFFF else f"\\X4\\{code:08X}\\X0\\"
-
-
-def _line(text: str, at: int) -> int:
-    return text.count("\n", 0, at) + 1
+        raise InputError(f"has the schema {stated[:40]!r}; export IFC2X3, IFC4 or IFC4X3")
+    return part21.with_header(schema, data)

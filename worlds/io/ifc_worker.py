@@ -1,9 +1,6 @@
 """The process that turns an IFC file's elements into triangles. `ifc.read` starts it."""
 
-import faulthandler
-import pickle
 import re
-import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,16 +13,15 @@ from ifcopenshell.util.unit import get_unit_scale
 
 from worlds.errors import InputError
 from worlds.io import ifc_elements as elements
-from worlds.io.ifc import PROGRESS, REPAIR, RESULT, SOURCE
+from worlds.io.ifc import REPAIR
 from worlds.io.ifc_doors import without_leaves
 from worlds.io.ifc_elements import BadGeometry, Entity
 from worlds.io.ifc_mesher import Mesher, complaints, new_log
 from worlds.io.ifc_references import References
-from worlds.io.ifc_text import line_of
 from worlds.io.model import Model, check_size, damaged, joined
+from worlds.io.part21 import line_of
+from worlds.io.worker import serve
 from worlds.world import Part
-
-PATIENCE = 600  # s for one element, or for parsing: past it, ifcopenshell is taken to be looping
 
 
 def tessellate(
@@ -130,23 +126,5 @@ def _unbuilt(product: Entity, fault: str) -> InputError:
     return InputError(f"has {elements.label(product)}, whose geometry fails ({fault}); {REPAIR}")
 
 
-def main(folder: Path, metres: float | None, up: str, shut: bool) -> None:
-    """Leave in `folder` the model or the refusal, or at least the element that was in hand."""
-
-    def begin(element: str) -> None:
-        (folder / PROGRESS).write_text(element, "utf-8", "replace")
-        faulthandler.dump_traceback_later(PATIENCE, exit=True)
-
-    begin("")
-    result: Model | InputError
-    try:
-        result = tessellate(folder / SOURCE, metres, up, shut, begin)
-    except InputError as error:
-        result = error
-    unfinished = folder / f"{RESULT}.part"
-    unfinished.write_bytes(pickle.dumps(result))
-    unfinished.replace(folder / RESULT)
-
-
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), float(sys.argv[2]) or None, sys.argv[3], len(sys.argv) > 4)
+    serve(tessellate)

@@ -1,6 +1,6 @@
 """A world from a mesh file: choose the reader, then convert to metres with z up."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -11,6 +11,7 @@ import numpy as np
 from worlds.errors import InputError
 from worlds.io.model import MAX_FILE_BYTES, Model
 from worlds.io.source import naming, read_bytes
+from worlds.io.unsupported import unsupported
 from worlds.selection import without
 from worlds.world import World
 
@@ -24,10 +25,9 @@ _READERS = {
     ".ply": "ply",
     ".dae": "collada",
     ".ifc": "ifc",
-}
-_INSTEAD = {
-    ".ifczip": "is a zipped IFC file; unzip it, and give the .ifc file inside",
-    ".ifcxml": "is ifcXML, which is not supported; export it as a plain .ifc file",
+    ".step": "step",
+    ".stp": "step",
+    ".urdf": "urdf",
 }
 _UNITS = (
     (1.0, "m metre metres meter meters"),
@@ -61,15 +61,16 @@ def read_world(
     *,
     leave_out: Sequence[str] = (),
     doors: str | None = None,
+    joints: Mapping[str, float] | None = None,
 ) -> World:
-    """Read a GLB, glTF, OBJ, STL, PLY, COLLADA or IFC file, whole or not at all.
+    """Read a GLB, glTF, OBJ, STL, PLY, COLLADA, IFC, STEP or URDF file, whole or not at all.
 
     `units` and `up` override the file's own: metres and y for glTF, the asset block for COLLADA,
-    the project's unit and z for IFC, and metres and z for the rest. IFC needs the extra `cad`.
-    `leave_out` lists parts by their names or by wildcards. An IFC file's `doors` are "open", or
-    "shut".
+    the stated unit and z for IFC and STEP, which need the extra `cad`, and metres and z for the
+    rest. `leave_out` lists parts by their names or by wildcards. An IFC file's `doors` are "open"
+    or "shut", and a URDF file's `joints` are in degrees or metres.
     """
-    return read_mesh(path, units, up, leave_out=leave_out, doors=doors).world
+    return read_mesh(path, units, up, leave_out=leave_out, doors=doors, joints=joints).world
 
 
 def read_mesh(
@@ -79,16 +80,19 @@ def read_mesh(
     *,
     leave_out: Sequence[str] = (),
     doors: str | None = None,
+    joints: Mapping[str, float] | None = None,
 ) -> Reading:
     """As `read_world`, and how the file was taken."""
     path = Path(path)
     with naming(path):
-        check_options(path, units, up, doors)
+        check_options(path, units, up, doors, joints)
+        if path.suffix.lower() not in _READERS:
+            raise unsupported(path, _READERS)
         given = None if units is None else metres_in(units)
         axis = None if up is None else up_axis(up)
         # NaN and overflow are refused by name below, so numpy need not warn of them.
         with np.errstate(all="ignore"):
-            model = _read_model(path, given, axis, _doors_shut(doors))
+            model = _read_model(path, given, axis, _doors_shut(doors), joints or {})
             if not any(len(part.faces) for part in model.parts):
                 raise InputError("has no triangles; export surfaces, not points or lines")
             world = without(World.from_parts(model.parts), leave_out)
@@ -106,7 +110,11 @@ def read_mesh(
 
 
 def check_options(
-    path: Path, units: str | None = None, up: str | None = None, doors: str | None = None
+    path: Path,
+    units: str | None = None,
+    up: str | None = None,
+    doors: str | None = None,
+    joints: Mapping[str, float] | None = None,
 ) -> None:
     """Refuse a bad value, or an option of another format. The file is not read."""
     if units is not None:
@@ -116,6 +124,8 @@ def check_options(
     _doors_shut(doors)
     if doors is not None and path.suffix.lower() != ".ifc":
         raise InputError("doors is for an IFC file; in any other, name the leaves in leave_out")
+    if joints is not None and path.suffix.lower() != ".urdf":
+        raise InputError("joints is for a URDF file; remove it")
 
 
 def _doors_shut(doors: str | None) -> bool:
@@ -141,15 +151,14 @@ def up_axis(up: str) -> str:
     return axis
 
 
-def _read_model(path: Path, metres: float | None, axis: str | None, shut: bool) -> Model:
-    if path.suffix.lower() in _INSTEAD:
-        raise InputError(_INSTEAD[path.suffix.lower()])
-    reader = _READERS.get(path.suffix.lower())
-    if reader is None:
-        raise InputError(
-            f"{path.suffix or 'a name with no extension'} is not a supported mesh format; "
-            f"use {', '.join(_READERS)}"
-        )
+def _read_model(
+    path: Path, metres: float | None, axis: str | None, shut: bool, joints: Mapping[str, float]
+) -> Model:
+    reader = _READERS[path.suffix.lower()]
+    arguments = {
+        "ifc": (metres, axis or "z", shut),
+        "step": (metres, path.stem),
+        "urdf": (path, joints),
+    }
     content = read_bytes(path, MAX_FILE_BYTES)
-    read = import_module(f"worlds.io.{reader}").read
-    return read(content, metres, axis or "z", shut) if reader == "ifc" else read(content, path)
+    return import_module(f"worlds.io.{reader}").read(content, *arguments.get(reader, (path,)))

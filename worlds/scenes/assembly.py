@@ -1,10 +1,9 @@
 """Naming, colouring and placing the pieces of a scene."""
 
-from collections import Counter
 from dataclasses import replace
 
 from worlds.shapes import Mesh, box
-from worlds.world import FLOOR_NAME, Color, Part, World
+from worlds.world import FLOOR_NAME, Color, Part, World, numbered
 
 SLAB = 0.2  # m, the thickness of a floor
 WALL = 0.15  # m, the thickness of a wall
@@ -52,10 +51,5 @@ def walls(length: float, width: float, height: float, color: Color) -> list[Part
 
 def assembled(parts: list[Part]) -> World:
     """The world of these parts. Parts that share a name are numbered, so a name finds one part."""
-    totals = Counter(p.name for p in parts)
-    seen: Counter[str] = Counter()
-    named = []
-    for p in parts:
-        seen[p.name] += 1
-        named.append(replace(p, name=f"{p.name} {seen[p.name]}") if totals[p.name] > 1 else p)
-    return World.from_parts(named)
+    names = numbered([p.name for p in parts])
+    return World.from_parts(replace(p, name=name) for p, name in zip(parts, names, strict=True))

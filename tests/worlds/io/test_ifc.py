@@ -11,7 +11,7 @@ from pytest import approx
 from tests.worlds.io.ifc_samples import Building, wall
 from tests.worlds.io.samples import save, volume
 from worlds.errors import InputError
-from worlds.io import ifc, ifc_text, model, read_world
+from worlds.io import ifc_text, model, read_world, worker
 from worlds.world import DEFAULT_COLOR, World
 
 pytestmark = pytest.mark.skipif(
@@ -300,9 +300,15 @@ def test_other_forms_are_told_what_to_do(tmp_path, name, content, message):
 
 
 def test_without_ifcopenshell_the_message_gives_the_install_command(tmp_path, monkeypatch):
-    monkeypatch.setattr(ifc, "find_spec", lambda name: None)
+    monkeypatch.setattr(worker, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"pip install 'mannequin-planner\[cad\]'"):
         read_world(save(tmp_path, "a.ifc", WALL))
+
+
+def test_shut_doors_keep_their_leaves(tmp_path):
+    path, through = save(tmp_path, "a.ifc", doorway().text()), ((1.5, -1, 1), (1.5, 1, 1))
+    assert not crossings(read_world(path, doors="open"), *through)
+    assert crossings(read_world(path, doors="Shut"), *through)
 
 
 def test_the_caller_never_imports_ifcopenshell():

@@ -131,7 +131,13 @@ def test_an_oversized_file_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "options", "message"),
     [
-        ("a.fbx", "x", {}, r"\.fbx is not a supported.*\.glb"),
+        ("a.abc", "x", {}, r"\.abc is not a supported.*\.glb"),
+        ("a.FBX", "x", {}, "is an FBX file.*export it as GLB"),
+        ("a.SLDASM", "x", {}, "is a SolidWorks file.*export it as STEP"),
+        ("a.rvt", "x", {}, "is a Revit file.*export it as IFC"),
+        ("a.stpZ", "x", {}, "unzip it"),
+        ("a.urdf.xacro", "x", {}, "expand it with `xacro"),
+        ("a.obj", samples.obj(), {"joints": {}}, "joints is for a URDF"),
         ("a.obj", "", {}, "is empty"),
         ("a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n", {}, "no triangles"),
         ("a.glb", "version https://git-lfs.github.com/spec/v1\n", {}, "Git LFS"),

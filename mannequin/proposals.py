@@ -1,0 +1,98 @@
+"""A way to hold a mesh whose file may have it any way round: a turn, and two grasps."""
+
+import itertools
+
+import numpy as np
+
+from mannequin.body import Mannequin
+from mannequin.grasps import Point, mesh_grasps, surface_points
+from mannequin.grip import grasp_centre, grip_of
+from mannequin.load import Load, rotation_by
+from worlds.arrays import Floats
+from worlds.errors import InputError
+from worlds.world import World
+
+GRASPS_TRIED = 4  # for each turn
+LIFT = 0.1  # m above the comfortable hold, by which a load must be off the ground
+MAX_DEPTH = 1.0  # m: a load that reaches farther out is too much of a lever for the wrists
+MAX_HEIGHT = 1.3  # m: a taller one, in the hands, is higher than a door
+ASKEW = 1.5  # times the volume of the smallest box round a mesh, past which its bounds are askew
+DIRECTIONS = 300  # in which the farthest points are taken, to stand for a mesh's hull
+THICKNESS = 1e-6  # m given to a flat mesh, which would have no hull
+QUARTERS = (0.0, 90.0, -90.0, 180.0)  # degrees
+
+
+def proposed(mesh: World, mass: float, level: bool, turn: Point | None, carrier: Mannequin) -> Load:
+    """The first grasps that the carrier's arms can hold, with the mesh turned as given or else to
+    suit them. A level load is only turned about z."""
+    points = surface_points(mesh.vertices[mesh.faces])
+    for tried in _turns(mesh.vertices[np.unique(mesh.faces)], level) if turn is None else [turn]:
+        R_load_mesh = rotation_by(tried)
+        vertices = mesh.vertices @ R_load_mesh.T
+        for grasps in itertools.islice(mesh_grasps(points @ R_load_mesh.T), GRASPS_TRIED):
+            load = Load(vertices, mesh.faces, None, grasps, mass, level, tried)
+            if _can_carry(carrier, load):
+                return load
+    size = " × ".join(f"{side:.3g}" for side in np.ptp(mesh.bounds, axis=0))
+    how = "with this turn" if turn else "upright" if level else "any way round"
+    raise InputError(
+        f"no grasps were found by which a person of {carrier.stature:g} m can hold this load "
+        f"({size} m) {how}; check its units, then give turn so that x points away from them, and "
+        "grasps: two points within 0.3 m of its near side, where a flat hand has room"
+    )
+
+
+def _can_carry(carrier: Mannequin, load: Load) -> bool:
+    try:
+        grip = grip_of(carrier, load)
+    except InputError:
+        return False
+    return bool(grasp_centre(load)[2] - load.vertices[:, 2].min() < grip.neutral[2] + LIFT)
+
+
+def _turns(points: Floats, level: bool) -> list[Point]:
+    """The file's own way and its quarter turns, then those that square up the smallest box round
+    the mesh, the least tipped first. Any that leave it unwieldy or askew go to the end."""
+    directions = np.random.default_rng(0).normal(size=(DIRECTIONS, 3))
+    outline = points[np.unique([(points @ direction).argmax() for direction in directions])]
+    R_box_mesh = _squared(outline, level)
+    upright = [(0.0, 0.0, yaw) for yaw in QUARTERS]
+    quarters = upright if level else itertools.product(QUARTERS, repeat=3)
+    rotations = [rotation_by((a, b, c)) @ R_box_mesh for a, b, c in quarters]
+    rotations.sort(key=lambda R: (-R[2, 2].round(3), -R.trace().round(3)))
+    least = np.ptp(outline @ R_box_mesh.T, axis=0).prod()
+
+    def faults(turn: Point) -> tuple[bool, bool]:
+        size = np.ptp(outline @ rotation_by(turn).T, axis=0)
+        return bool(size[0] > MAX_DEPTH or size[2] > MAX_HEIGHT), bool(
+            size.prod() > ASKEW * least + 1e-6
+        )
+
+    return sorted(dict.fromkeys([*upright, *map(_turn_of, rotations)]), key=faults)
+
+
+def _squared(points: Floats, level: bool) -> Floats:
+    """R_box_mesh of a tight box: across the thinnest way first, and then of the least area."""
+    from scipy.spatial import ConvexHull
+
+    solid = (points - points.mean(axis=0))[:, None] + THICKNESS * np.eye(4, 3)
+    normals = ConvexHull(solid.reshape(-1, 3), qhull_options="QJ").equations[:, :3]
+    up = np.eye(3)[2] if level else normals[np.ptp(points @ normals.T, axis=0).argmin()]
+    sides = np.cross(up, normals)
+    lengths = np.linalg.norm(sides, axis=1, keepdims=True)
+    sides = (sides / np.maximum(lengths, 0.1))[lengths[:, 0] > 0.1]
+    ends = np.cross(sides, up)
+    best = (np.ptp(points @ sides.T, axis=0) * np.ptp(points @ ends.T, axis=0)).argmin()
+    return np.array([ends[best], sides[best], up])
+
+
+def _turn_of(R: Floats) -> Point:
+    """Roll, pitch and yaw, to a hundredth of a degree, so that they can be typed into a task."""
+    cos_pitch = np.hypot(R[0, 0], R[1, 0])
+    if cos_pitch > 1e-4:
+        roll, yaw = np.arctan2(R[2, 1], R[2, 2]), np.arctan2(R[1, 0], R[0, 0])
+    else:
+        roll, yaw = 0.0, np.arctan2(-R[0, 1], R[1, 1])
+    degrees = np.degrees([roll, np.arctan2(-R[2, 0], cos_pitch), yaw]).round(2)
+    a, b, c = (180.0 - (180.0 - degrees) % 360.0).round(2).tolist()
+    return a, b, c
