@@ -7,6 +7,7 @@ from worlds.exports import lazy_exports
 if TYPE_CHECKING:
     from planners.costs import Cost
     from planners.exports import export
+    from planners.overlays import overlays_of
     from planners.pipeline import learn, plan
     from planners.result_files import load_result, save_result
     from planners.results import Result
@@ -34,6 +35,7 @@ __all__ = [
     "export",
     "learn",
     "load_result",
+    "overlays_of",
     "plan",
     "read_task",
     "route",
@@ -46,6 +48,7 @@ __getattr__ = lazy_exports(
     __name__,
     costs="Cost",
     exports="export",
+    overlays="overlays_of",
     pipeline="learn plan",
     result_files="load_result save_result",
     results="Result",

@@ -75,7 +75,7 @@ def of_route(route: Route, costs: CostMap | None) -> Contents:
         document["ways"] = ways_of(route.ways, origin)
         document["walk"] = routed_walk(task, way, _exact_mesh(task.world, way.path), origin)
         figures = _figures(way.length_m, way.duration_s, way.energy_kcal)
-        tables = {"Ways": as_cells(route.ways)} | tables
+        tables = {"Ways": list(zip(*as_cells(route.ways), strict=True))} | tables
         notes = [*way.warnings, "A route has no steps; `mannequin plan --along` walks it."]
     else:
         blocked = route.status.startswith("invalid")

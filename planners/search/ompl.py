@@ -14,10 +14,12 @@ from ompl import base, geometric, util
 
 from mannequin.grip import holdable
 from planners._kernels.edges import LEVER
-from planners._kernels.steering import HEADING, HOLD, SLIDE
+from planners._kernels.steering import HEADING, HOLD, SLIDE, STATE
 from planners._kernels.survey import supported
-from planners.clock import Clock, NotFound
+from planners.clock import Clock
+from planners.search.explored import DeadEnd, Explored
 from planners.search.path import Path
+from planners.search.roadmap import MAX_EDGES
 from planners.search.system import System
 from worlds._kernels.ground import CELL
 from worlds.arrays import Floats
@@ -123,10 +125,16 @@ def search(
             and system.first_free(rows)[0] == 0
         )
 
+    moves: list[tuple[Floats, Floats]] = [(start, start)]  # those that were found free
+
     class Motions(base.MotionValidator):
         def checkMotion(self, a: Any, b: Any) -> bool:
             clock.say(f"Stage I: searching with OMPL's {name}")
-            return valid(b) and system.slide_weight(grounded(a), grounded(b)) < math.inf
+            if not valid(b) or system.slide_weight(*(move := (grounded(a), grounded(b)))) == np.inf:
+                return False
+            if len(moves) < MAX_EDGES:
+                moves.append(move)
+            return True
 
     information = base.SpaceInformation(space.ompl)
     information.setStateValidityChecker(valid)
@@ -136,9 +144,19 @@ def search(
     if hasattr(planner, "setRange"):
         planner.setRange(RANGE)
     states = solve(space, information, planner, (start, goal), lambda: clock.expired)
+    explored = _explored(np.array(moves))
     if states is None:
-        raise NotFound(f"the time ran out in Stage I, before OMPL's {name} found a whole path")
+        reason = f"the time ran out in Stage I, before OMPL's {name} found a whole path"
+        raise DeadEnd(reason, explored.short_of(goal, explored.edges[0, 0]))
     states = np.vstack([start, states[1:-1], goal])
     for row in states[1:-1]:
         settled(row[None])
-    return Path(states, np.full(len(states) - 1, SLIDE))
+    return Path(states, np.full(len(states) - 1, SLIDE), explored=explored)
+
+
+def _explored(moves: Floats) -> Explored:
+    """From N×2×10 states. Those at one place are one node."""
+    states = moves.reshape(-1, STATE)
+    _, first, nodes = np.unique(states[:, :3].round(6), True, True, axis=0)
+    edges = np.column_stack([nodes.reshape(-1, 2), np.full(len(moves), SLIDE)])
+    return Explored(states[first], edges)

@@ -157,15 +157,10 @@ def _explored(graph: Graph) -> Explored:
 
 
 def _dead_end(system: System, graph: Graph, sampler: Sampler, ends: tuple[int, int]) -> DeadEnd:
-    explored, goal = _explored(graph), graph.states[ends[1]]
-    roots = graph.tags[: len(explored.states), graphs.ROOT]
-    while (roots[roots] != roots).any():
-        roots = roots[roots]
-    reached = explored.states[roots == roots[ends[0]], :3]
-    nearest = reached[np.linalg.norm(reached - goal[:3], axis=1).argmin()]
-    if sampler.ordered:
-        nearest = explored.states[graph.counts[FRONTIER], :3]
-    explored = replace(explored, reached=reached, nearest=nearest[None])
+    goal = graph.states[ends[1]]
+    explored = _explored(graph).short_of(goal, ends[0])
+    if sampler.ordered:  # Then the farthest along the guide counts as the nearest.
+        explored = replace(explored, nearest=explored.states[[graph.counts[FRONTIER]], :3])
     return DeadEnd(_out_of_time(system, graph, sampler, goal), explored)
 
 

@@ -93,7 +93,7 @@ def test_a_walk_with_no_load_and_a_custom_cost_is_stored(tmp_path):
 
 def test_an_unsolved_result_removes_the_old_motion(folder):
     save_result(Result(solved().task, "not_found", "the time ran out", 0), folder)
-    assert [path.name for path in folder.iterdir()] == ["result.json"]
+    assert {path.name for path in folder.iterdir()} == {"result.json", "report.html"}
     assert json.loads((folder / "result.json").read_text())["length_m"] is None
     with pytest.raises(NotSolvedError, match="not_found: the time ran out"):
         load_result(folder)

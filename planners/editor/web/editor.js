@@ -161,7 +161,7 @@ class Editor {
     this.say("Planning the walk. An edit stops the search.");
     const answer = await ask("/walk", { draft: this.draft, way });
     if (asked !== this.walking || asked.version !== this.version) return;
-    showSearch(this.stage, answer.search);
+    showSearch(this.stage, answer.search, !answer.walk);
     if (!answer.walk) return this.say(`No walk: ${answer.error ?? answer.reason}`, "bad");
     const [metres, seconds, kcal] = [answer.length_m, answer.duration_s, answer.energy_kcal];
     this.say(`Verified: ${metres.toFixed(2)} m in ${seconds.toFixed(1)} s, for ${kcal.toFixed(2)} kcal.`, "good");
@@ -169,7 +169,12 @@ class Editor {
     this.player.play(true);
   }
 
-  async save() {
+  // One after another, since each needs the revision that the last one made.
+  save() {
+    this.saving = Promise.resolve(this.saving).then(() => this.write());
+  }
+
+  async write() {
     const sent = JSON.stringify(this.draft);
     this.walking = null;
     const answer = await ask("/save", { draft: this.draft, revision: this.revision });

@@ -115,15 +115,15 @@ class Player {
   }
 }
 
-// The overlays of a search, or with null, none.
-function showSearch(stage, search) {
+// The overlays of a search, or with null, none. Those of one that `failed` begin switched on.
+function showSearch(stage, search, failed) {
   const { roadmap = [], nodes = [], reached = [], nearest = [], setbacks = [] } = search ?? {};
   const graph = nodes.length && groundLines(roadmap, COLORS.roadmap, 1.5).add(dots(nodes, COLORS.roadmap, 6));
-  stage.layer("Roadmap", graph, COLORS.roadmap, nearest.length > 0);
+  stage.layer("Roadmap", graph, COLORS.roadmap, failed);
   const size = reached.length > 3000 ? 4 : 8;
-  stage.layer("Reached", reached.length && dots(reached, COLORS.reached, size), COLORS.reached);
+  stage.layer("Reached", reached.length && dots(reached, COLORS.reached, size), COLORS.reached)?.translateZ(2 * LIFT);
   stage.layer("nearest", pins("reached", COLORS.stop, nearest));
-  stage.layer("Setbacks", setbacks.length && pins("!", COLORS.stop, setbacks), COLORS.stop, nearest.length > 0);
+  stage.layer("Setbacks", setbacks.length && pins("!", COLORS.stop, setbacks), COLORS.stop, failed);
 }
 
 // The first way is the widest, so that both show where two run together.

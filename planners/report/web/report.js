@@ -25,7 +25,7 @@ function showReport({ origin, scenery, body, ends, search, walk, ways = [] }) {
   stage.layer("start", pin("start", COLORS.start, pointAt(ends, 0)));
   stage.layer("goal", pin("goal", COLORS.goal, pointAt(ends, 1)));
   player.load(body, walk);
-  showSearch(stage, search);
+  showSearch(stage, search, !walk.footprints);
   showWays(stage, ways);
   for (const points of [ends, walk.ground, search.reached, ...ways.map((way) => way.points)]) {
     stage.focus.union(new THREE.Box3().setFromArray(points));

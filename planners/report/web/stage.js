@@ -103,7 +103,7 @@ class Stage {
     this.view = view;
     press(byId("views"), view);
     const top = view === "top";
-    const size = this.focus.getSize(new THREE.Vector3()).addScalar(2.5).multiplyScalar(1.15);
+    const size = this.focus.getSize(new THREE.Vector3()).addScalar(2).multiplyScalar(view === "top" ? 1.3 : 1.15);
     const aspect = this.canvas.clientWidth / this.canvas.clientHeight || 1;
     const middle = view === "follow" ? this.ground.clone() : this.focus.getCenter(new THREE.Vector3());
     let offset = this.followFrom ?? new THREE.Vector3(0.5, -0.6, 0.6).setLength(FOLLOW_DISTANCE);

@@ -118,7 +118,8 @@ def test_no_route_exits_with_1_and_leaves_nothing_of_an_earlier_one(folder):
     walled = f'world = {{file = "map.png", cell = 0.1, riser = 0.6}}\n{ON_THE_PLAN}'
     assert run("route", folder, walled) == 1
     assert summary(folder)["path"] == [] and summary(folder)["length_m"] is None
-    assert {path.name for path in (folder / "out").iterdir()} == {"result.json", "route-map.png"}
+    left = {path.name for path in (folder / "out").iterdir()}
+    assert left == {"result.json", "report.html", "route-map.png"}
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 from experiments.benchmarks.reference import queries
 from mannequin import Load
-from planners import Place, Task, load_result, plan, route, save_result, save_route
+from planners import Place, Settings, Task, load_result, plan, route, save_result, save_route
 from planners.report import scenery, walks
 from tests.browser import HOSTILE, document_in
 from tests.figures import block
@@ -86,6 +86,7 @@ def test_the_roadmap_is_drawn_on_the_ground():
     assert (np.abs(x) < 0.6).any()
 
 
+OMPL = Settings(planner="ompl:RRTConnect")
 WIDE = Load.box((1.3, 1.3, 0.6), 5, level=True)
 
 
@@ -94,9 +95,10 @@ WIDE = Load.box((1.3, 1.3, 0.6), 5, level=True)
     [
         lambda: plan(crossing(hall(*partition(0.3)))),
         lambda: plan(crossing(hall(*partition(0.8)), WIDE), timeout=1.5),
+        lambda: plan(crossing(hall(*partition(0.3)), settings=OMPL), timeout=1.5),
         lambda: route(crossing(hall(*partition(0.3)))),
     ],
-    ids=["the body", "the load", "a route"],
+    ids=["the body", "the load", "OMPL", "a route"],
 )
 def test_a_failure_shows_that_the_search_reached_the_wall_and_no_farther(find, tmp_path):
     document = shown(find(), tmp_path)
