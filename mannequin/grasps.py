@@ -127,6 +127,12 @@ def _bears(along: Floats, out: Floats) -> bool:
     return bool(at_palm.size and out.max() - at_palm.max() <= PALM_GAP)
 
 
+def turned(grasps: tuple[Grasp, Grasp], R: Floats) -> tuple[Grasp, Grasp]:
+    """The same grasps in a frame that is rotated by R."""
+    left, right = (Grasp(*map(_point, vectors)) for vectors in np.array(grasps) @ R.T)
+    return left, right
+
+
 def _point(values: Iterable[float]) -> Point:
     x, y, z = map(float, values)
     return x, y, z

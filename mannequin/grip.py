@@ -58,6 +58,7 @@ def grip_of(mannequin: Mannequin, load: Load | None) -> Grip:
     )
     if load is None:
         return grip
+    load = load._carried
     grip = _with_load(grip, load)
     upright = _with_reach(grip, mannequin, load, np.zeros(3))
     # The load's mass is taken to be at the middle of its bounds.

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from mannequin.body import Mannequin
-from mannequin.grasps import Grasp, Point, box_grasps, given_grasps
+from mannequin.grasps import Grasp, Point, box_grasps, given_grasps, turned
 from worlds import shapes
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
@@ -24,10 +25,10 @@ UNTURNED: Point = (0.0, 0.0, 0.0)
 class Load:
     """What is carried. Build it with `box` or `from_mesh`.
 
-    In its own frame x points away from the carrier, y to their left and z up. `vertices` and
-    `faces` give its surface; `size` is the depth, width and height of a box, and None for a mesh.
-    A `level` load stays upright (4 degrees of freedom); any other may also roll and pitch (6).
-    `turn` is the roll, pitch and yaw in degrees that took a mesh from its file's frame to this one.
+    `vertices` and `faces` give its surface; `size` is the depth, width and height of a box, and
+    None for a mesh. After `turn` (roll, pitch and yaw in degrees), x points away from the carrier,
+    y to their left and z up. A `level` load stays upright (4 degrees of freedom); any other may
+    also roll and pitch (6).
     """
 
     vertices: Floats
@@ -84,7 +85,7 @@ class Load:
         turn: Sequence[float] | None = None,
         carrier: Mannequin | None = None,
     ) -> Load:
-        """A mesh in metres, turned about its origin by `turn`: degrees about x, then y, then z.
+        """A mesh in metres, which keeps its own frame. `turn` is the way it is carried.
 
         `grasps` are as for `box`, before the turn. Without them, some are found that `carrier`
         (by default, the default person) can hold; and unless `turn` is given, a mesh that
@@ -104,10 +105,23 @@ class Load:
             from mannequin.proposals import proposed  # which needs the arms' IK, and so a Load
 
             return proposed(mesh, float(mass), level, given, carrier or Mannequin())
-        R_load_mesh = rotation_by(given or UNTURNED)
-        vertices = mesh.vertices @ R_load_mesh.T
-        held = given_grasps(vertices[mesh.faces], grasps, R_load_mesh)
-        return cls(vertices, mesh.faces, None, held, float(mass), level, given or UNTURNED)
+        turn = given or UNTURNED
+        R = rotation_by(turn)
+        held = turned(given_grasps(mesh.vertices[mesh.faces] @ R.T, grasps, R), R.T)
+        return cls(mesh.vertices, mesh.faces, None, held, float(mass), level, turn)
+
+    @cached_property
+    def _T_carried_load(self) -> Floats:
+        T = np.eye(4)
+        T[:3, :3] = rotation_by(self.turn)
+        return T
+
+    @cached_property
+    def _carried(self) -> Load:
+        """The load after its turn, which is how the grip and the planner know it."""
+        R = self._T_carried_load[:3, :3]
+        vertices, grasps = self.vertices @ R.T, turned(self.grasps, R)
+        return replace(self, vertices=vertices, grasps=grasps, turn=UNTURNED)
 
 
 def rotation_by(turn: Point) -> Floats:

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from mannequin.body import Mannequin
-from mannequin.grasps import Point, mesh_grasps, surface_points
+from mannequin.grasps import Point, mesh_grasps, surface_points, turned
 from mannequin.grip import grasp_centre, grip_of
 from mannequin.load import Load, rotation_by
 from worlds.arrays import Floats
@@ -27,10 +27,9 @@ def proposed(mesh: World, mass: float, level: bool, turn: Point | None, carrier:
     suit them. A level load is only turned about z."""
     points = surface_points(mesh.vertices[mesh.faces])
     for tried in _turns(mesh.vertices[np.unique(mesh.faces)], level) if turn is None else [turn]:
-        R_load_mesh = rotation_by(tried)
-        vertices = mesh.vertices @ R_load_mesh.T
-        for grasps in itertools.islice(mesh_grasps(points @ R_load_mesh.T), GRASPS_TRIED):
-            load = Load(vertices, mesh.faces, None, grasps, mass, level, tried)
+        R = rotation_by(tried)
+        for grasps in itertools.islice(mesh_grasps(points @ R.T), GRASPS_TRIED):
+            load = Load(mesh.vertices, mesh.faces, None, turned(grasps, R.T), mass, level, tried)
             if _can_carry(carrier, load):
                 return load
     size = " × ".join(f"{side:.3g}" for side in np.ptp(mesh.bounds, axis=0))
@@ -47,6 +46,7 @@ def _can_carry(carrier: Mannequin, load: Load) -> bool:
         grip = grip_of(carrier, load)
     except InputError:
         return False
+    load = load._carried
     return bool(grasp_centre(load)[2] - load.vertices[:, 2].min() < grip.neutral[2] + LIFT)
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from mannequin.body import Mannequin
 from mannequin.gait.stored import gait_arrays, stored_gait
 from mannequin.grasps import Grasp
-from mannequin.load import Load
+from mannequin.load import UNTURNED, Load
 from mannequin.motion import Motion
 from mannequin.skeleton import DOF_COUNT
 from planners.results import Repair, Result, Status
@@ -186,7 +186,7 @@ def _task_arrays(task: Task) -> dict[str, Any]:
         "part_names": world.part_names,
         "floor": world.floor,
         "mannequin": dataclasses.asdict(task.mannequin),
-        "load": load and {n: getattr(load, n) for n in ("size", "grasps", "mass", "level")},
+        "load": load and {n: getattr(load, n) for n in ("size", "grasps", "mass", "level", "turn")},
         "start": dataclasses.asdict(task.start),
         "goal": dataclasses.asdict(task.goal),
         "cost": task.cost if isinstance(task.cost, str) else None,  # code is never stored
@@ -241,7 +241,11 @@ def _load(arrays: Arrays, stored: Mapping[str, Any]) -> Load:
         depth, width, height = map(float, stored["size"])
         size = (depth, width, height)
     vertices, faces = _mesh(arrays, "load")
-    return Load(vertices, faces, size, (left, right), float(stored["mass"]), bool(stored["level"]))
+    roll, pitch, yaw = map(float, stored.get("turn", UNTURNED))
+    if not np.isfinite([roll, pitch, yaw]).all():
+        raise ValueError("the load's turn is not finite")
+    mass, level = float(stored["mass"]), bool(stored["level"])
+    return Load(vertices, faces, size, (left, right), mass, level, (roll, pitch, yaw))
 
 
 def _mesh(arrays: Arrays, name: str) -> tuple[Floats, Ints]:

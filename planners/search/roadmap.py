@@ -87,6 +87,7 @@ def key_of(system: System) -> str:
     digest = hashlib.sha256(task.world.digest.encode())
     digest.update(np.array([task.mannequin.stature, task.mannequin.mass], dtype=float).tobytes())
     if load is not None:
+        load = load._carried if any(load.turn) else load
         for array in (load.vertices, load.faces, np.array(load.grasps), np.array(load.level)):
             digest.update(array.tobytes())
     return digest.hexdigest()

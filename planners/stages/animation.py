@@ -51,7 +51,7 @@ def motion_of(system: System, animation: Animation) -> Motion:
     """The animation as a motion of one person."""
     frames, load, T_world_load = animation.frames, system.task.load, None
     if load is not None:
-        T_world_load = frames_to_transforms(frames.load)
+        T_world_load = frames_to_transforms(frames.load) @ load._T_carried_load
         T_world_load[:, :3, 3] -= T_world_load[:, :3, :3] @ grasp_centre(load)
     return Motion(
         animation.time,

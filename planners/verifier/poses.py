@@ -50,8 +50,8 @@ def carrying_faults(task: Task, motion: Motion) -> Iterator[Fault]:
     """Hands that are off their grasps, and a level load that tilts."""
     if task.load is None or motion.T_world_load is None:
         return
-    sizes, T_world_load = task.mannequin.sizes, motion.T_world_load
-    T_world_hand = T_world_load[:, None] @ hand_poses(sizes, task.load.grasps)
+    sizes, T_world_carried = task.mannequin.sizes, motion.T_world_load @ task.load._T_carried_load.T
+    T_world_hand = T_world_carried[:, None] @ hand_poses(sizes, task.load._carried.grasps)
     ends = sizes.capsules[list(HAND), :6].reshape(2, 2, 3)
     wanted = ends @ T_world_hand[..., :3, :3].swapaxes(-1, -2) + T_world_hand[..., None, :3, 3]
     held = motion.capsules[:, 0, list(HAND), :6].reshape(wanted.shape)
@@ -63,7 +63,7 @@ def carrying_faults(task: Task, motion: Motion) -> Iterator[Fault]:
 
     yield from faults_where("grasp", error > MAX_GRASP_ERROR, loose)
     if task.load.level:
-        tilt = tilt_of(T_world_load)
+        tilt = tilt_of(T_world_carried)
         yield from faults_where(
             "tilt",
             tilt[:, None] >= MAX_LOAD_TILT,

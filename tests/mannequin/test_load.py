@@ -12,6 +12,10 @@ def mesh_load(mesh, **more):
     return Load.from_mesh(mesh.vertices, mesh.faces, 5, **more)
 
 
+def size_as_carried(load):
+    return np.ptp(Rotation.from_euler("xyz", load.turn, degrees=True).apply(load.vertices), axis=0)
+
+
 def test_a_box_is_held_by_its_sides_and_a_wide_one_from_below():
     left, right = Load.box((0.3, 0.5, 0.3), 8).grasps
     assert (left.point[1:], right.point[1:]) == ((0.25, 0), (-0.25, 0))
@@ -31,9 +35,8 @@ def test_a_mesh_that_lies_askew_is_squared_up_by_the_turn_that_it_reports(seed):
     mesh = trimesh.creation.box((0.3, 0.4, 0.2))
     vertices = Rotation.random(random_state=seed).apply(mesh.vertices) + (30, -20, 5)
     load = Load.from_mesh(vertices, mesh.faces, 5)
-    assert sorted(np.ptp(load.vertices, axis=0)) == pytest.approx([0.2, 0.3, 0.4], abs=1e-3)
-    turned = Rotation.from_euler("xyz", load.turn, degrees=True).apply(vertices)
-    assert load.vertices == pytest.approx(turned)
+    assert sorted(size_as_carried(load)) == pytest.approx([0.2, 0.3, 0.4], abs=1e-3)
+    assert np.array_equal(load.vertices, vertices)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +50,7 @@ def test_a_mesh_that_lies_askew_is_squared_up_by_the_turn_that_it_reports(seed):
 )
 def test_a_long_mesh_is_carried_crosswise_unless_it_is_told_otherwise(size, options, carried):
     load = mesh_load(trimesh.creation.box(size), **options)
-    assert np.ptp(load.vertices, axis=0) == pytest.approx(carried, abs=1e-3)
+    assert size_as_carried(load) == pytest.approx(carried, abs=1e-3)
 
 
 def test_a_mesh_whose_own_way_gives_the_hands_nothing_is_turned():
@@ -60,11 +63,11 @@ def test_a_mesh_whose_own_way_gives_the_hands_nothing_is_turned():
     assert holdable(grip, grip.neutral[None]).all()
 
 
-def test_given_grasps_are_in_the_files_frame_and_turn_with_the_mesh():
+def test_given_grasps_are_in_the_files_frame_whatever_the_turn():
     mesh = trimesh.creation.box((0.4, 0.3, 0.2))
     load = mesh_load(mesh, turn=(0, 0, 90), grasps=[[0.2, 0.1, 0], [-0.2, 0.1, 0]])
     assert np.array([grasp[:2] for grasp in load.grasps]) == pytest.approx(
-        np.array([[[-0.1, 0.2, 0], [0, 1, 0]], [[-0.1, -0.2, 0], [0, -1, 0]]])
+        np.array([[[0.2, 0.1, 0], [1, 0, 0]], [[-0.2, 0.1, 0], [-1, 0, 0]]])
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from planners import plan, read_task
+from planners import load_result, plan, read_task, save_result, verify
 from tests.worlds.io.ifc_samples import Building
 from tests.worlds.io.samples import save
 from tests.worlds.io.step_samples import crate
@@ -56,6 +56,16 @@ def test_a_real_object_is_carried_through_a_door_by_grasps_of_our_choosing(tmp_p
     assert plan(task).status == "solved"
 
 
+def test_the_stored_pose_of_a_turned_load_places_the_mesh_of_its_file(tmp_path):
+    save(tmp_path, "case.urdf", CASE)
+    load = '[load]\nfile = "case.urdf"\nmass = 5\nturn = [90, 0, 0]\nlevel = true'
+    save_result(plan(read_task(save(tmp_path, "t.toml", DOORWAY + ENDS + load))), tmp_path / "out")
+    stored = load_result(tmp_path / "out")
+    assert np.ptp(stored.task.load.vertices, axis=0) == approx([0.3, 0.4, 0.2])
+    assert stored.motion.T_world_load[:, 2, 1] == approx(1, abs=1e-3)  # Its y is up.
+    assert verify(stored.task, stored.motion).passed
+
+
 def test_the_keys_of_a_file_serve_the_world_the_objects_and_the_load(tmp_path):
     save(tmp_path, "case.urdf", CASE)
     text = (
@@ -67,6 +77,6 @@ def test_the_keys_of_a_file_serve_the_world_the_objects_and_the_load(tmp_path):
     assert "north wall" not in task.world.part_names and task.world.part_names[-1] == "case/aerial"
     assert task.world.bounds[1, 2] == approx(5.01, abs=1e-3)
     assert len(task.load.faces) == 12
-    assert np.ptp(task.load.vertices, axis=0) == approx([0.3, 0.2, 0.4])
+    assert task.load.turn == (90, 0, 0)
     with pytest.raises(InputError, match=r"\[world\] leave_out has 'nort wall'.*'north wall'"):
         read_task(save(tmp_path, "t.toml", text.replace("* WALL", "nort wall")))
