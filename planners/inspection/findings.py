@@ -1,6 +1,7 @@
 """What there is to say of a mesh, a map or a task: how it was read, what looks wrong, and where
 one can walk."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -22,14 +23,18 @@ from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.floor_plan import FloorPlan
 from worlds.io import maps
+from worlds.io.maps import ros
+from worlds.io.maps.kinds import ROS_MAPS
 from worlds.io.meshes import _AXES, MAX_COORDINATE, Reading, metres_in, read_mesh
 from worlds.io.source import naming
+from worlds.surface import WHOLE_AREA
 from worlds.terrain import Terrain
 from worlds.world import World
 
 FAR = 1000.0  # m from the origin, past which coordinates are easily mistyped
 
 _NOWHERE = Place((0.0, 0.0))
+_MAP_KEYS = re.compile(r"\b(add|give|needs) .*\b(cell|crs|units|nodata|height_range|colors)\b")
 _OPTIONS = {
     "mesh": ("units", "up", "floor"),
     "terrain": ("units", "crs", "cell"),
@@ -56,6 +61,7 @@ class Findings:
     layout: Layout | None = None
     chart: RasterChart | None = None
     focus: Floats | None = None  # 2×3, round the walls
+    doubted: bool = False  # whether it is described with units or an up axis that look wrong
 
     @property
     def is_task(self) -> bool:
@@ -67,9 +73,11 @@ class Findings:
 
     @property
     def sources(self) -> list[Path]:
-        """The pictures and other files that a task's [world] names."""
+        """The files that a task's [world] names, and a ROS map's picture."""
         names = (self.given[key] for key in ("file", "cover") if key in self.given)
-        return [beside(self.path.parent, name) for name in names]
+        paths = [self.path, *(beside(self.path.parent, name) for name in names)]
+        described = (path for path in paths if path.suffix.lower() in ROS_MAPS)
+        return paths + [path.parent / ros._fields(path)["image"] for path in described]
 
 
 def is_task_file(path: Path) -> bool:
@@ -89,14 +97,22 @@ def examine(path: Path, given: dict[str, Any], clock: Clock) -> Findings:
     if kind == "mesh":
         return _of_mesh(path, given, clock)
     read: Any = maps.read_terrain if kind == "terrain" else maps.read_floor_plan
-    return _charted(Findings(path, Task(read(path, **given), _NOWHERE, _NOWHERE), given))
+    try:
+        world = read(path, **given)
+    except InputError as error:
+        if not _MAP_KEYS.search(str(error).removeprefix(str(path))):
+            raise
+        hint = "The options are --cell, --crs and --units; for other keys, write a task's [world]"
+        raise InputError(f"{error}. {hint}") from None
+    return _charted(Findings(path, Task(world, _NOWHERE, _NOWHERE), given))
 
 
 def _of_mesh(path: Path, given: dict[str, Any], clock: Clock) -> Findings:
     if not abs(given.get("floor", 0.0)) <= MAX_COORDINATE:
         raise InputError(f"--floor is {given['floor']:g}; give the ground's height, in metres")
     reading = read_mesh(path, given.get("units"), given.get("up"))
-    likely, warnings = _doubts(reading)
+    with naming(path):
+        likely, warnings = _doubts(reading)
     better = {"units": likely.units, "up": likely.up}
     guessed = {key: value for key, value in better.items() if value and key not in given}
     keys = given | guessed
@@ -105,7 +121,8 @@ def _of_mesh(path: Path, given: dict[str, Any], clock: Clock) -> Findings:
     found = Findings(path, task, given, guessed, warnings, reading, mesh)
     if likely.is_load and "floor" not in given:
         return found
-    return _surveyed(found, mesh, clock, doubted=any(better[key] for key in better if key in given))
+    doubted = any(better[key] for key in better if key in given)
+    return _surveyed(replace(found, doubted=doubted), mesh, clock)
 
 
 def _of_task(path: Path, clock: Clock) -> Findings:
@@ -122,8 +139,9 @@ def _of_task(path: Path, clock: Clock) -> Findings:
     if "file" in keys and maps.kind_of(keys["file"], keys) == "mesh":
         options = {key: value for key, value in keys.items() if key not in ("file", "floor")}
         reading = read_mesh(beside(path.parent, keys["file"]), **options)
-        found = replace(found, reading=reading, warnings=_doubts(reading)[1])
-    return _surveyed(replace(found, mesh=mesh), mesh, clock, doubted=bool(found.warnings))
+        with naming(path):
+            found = replace(found, reading=reading, warnings=_doubts(reading)[1])
+    return _surveyed(replace(found, mesh=mesh, doubted=bool(found.warnings)), mesh, clock)
 
 
 def _charted(found: Findings) -> Findings:
@@ -161,11 +179,14 @@ def _doubts(reading: Reading) -> tuple[Guess, tuple[str, ...]]:
     return likely, tuple(warnings)
 
 
-def _surveyed(found: Findings, mesh: World, clock: Clock, doubted: bool) -> Findings:
+def _surveyed(found: Findings, mesh: World, clock: Clock) -> Findings:
     """A mesh with a `doubted` scale or up axis gets a brief survey, and no advice on a floor."""
     shape = proportions_of(faces_of(mesh))
-    layout = layout_of(found.task, shape, clock, brief=doubted)
-    if not doubted and found.task.world.floor is None and lacks_floor(layout, shape):
+    vast = np.ptp(shape.bounds[:, :2], axis=0).prod() > WHOLE_AREA
+    layout = layout_of(
+        found.task, shape, clock, brief=found.doubted or (vast and bool(found.guessed))
+    )
+    if not found.doubted and found.task.world.floor is None and lacks_floor(layout, shape):
         floor = round(float(mesh.bounds[0, 2]) if shape.foot is None else shape.foot, 3) + 0.0
         warning = f"there is no floor for it to stand on. floor = {number(floor)} would fit"
         found = replace(found, warnings=(*found.warnings, warning))

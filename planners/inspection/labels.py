@@ -38,7 +38,7 @@ def label_parts(plot: Axes, names: tuple[str, ...], bounds: Floats, z: float) ->
     low, high = bounds[:, 0], bounds[:, 1]
     sides, alike = (high - low)[:, :2], Counter(names)
     areas = sides.prod(axis=1)
-    wanted = (sides.min(axis=1) >= NARROWEST) & (areas < LARGEST * plot.viewLim.size.prod())
+    wanted = (sides.min(axis=1) >= NARROWEST) & (areas < LARGEST * np.prod(plot.viewLim.size))
     wanted &= (high[:, 2] > z + STANDING[0]) & (low[:, 2] < z + STANDING[1])
     wanted &= np.array([alike[name] <= MOST_ALIKE and not _FABRIC.match(name) for name in names])
     family = _family([names[part] for part in np.flatnonzero(wanted)])
@@ -62,7 +62,7 @@ def label_parts(plot: Axes, names: tuple[str, ...], bounds: Floats, z: float) ->
 
 def _family(names: list[str]) -> str:
     """The first words of long names, if all of them have those, as "warehouse_" or "plant/"."""
-    shared = re.match(r".*[_/.]", os.path.commonprefix(names))
+    shared = re.match(r".*[_/.]", os.path.commonprefix(names))  # noqa: RUF071 (no paths)
     many = len(set(names)) > 2 and max(map(len, names)) > MOST_LETTERS
     return shared[0] if shared and many and not _IFC_NAME.match(shared[0]) else ""
 

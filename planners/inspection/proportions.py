@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from worlds.arrays import Bools, Floats, Ints
+from worlds.errors import InputError
 from worlds.sections import section
 from worlds.world import World
 
@@ -78,6 +79,8 @@ def faces_of(world: World) -> Faces:
     corners = world.vertices[world.faces]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     areas = np.linalg.norm(normals, axis=1) / 2
+    if not areas.any():
+        raise InputError("has no triangle with an area; export surfaces, not points or lines")
     share = max(areas.sum() / MOST_FACES * (len(areas) > MOST_FACES), np.finfo(float).tiny)
     weights = np.maximum(areas, share)
     kept = (areas >= share) | (np.diff(np.cumsum(areas / weights) // 1, prepend=0) > 0)

@@ -61,7 +61,7 @@ def regions_of(system: System, clock: Clock) -> list[Region]:
     is_open = field.kind != CLOSED
     on_rim = ~is_open[field.links[:, [PLUS_X, MINUS_X, PLUS_Y, MINUS_Y]]].all(axis=1)
     labels, loosely = _labels(field, is_open), _labels(field, field.links[:, 4] > 0)
-    groups = [g for g in _grouped(labels, is_open) if len(g) * CELL**2 >= LEAST_AREA]
+    groups = _grouped(labels, np.bincount(labels)[labels] * CELL**2 >= LEAST_AREA)
     kept: list[list[Ints]] = []
     for nodes in sorted(groups, key=len, reverse=True):
         here = _roomiest(system, nodes)
@@ -149,4 +149,4 @@ def _labels(field: Field, usable: Bools) -> Ints:
 def _grouped(labels: Ints, usable: Bools) -> list[Ints]:
     nodes = np.flatnonzero(usable)
     nodes = nodes[np.argsort(labels[nodes], kind="stable")]
-    return np.split(nodes, np.flatnonzero(np.diff(labels[nodes])) + 1)
+    return np.split(nodes, np.flatnonzero(np.diff(labels[nodes], prepend=-1)))[1:]

@@ -16,18 +16,22 @@ from planners.inspection.regions import (
     regions_of,
     sample,
 )
+from planners.search.cylinder import cylinder_of
 from planners.search.system import System, system_of
 from planners.tasks import Place, Task
 from worlds._kernels.ground import CELL, SAME_SPAN
 from worlds.arrays import Floats, Ints
 from worlds.footing import MAX_STEP, SILL
-from worlds.surface import WHOLE_AREA, WINDOW_BORDER
+from worlds.surface import _build, room_of
 from worlds.world import World
 
+MOST_SPANS = 5_000_000  # of the surface, which take about a gigabyte to survey
+BRIEF_AREA = 2500.0  # m² to survey, where the scale is in doubt
+GROUNDS = 20.0  # m round the walls, in a world too large to survey whole
 APART = 1.8  # m between two storeys; nearer levels are platforms and landings
 MINOR = 0.005  # of the largest storey's area, under which a level is a landing
 SUNKEN = 0.6  # m below a storey, down to which ground is still part of it
-FLOORED = 0.1  # of the plan's area: open ground that is too large to be furniture
+FLOORED = 0.3  # of the plan's area: open ground that is too large to be furniture
 SOME = 0.2  # of the way between two storeys, or of a storey
 
 
@@ -64,17 +68,17 @@ class Layout:
 
 def layout_of(task: Task, shape: Proportions, clock: Clock, brief: bool = False) -> Layout:
     """For the task's person. Of a large world only the middle is surveyed, and less if `brief`."""
-    world = task.world
-    middle = np.round(shape.bounds.mean(axis=0)[:2] / WINDOW_BORDER) * WINDOW_BORDER
-    reach = WINDOW_BORDER * (
-        not brief and np.ptp(shape.bounds[:, :2], axis=0).max() > WINDOW_BORDER
-    )
-    system = system_of(
-        replace(task, start=Place(middle - reach), goal=Place(middle + reach), load=None)
-    )
+    world, middle = task.world, Place(shape.bounds.mean(axis=0)[:2])
+    system = system_of(replace(task, start=middle, goal=middle, load=None))
     surface = system.ground.surface
-    window = (surface.x0, surface.y0) + CELL * np.array([[0, 0], [surface.nx - 1, surface.ny - 1]])
-    whole = np.prod(np.ptp(world.bounds[:, :2], axis=0) + CELL) <= WHOLE_AREA
+    layers = max(len(surface.height) / (surface.nx * surface.ny), 2.0)  # a slab has two
+    window = _window(
+        world, shape, min(BRIEF_AREA if brief else np.inf, MOST_SPANS * CELL**2 / layers)
+    )
+    if window is not None:
+        surface = _build(world, *window)
+        room = room_of(world, surface, *cylinder_of(task))
+        system = replace(system, ground=system.ground._replace(surface=surface, room=room))
     regions = regions_of(system, clock)
     ground = ground_among(regions, world, shape.foot)
     levels = [_indoors(z, ground, world) for z in _levels(ground)]
@@ -82,7 +86,7 @@ def layout_of(task: Task, shape: Proportions, clock: Clock, brief: bool = False)
     ground = [region for region in ground if region.area >= ROOM_AREA or _is_on(region, levels)]
     tops = [region for region in regions if region not in ground]
     storeys = _storeys(ground, levels)
-    return Layout(system, ground, tops, storeys, _joins(ground, storeys), None if whole else window)
+    return Layout(system, ground, tops, storeys, _joins(ground, storeys), window)
 
 
 def lacks_floor(layout: Layout, shape: Proportions) -> bool:
@@ -92,11 +96,20 @@ def lacks_floor(layout: Layout, shape: Proportions) -> bool:
         shape.bounds[:, :2] if layout.window is None else shape.bounds[:, :2].clip(*layout.window)
     )
     large = FLOORED * np.ptp(bounds, axis=0).prod()
-    return not any(
-        np.count_nonzero(region.points[:, 2] < ceiling) * CELL**2
-        >= (min(ROOM_AREA, large) if region.fenced or shape.land else large)
-        for region in layout.ground
-    )
+    areas = [np.count_nonzero(r.points[:, 2] < ceiling) * CELL**2 for r in layout.ground]
+    rooms = (a for a, r in zip(areas, layout.ground, strict=True) if r.fenced or shape.land)
+    return bool(sum(areas) <= large and max(rooms, default=0.0) < ROOM_AREA)
+
+
+def _window(world: World, shape: Proportions, area: float) -> Floats | None:
+    """The middle of the walls and the ground round them, if the whole is larger than `area`."""
+    bounds = world.bounds[:, :2]
+    if np.prod(np.ptp(bounds, axis=0) + CELL) <= area:
+        return None
+    wanted = (shape.bounds[:, :2] + [[-GROUNDS], [GROUNDS]]).clip(*bounds)
+    sides = np.ptp(wanted, axis=0)
+    sides = np.minimum(sides, max(area**0.5, area / max(sides.min(), CELL)))
+    return np.asarray(wanted.mean(axis=0) + np.outer([-0.5, 0.5], sides))
 
 
 def _levels(ground: list[Region]) -> list[float]:
@@ -128,7 +141,7 @@ def _indoors(level: float, ground: list[Region], world: World) -> float:
 
 
 def _is_on(region: Region, levels: list[float]) -> bool:
-    return bool(np.abs(np.median(region.points[:, 2]) - levels).min() <= MAX_STEP)
+    return bool(np.abs(np.subtract(levels, np.median(region.points[:, 2]))).min() <= MAX_STEP)
 
 
 def _storeys(ground: list[Region], levels: list[float]) -> list[Storey]:

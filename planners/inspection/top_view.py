@@ -25,6 +25,7 @@ from planners.routes import backdrops
 from planners.routes.backdrops import ENDS, WAIST, WALL, draw_cells
 from planners.routes.chart import RasterChart
 from planners.routes.plots import DPI, png
+from worlds._kernels.ground import CELL
 from worlds.arrays import Floats
 from worlds.footing import SILL
 from worlds.sections import section
@@ -56,9 +57,10 @@ def top_view(found: Findings) -> bytes:
     figure.suptitle(title, parse_math=False)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        is_partial = found.layout is not None and found.layout.window is not None
         if found.chart is not None:
             _draw_map(figure, found, found.chart)
-        elif found.layout is not None and found.layout.storeys:
+        elif found.layout and found.layout.storeys and not (found.doubted and is_partial):
             _draw_storeys(figure, found, found.layout)
         else:
             _draw_outline(figure, found, found.task.world)
@@ -81,7 +83,7 @@ def _draw_map(figure: Figure, found: Findings, chart: RasterChart) -> None:
 
 
 def _draw_outline(figure: Figure, found: Findings, world: World) -> None:
-    """Of a load, or of a mesh with nowhere to stand: its faces, shaded by their height."""
+    """Of a load, or of a mesh whose ground would tell nothing: its faces, shaded by their height."""
     view = _padded(np.vstack([world.bounds[:, :2], *_ends(found)]))
     (plot,) = _panels(figure, 1, np.ptp(view, axis=0), share=0.6)
     faces = faces_of(world)
@@ -118,7 +120,7 @@ def _draw_storeys(figure: Figure, found: Findings, layout: Layout) -> None:
         plot.set_title(f"{title}z = {number(storey.z)} m, {area_of(storey.area)}", size=11)
         if found.is_task:
             places = (found.task.start.position, found.task.goal.position)
-            _mark_ends(plot, _ends(found), [_storey_of(layout, p) in (None, n) for p in places])
+            _mark_ends(plot, _ends(found), [_storey_of(layout, p) == n for p in places])
     key = [
         Patch(color=color, label=label)
         for label, color in KEY.items()
@@ -146,7 +148,7 @@ def _draw_storey(figure: Figure, plot: Axes, storey: Storey, spans: Floats) -> N
     if relief < WAIST / 2:
         _fill(plot, points, WALKABLE)
         return
-    colors = LinearSegmentedColormap.from_list("relief", RELIEF)
+    colors = LinearSegmentedColormap.from_list("relief", RELIEF, N=255)  # odd, for a middle
     scale = ScalarMappable(Normalize(storey.z - relief, storey.z + relief), colors)
     draw_cells(plot, points, points[:, 2], scale)
     bar = figure.colorbar(scale, cax=plot.inset_axes((1.02, 0.3, 0.025, 0.4)))
@@ -177,9 +179,12 @@ def _cut(triangles: Floats, storey: Storey, slopes: KDTree) -> Floats:
     return np.concatenate(cuts)
 
 
-def _storey_of(layout: Layout, position: Sequence[float]) -> int | None:
-    levels = [storey.z for storey in layout.storeys[1:]]
-    return int(np.searchsorted(levels, position[2] + SUNKEN)) if len(position) == 3 else None
+def _storey_of(layout: Layout, position: Sequence[float]) -> int:
+    """By its height or, if it has none, the lowest whose ground is nearest."""
+    if len(position) == 3:
+        return int(np.searchsorted([s.z for s in layout.storeys[1:]], position[2] + SUNKEN))
+    gaps = [np.hypot(*(storey.points[:, :2] - position).T).min() for storey in layout.storeys]
+    return int(np.maximum(gaps, CELL).argmin())
 
 
 def _ends(found: Findings) -> Floats:

@@ -70,7 +70,8 @@ def _draw_raster(plot: Axes, raster: Raster, route: Route, costs: CostMap | None
         border = max(BORDER * np.ptp(cells, axis=0).max(), LEAST_BORDER)
         low = np.maximum(cells.min(axis=0) - border, 0).astype(int)
         high = np.minimum(cells.max(axis=0) + border, shape).astype(int)
-    scale = draw_raster(plot, raster, (low, high), route.passable, costs and costs.values)
+    values = None if costs is None else costs.values
+    scale = draw_raster(plot, raster, (low, high), route.passable, values)
     _draw_ways(plot, route, lambda points: on_raster(raster, points))
     return scale
 
