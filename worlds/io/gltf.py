@@ -182,8 +182,15 @@ def _color(document: Document, primitive: Entry) -> Color:
         if "COLOR_0" in primitive["attributes"]:
             index = primitive["attributes"]["COLOR_0"]
             width = 4 if document.item("accessors", index)["type"] == "VEC4" else 3
-            return as_color(document.array(index, width).mean(axis=0))
+            return _as_shown(document.array(index, width).mean(axis=0))
         material = document.item("materials", primitive["material"])
-        return as_color(material["pbrMetallicRoughness"]["baseColorFactor"])
+        return _as_shown(material["pbrMetallicRoughness"]["baseColorFactor"])
     except (InputError, KeyError):
         return DEFAULT_COLOR
+
+
+def _as_shown(values: Any) -> Color:
+    """glTF's colours are linear, and a part's are sRGB."""
+    if (color := as_color(values)) == DEFAULT_COLOR:
+        return color
+    return as_color([12.92 * c if c < 0.0031308 else 1.055 * c ** (1 / 2.4) - 0.055 for c in color])

@@ -11,10 +11,10 @@ import numpy as np
 from worlds.errors import InputError
 from worlds.io import gltf
 from worlds.io.gltf_data import Document
-from worlds.io.model import Model, as_color
+from worlds.io.model import Model
 from worlds.io.step_text import Entities
 from worlds.io.worker import serve
-from worlds.world import DEFAULT_COLOR, Color, Part, numbered
+from worlds.world import Part, numbered
 
 SAG = 0.001  # m between a curved face and its triangles
 LEAST_SAG = 5e-5  # of the largest curved face: a dome, or a wrong unit, would fill the memory
@@ -53,7 +53,7 @@ def tessellate(path: Path, metres: float | None, stem: str, begin: Callable[[str
             "STEP; check its units, or export it about an origin nearer to it"
         )
     parts = [
-        Part(name, part.vertices / unit, part.faces, _as_shown(part.color))
+        Part(name, part.vertices / unit, part.faces, part.color)
         for name, part in zip(numbered([part.name for part in parts]), parts, strict=True)
     ]
     return Model(parts, metres or unit)
@@ -138,13 +138,6 @@ def _is_holed(part: Part) -> bool:
     areas = np.cross(b - a, c - a) / 2
     missing, whole = np.linalg.norm(areas.sum(axis=0)), np.linalg.norm(areas, axis=1).sum()
     return bool(missing > max(GAP * whole, PINHOLE))
-
-
-def _as_shown(color: Color) -> Color:
-    """The file's own sRGB colour, which OpenCASCADE made linear."""
-    if color == DEFAULT_COLOR:
-        return color
-    return as_color([12.92 * c if c < 0.0031308 else 1.055 * c ** (1 / 2.4) - 0.055 for c in color])
 
 
 if __name__ == "__main__":

@@ -32,7 +32,8 @@ def add_accessor(tree, rows, kind):
 def test_gltf_is_y_up_with_named_coloured_parts(read):
     world = read(gltf_tree(), up=None)
     assert world.bounds.tolist() == [[0, -3, 0], [1, 0, 2]]
-    assert (world.part_names, world.part_colors.tolist()) == (("crate",), [[1, 0, 0.2]])
+    assert world.part_names == ("crate",)
+    assert world.part_colors[0] == pytest.approx([1, 0, 0.4845], abs=1e-4)  # a linear 0.2 in sRGB
 
 
 def test_nodes_scale_then_turn_then_move_inside_their_parents(read):
