@@ -33,7 +33,7 @@ def checked_kind(file: TaskTables) -> str:
     table = file.world
     with table_named("world"):
         if not (file.object and table.floor is not None and table.model_fields_set == {"floor"}):
-            _check_base(table, bool(file.object))
+            _check_base(table)
         keys = table.model_fields_set - {"file", "scene"}
         kind = maps.kind_of(Path(table.file), keys) if table.file else "mesh"
         known = list(inspect.signature(_reader(kind)).parameters)[1:] + ["floor"] * (kind == "mesh")
@@ -82,9 +82,11 @@ def world_of(
     return latest(sources, "floored", (key, extent), lambda: world.with_floor(height, ends))
 
 
-def _check_base(table: WorldTable, has_objects: bool) -> None:
-    if has_objects and table.file is None and table.scene is None:
-        raise InputError("has neither file nor scene; give one of them, or floor = 0 alone")
+def _check_base(table: WorldTable) -> None:
+    if table.file is None and table.scene is None:
+        raise InputError(
+            "has neither file nor scene; give one of them, or floor = 0 and at least one [[object]]"
+        )
     check_source(table, "scene")
 
 

@@ -69,6 +69,8 @@ class Editor {
   remove() {
     const index = this.selected;
     this.selected = null;
+    discard(this.solids.splice(index, 1)[0]); // at once, as the rest may be no task
+    this.stage.solidsChanged();
     this.edit((draft) => draft.object.splice(index, 1));
   }
 

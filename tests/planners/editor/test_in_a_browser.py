@@ -95,6 +95,7 @@ def test_things_are_dragged_turned_removed_and_brought_back(page, task):
     page.keyboard.press("Delete")
     settle(page)
     assert page.evaluate("editor.solids.length") == 0
+    assert "at least one [[object]]" in page.inner_text("#status")
     page.keyboard.press("Control+z")
     settle(page)
     tables = saved(page, task)
