@@ -24,7 +24,7 @@ from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.terrain import Terrain
 
-TRIAL = 15.0  # s for the plan of one pair of ends
+TRIAL = 10.0  # s for the plan of one pair of ends
 CLEAR = 1.2  # m between the walk and the example of an object
 LOAD_MASS = 5.0  # kg: a mesh does not tell
 CARRY = 4.0  # m each way from the obstacle, in the task for a load

@@ -20,7 +20,7 @@ CLOSE = 1.0  # within which a second unit is worth naming
 
 # Usual lengths, by our own judgement: the metres, the factor of one deviation, and the weight.
 ROOM_HEIGHTS = ((2.8, 1.17, 6.0), (5.0, 1.8, 1.5), (0.8, 2.0, 0.3))
-WALL_THICKNESSES = ((0.16, 1.6, 3.0),)
+WALL_THICKNESSES = ((0.16, 1.6, 3.0), (0.02, 1.6, 0.6))
 FURNITURE_HEIGHTS = ((0.75, 1.8, 2.0),)
 DOOR_HEIGHTS = ((2.15, 1.15, 3.0),)
 RISERS = ((0.17, 1.4, 12.0),)

@@ -83,7 +83,7 @@ def _draw_map(figure: Figure, found: Findings, chart: RasterChart) -> None:
 
 
 def _draw_outline(figure: Figure, found: Findings, world: World) -> None:
-    """Of a load, or of a mesh whose ground would tell nothing: its faces, shaded by their height."""
+    """Of a load, or of a mesh whose ground would tell nothing: its faces, shaded by height."""
     view = _padded(np.vstack([world.bounds[:, :2], *_ends(found)]))
     (plot,) = _panels(figure, 1, np.ptp(view, axis=0), share=0.6)
     faces = faces_of(world)
