@@ -32,7 +32,7 @@ def surface_of(world: World, points: Floats) -> Surface:
             f"the task spans {width:.0f} × {depth:.0f} m, past the limit of {MAX_AREA:.0f} m²; "
             "check the world's units, or bring the start and the goal closer"
         )
-    return world._derive(("surface", *low, *high), lambda: _build(world, low, high))
+    return world._derive(("surface", *low, *high), lambda: surface_between(world, low, high))
 
 
 def room_of(world: World, surface: Surface, *size: float) -> Room:
@@ -59,7 +59,8 @@ def centres_of(surface: Surface, spans: Ints) -> Floats:
     return np.column_stack([x, y, surface.height[spans]])
 
 
-def _build(world: World, low: Floats, high: Floats) -> Surface:
+def surface_between(world: World, low: Floats, high: Floats) -> Surface:
+    """A new surface of the area between two corners, which is not kept with the world."""
     triangles = index_of(world).triangles
     nx, ny = (int(cells) + 1 for cells in (high - low) / CELL)
     counts = np.zeros(nx * ny + 1, np.int32)

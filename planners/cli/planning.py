@@ -95,7 +95,7 @@ def route(task: Path, /, *, out: Path, cost_map: Switch = False, trade_off: Swit
     task
         The task's TOML file.
     out
-        The folder for result.json, report.html, the map, the profile, the table, and KML, GPX and GeoJSON.
+        The folder for result.json, report.html, the pictures, the table, and KML, GPX and GeoJSON.
     cost_map
         Also map the cost from the start to everywhere.
     trade_off

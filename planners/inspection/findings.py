@@ -25,7 +25,7 @@ from worlds.floor_plan import FloorPlan
 from worlds.io import maps
 from worlds.io.maps import ros
 from worlds.io.maps.kinds import ROS_MAPS
-from worlds.io.meshes import _AXES, MAX_COORDINATE, Reading, metres_in, read_mesh
+from worlds.io.meshes import AXES, MAX_COORDINATE, Reading, metres_in, read_mesh
 from worlds.io.source import naming
 from worlds.surface import WHOLE_AREA
 from worlds.terrain import Terrain
@@ -77,7 +77,7 @@ class Findings:
         names = (self.given[key] for key in ("file", "cover") if key in self.given)
         paths = [self.path, *(beside(self.path.parent, name) for name in names)]
         described = (path for path in paths if path.suffix.lower() in ROS_MAPS)
-        return paths + [path.parent / ros._fields(path)["image"] for path in described]
+        return paths + [path.parent / ros.fields_in(path)["image"] for path in described]
 
 
 def is_task_file(path: Path) -> bool:
@@ -157,7 +157,7 @@ def _charted(found: Findings) -> Findings:
 
 def _doubts(reading: Reading) -> tuple[Guess, tuple[str, ...]]:
     """The likeliest way to read a mesh, and a warning for each way in which that differs."""
-    order, signs = _AXES[reading.up]
+    order, signs = AXES[reading.up]
     towards = {"xyz"[axis]: np.eye(3)[n] * signs[n] for n, axis in enumerate(order)}
     ups = {up: towards[up] for up in UP_HANDICAPS if up != reading.up}
     scales = {units: metres_in(units) / reading.metres for units in UNIT_HANDICAPS}

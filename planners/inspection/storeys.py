@@ -22,7 +22,7 @@ from planners.tasks import Place, Task
 from worlds._kernels.ground import CELL, SAME_SPAN
 from worlds.arrays import Floats, Ints
 from worlds.footing import MAX_STEP, SILL
-from worlds.surface import _build, room_of
+from worlds.surface import room_of, surface_between
 from worlds.world import World
 
 MOST_SPANS = 5_000_000  # of the surface, which take about a gigabyte to survey
@@ -76,7 +76,7 @@ def layout_of(task: Task, shape: Proportions, clock: Clock, brief: bool = False)
         world, shape, min(BRIEF_AREA if brief else np.inf, MOST_SPANS * CELL**2 / layers)
     )
     if window is not None:
-        surface = _build(world, *window)
+        surface = surface_between(world, *window)
         room = room_of(world, surface, *cylinder_of(task))
         system = replace(system, ground=system.ground._replace(surface=surface, room=room))
     regions = regions_of(system, clock)

@@ -37,7 +37,7 @@ _UNITS = (
     (0.3048, "ft foot feet"),
 )
 # For each up axis, which of the file's axes becomes x, y and z, and with what sign (as COLLADA).
-_AXES = {
+AXES = {
     "z": ((0, 1, 2), (1.0, 1.0, 1.0)),
     "y": ((0, 2, 1), (1.0, -1.0, 1.0)),
     "x": ((1, 2, 0), (-1.0, -1.0, 1.0)),
@@ -97,7 +97,7 @@ def read_mesh(
                 raise InputError("has no triangles; export surfaces, not points or lines")
             world = without(World.from_parts(model.parts), leave_out)
             metres, axis = given or model.metres or 1.0, axis or model.up
-            order, signs = _AXES[axis]
+            order, signs = AXES[axis]
             scale = np.array(signs) * metres
             vertices = np.ascontiguousarray(world.vertices[:, order] * scale + 0.0)  # no −0
         reach = np.abs(vertices).max()
@@ -146,7 +146,7 @@ def metres_in(units: str) -> float:
 def up_axis(up: str) -> str:
     """The axis "x", "y" or "z", from its name in either case."""
     axis = up.strip().lower().removeprefix("+")
-    if axis not in _AXES:
+    if axis not in AXES:
         raise InputError(f"up is {up!r}; use x, y or z")
     return axis
 

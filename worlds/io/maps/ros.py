@@ -22,7 +22,7 @@ FREE_THRESH, OCCUPIED_THRESH = 0.196, 0.65  # ROS 1's map_saver
 
 def read(path: Path) -> FloorPlan:
     """Free cells are floor. Occupied, partly occupied and unknown ones are walls."""
-    fields = _fields(path)
+    fields = fields_in(path)
     name = fields.get("image")
     if not (isinstance(name, str) and name):
         raise checks.wrong("image", name, "a ROS map must give the path of its picture")
@@ -38,7 +38,7 @@ def read(path: Path) -> FloorPlan:
     return FloorPlan(heights, (cos, sin, x - rows * sin, sin, -cos, y + rows * cos))
 
 
-def _fields(path: Path) -> dict[Any, Any]:
+def fields_in(path: Path) -> dict[Any, Any]:
     text = re.sub("[\t\xa0]", " ", decode(read_bytes(path, MAX_BYTES)))  # spaces, to ROS or the eye
     try:
         # Aliases and merges let a few lines expand without bound.
