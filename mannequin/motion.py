@@ -20,8 +20,8 @@ def frame_rate_for(speed: float, asked: float) -> float:
 class Motion:
     """F frames of P people, each made of K capsules.
 
-    Between two frames the ends of a capsule move in straight lines, and the load moves in a
-    straight line while it turns about one axis.
+    Between two frames the ends of a capsule move in straight lines, and the middle of the load's
+    bounds moves in a straight line while the load turns about one axis.
     """
 
     time: Floats  # F, seconds

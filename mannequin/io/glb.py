@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mannequin.body import Mannequin
+from mannequin.centring import centred
 from mannequin.figure import figure_of
 from mannequin.io.glb_data import INDICES, VERTICES, Container
 from mannequin.io.placement import R_FILE_WORLD, placed
@@ -39,7 +40,7 @@ def glb_bytes(
         for bone, rotations in enumerate(rig.rotations(q, rig.aimed_axes())):
             tracks.append((joints[bone], "rotation", quaternions(rotations)))
     if load is not None and motion.T_world_load is not None:
-        T_world_load = motion.T_world_load
+        load, T_world_load = centred(load, motion.T_world_load)
         path = placed(T_world_load[:, :3, 3], origin)
         turns = quaternions(R_FILE_WORLD @ T_world_load[:, :3, :3] @ R_FILE_WORLD.T)
         mesh = file.solid("Load", load.vertices @ R_FILE_WORLD.T, load.faces, LOAD_COLOR)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mannequin.body import Mannequin
+from mannequin.centring import centred
 from mannequin.footprints import footprints
 from mannequin.load import Load
 from mannequin.motion import Motion
@@ -128,10 +129,11 @@ def _props(
         props += person_props(person, k, motion.q[:, k])
         props += marks.footstep_props(footprints(motion, k), count)
     if load is not None and motion.T_world_load is not None:
-        carried, before = load_prop(load, motion.T_world_load), overlays.T_world_load_before
-        props.append(carried)
+        before = centred(load, overlays.T_world_load_before)[1]
+        load, T_world_load = centred(load, motion.T_world_load)
+        props.append(carried := load_prop(load, T_world_load))
         if len(before):
-            props += marks.load_ghost(carried, motion.T_world_load, repaired, before)
+            props += marks.load_ghost(carried, T_world_load, repaired, before)
     return props, marks.repair_blocks(repaired, change)
 
 

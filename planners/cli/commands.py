@@ -13,8 +13,8 @@ from planners.cli.planning import learn, plan, route, verify
 from planners.cli.viewing import view
 from worlds.errors import InputError
 
-COMMANDS: Sequence[Callable[..., int]]
-COMMANDS = (plan, route, learn, verify, view, export, edit, init, inspect)
+
+COMMANDS: list[Callable[..., int]] = [plan, route, learn, verify, view, export, edit, init, inspect]
 
 
 def _version() -> str:

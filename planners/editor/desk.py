@@ -190,5 +190,5 @@ class Desk:
         q = standing(task.mannequin, line[:1], np.array([heading]))
         return {
             "ground": line[0] - self._origin,
-            "poses": poses_of(task.mannequin, q, None, self._origin),
+            "poses": poses_of(task.mannequin, q, self._origin),
         }

@@ -112,7 +112,7 @@ def _failure(task: Task[Any], trace: Trace) -> Document:
     origin, line = np.round(start), np.vstack([start, trace.nearest, goal])
     east, north, _ = goal - line[-2]
     q = standing(task.mannequin, line[-2:-1], np.arctan2([north], [east]))
-    stood = {"ground": line[-2] - origin, "poses": poses_of(task.mannequin, q, None, origin)}
+    stood = {"ground": line[-2] - origin, "poses": poses_of(task.mannequin, q, origin)}
     return _document(task, line, origin, trace) | {"walk": stood | {"time": [0.0], "plots": []}}
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mannequin.body import Mannequin
+from mannequin.centring import centred
 from mannequin.figure import figure_of
 from mannequin.load import Load
 from mannequin.rotations import local_rotations, quaternions
@@ -15,7 +16,8 @@ UNIT = 32767  # a quaternion's 1, in 16 bits
 
 
 def body_of(person: Mannequin, load: Load | None) -> Document:
-    """What is drawn: the figure on its skeleton, and the load's mesh."""
+    """What is drawn: the figure on its skeleton, and the load's mesh about its middle."""
+    load = load and centred(load, np.eye(4)[None])[0]
     figure = figure_of(person)
     return {
         "vertices": figure.vertices,
@@ -30,14 +32,21 @@ def body_of(person: Mannequin, load: Load | None) -> Document:
     }
 
 
-def poses_of(person: Mannequin, q: Floats, T_world_load: Floats | None, origin: Floats) -> Document:
+def poses_of(
+    person: Mannequin,
+    q: Floats,
+    origin: Floats,
+    load: Load | None = None,
+    T_world_load: Floats | None = None,
+) -> Document:
     """How it moves, for F×P×53 poses."""
     poses: Document = {
         "people": q.shape[1],
         "roots": q[..., :3] - origin,
         "turns": _turns(local_rotations(person.body_poses(q))),
     }
-    if T_world_load is not None and len(T_world_load):
+    if load is not None and T_world_load is not None and len(T_world_load):
+        T_world_load = centred(load, T_world_load)[1]
         places, turns = T_world_load[:, :3, 3] - origin, _turns(T_world_load[:, :3, :3])
         poses["load"] = {"places": places, "turns": turns}
     return poses

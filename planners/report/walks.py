@@ -56,7 +56,7 @@ def planned_walk(result: Result, motion: Motion, origin: Floats) -> Document:
     return {
         "time": time - time[0],
         "ground": ground - origin,
-        "poses": poses_of(task.mannequin, q, T_world_load, origin),
+        "poses": poses_of(task.mannequin, q, origin, task.load, T_world_load),
         "plots": plots,
         "cylinders": cylinders,
         "footprints": {
@@ -93,7 +93,7 @@ def routed_walk(task: Task, way: Way, mesh: World | None, origin: Floats) -> Doc
         plots.insert(0, _plot(CLEARANCE, "m", {"body": gaps}))
     if reserve.min() < 1.0:
         plots.append(_plot("Stamina left", "%", {"": 100 * reserve}))
-    poses = poses_of(task.mannequin, q, None, origin)
+    poses = poses_of(task.mannequin, q, origin)
     return {"time": time, "ground": ground - origin, "poses": poses, "plots": plots}
 
 
@@ -113,7 +113,7 @@ def _before_repair(task: Task, trace: Trace, frames: Ints, origin: Floats) -> Do
     if not len(rows):
         return None
     loads = trace.T_world_load_before[rows] if len(trace.T_world_load_before) else None
-    poses = poses_of(task.mannequin, trace.q_before[rows, None], loads, origin)
+    poses = poses_of(task.mannequin, trace.q_before[rows, None], origin, task.load, loads)
     return {"frames": places, "poses": poses}
 
 

@@ -7,6 +7,7 @@ from typing import get_args
 
 import numpy as np
 
+from mannequin.centring import centred
 from mannequin.motion import Motion
 from mannequin.skeleton import FOOT, PELVIS
 from planners.tasks import Task
@@ -35,6 +36,9 @@ def verify(task: Task, motion: Motion, *, deadline: float | None = None) -> Verd
         from planners.verifier.collisions import collision_faults
 
         motion = _in_doubles(motion)
+        if task.load is not None and motion.T_world_load is not None:
+            load, T_world_load = centred(task.load, motion.T_world_load)
+            task, motion = replace(task, load=load), replace(motion, T_world_load=T_world_load)
         for check in _movement_checks(task, motion, tick):
             tick()
             faults += check
@@ -66,5 +70,5 @@ def _movement_checks(
         yield body_jumps(motion, person, poses[:, PELVIS], task.speed)
     yield carrying_faults(task, motion)
     if task.load is not None and motion.T_world_load is not None:
-        yield load_jumps(motion, motion.T_world_load, task.load.vertices, task.speed)
+        yield load_jumps(motion, motion.T_world_load, task.speed)
     yield end_faults(task, motion)

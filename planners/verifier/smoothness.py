@@ -50,12 +50,9 @@ def body_jumps(motion: Motion, person: int, T_world_root: Floats, speed: float) 
     )
 
 
-def load_jumps(
-    motion: Motion, T_world_load: Floats, vertices: Floats, speed: float
-) -> Iterator[Fault]:
-    """The same for the load, at its middle: a mesh can lie far from the origin of its frame."""
-    middle = (vertices.min(axis=0) + vertices.max(axis=0)) / 2
-    return _rigid_jumps(motion, LOAD, T_world_load, middle, _haste(speed))
+def load_jumps(motion: Motion, T_world_load: Floats, speed: float) -> Iterator[Fault]:
+    """The same for a load whose origin is its middle."""
+    return _rigid_jumps(motion, LOAD, T_world_load, np.zeros(3), _haste(speed))
 
 
 def _rigid_jumps(
