@@ -31,6 +31,7 @@ from worlds.errors import InputError
 from worlds.io.atomic import write_atomically
 from worlds.io.source import naming, read_bytes
 from worlds.objects import Flight
+from worlds.raster import Raster
 from worlds.revisions import inherit_room
 from worlds.terrain import Terrain
 from worlds.world import World
@@ -56,9 +57,12 @@ class Desk:
         """The task as its file has it now, and the scenery that edits do not change."""
         if self._shown:
             self._sources.clear()  # A reload takes in the meshes again too.
+        revision = self._revision()  # First, so that a change while reading counts as one.
         task, self._shown = self._read(), True
         base = objects_of(self._tables, self.path.parent, self._sources)[0]
-        ends = self._ends(task)
+        focus = ends = self._ends(task)
+        if isinstance(base, Raster):  # An end may be put anywhere on it.
+            focus = np.pad(base.to_world(base.corners), ((0, 0), (0, 1)))
         floor = self._tables["world"].get("floor")
         if floor is not None:
             room = [(*(end[:2] + side * FLOOR_ROOM), 0.0) for end in ends for side in (-1, 1)]
@@ -67,10 +71,10 @@ class Desk:
         assert base is not None  # A world has a file, a scene or a floor.
         return {
             "file": self.path.name,
-            "revision": self._revision(),
+            "revision": revision,
             "draft": draft_of(self._tables),
             "origin": self._origin.tolist(),
-            "scenery": scenery_of(base, ends, self._origin),
+            "scenery": scenery_of(base, focus, self._origin),
             "terrain": isinstance(base, Terrain),
             "defaults": {
                 "mannequin": dataclasses.asdict(Mannequin()),
@@ -136,11 +140,7 @@ class Desk:
 
     def saved(self, request: Document, _: Progress) -> Document:
         """Write a draft into the task file, unless that has changed since the page's `revision`."""
-        if request.get("revision") != self._revision():
-            raise InputError(
-                f"{self.path.name} has changed since this page read it, so nothing was saved; "
-                "reload the page to take the file's version"
-            )
+        self._check_unchanged(request)
         target = self.path.resolve()
         if not target.is_relative_to(self.path.parent.resolve()):
             raise InputError(f"{self.path.name} is a link out of its folder; edit a copy of it")
@@ -150,8 +150,16 @@ class Desk:
         content = (text.replace("\n", "\r\n") if b"\r" in self._content() else text).encode()
         if len(content) > MAX_TASK_BYTES:
             raise InputError("the task would be too large to read again; shorten its names")
+        self._check_unchanged(request)
         write_atomically({target: content})
-        return {"revision": self._revision()}
+        return {"revision": hashlib.sha256(content).hexdigest()}
+
+    def _check_unchanged(self, request: Document) -> None:
+        if request.get("revision") != self._revision():
+            raise InputError(
+                f"{self.path.name} has changed since this page read it, so nothing was saved; "
+                "reload the page to take the file's version"
+            )
 
     def _read(self) -> Task[Any]:
         text = task_text(self.path)

@@ -1,75 +1,143 @@
-"""A task file's text with new values, and with its comments and its layout as they were."""
+"""A task file's text with new values, and with its comments and its layout as they were.
+
+Each table is edited apart from the others. Given a whole file, tomlkit gathers scattered
+[[object]] tables, and takes the comment above a header for part of the table before.
+"""
 
 import contextlib
 import difflib
+import itertools
 import json
+import re
 import tomllib
-from collections.abc import Sequence
+from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT
 
 from planners.editor.drafts import Tables
+
+_TOKENS = re.compile(
+    r'''"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"|'''
+    r"""'{3}.*?'{3,5}|'[^']*'|(?P<comment>#[^\n]*)|[\[\]{}\n]|[^\s"'#\[\]{}]+""",
+    re.DOTALL,
+)
+
+
+@dataclass
+class _Block:
+    """One table, or with no `name` the keys before the first. `lead` is the comments above it."""
+
+    name: str | None
+    lead: str
+    body: str
 
 
 def rewritten(text: str, tables: Tables) -> str:
     """Text that reads as exactly `tables`."""
-    # tomlkit can misplace a key among dotted or scattered tables, so its work is read back.
-    with contextlib.suppress(TOMLKitError, tomllib.TOMLDecodeError, ValueError, TypeError):
-        document = tomlkit.parse(text if text.endswith("\n") else text + "\n")
-        _merge(document, tomllib.loads(text), tables)
-        if tomllib.loads(changed := _with_remarks(tomlkit.dumps(document), text)) == tables:
+    with contextlib.suppress(TOMLKitError, tomllib.TOMLDecodeError, LookupError, ValueError):
+        changed = _edited(text.removesuffix("\n") + "\n", tables)
+        if tomllib.loads(changed) == tables:
             return changed
-    remarks = (line[line.index("#") :] for line in text.split("\n") if "#" in line)
-    return "".join(f"{remark}\n" for remark in remarks) + tomlkit.dumps(tables)
+    # A layout that cannot be edited in place, such as a table in two places, is written afresh.
+    return _with_comments("", text) + tomlkit.dumps(tables)
 
 
-def _with_remarks(changed: str, text: str) -> str:
-    """A removed table takes the lines of comment after it along, though they may be the next's."""
-    old, new, lines = text.split("\n"), changed.split("\n"), []
-    for change, first, past, new_first, new_past in _changes(old, new):
-        gone = [] if change == "equal" else old[first:past]
-        lines += new[new_first:new_past]
-        lines += [line for line in gone if line.lstrip().startswith("#") and line not in new]
-    return "\n".join(lines)
+def _edited(text: str, tables: Tables) -> str:
+    (top, *blocks), old = _blocks(text), tomllib.loads(text)
+    dotted = tomllib.loads(top.body)
+    top.body = _merged(top.body, {name: tables[name] for name in dotted if name in tables})
+    for block in blocks:
+        if block.name not in (None, "object"):
+            wanted = {name: table for name, table in tables.items() if name == block.name}
+            block.body = _merged(block.body, wanted)
+    if "object" in old and "object" not in dotted:
+        _edit_objects(blocks, old["object"], tables.get("object", []))
+    added = (tomlkit.dumps({name: table}) for name, table in tables.items() if name not in old)
+    return "".join([*(b.lead + b.body for b in (top, *blocks)), *(f"\n{new}" for new in added)])
 
 
-def _changes(old: list[str], new: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
-    return difflib.SequenceMatcher(None, old, new).get_opcodes()
-
-
-def _merge(target: Any, old: Tables, new: Tables) -> None:
-    for key in old.keys() - new.keys():
-        del target[key]
-    for key, value in new.items():
-        if key in old and old[key] == value:
+def _blocks(text: str) -> list[_Block]:
+    """The last holds only the comments that end the file."""
+    blocks, pending = [_Block(None, "", "")], ""
+    for statement in _statements(text):
+        if statement.lstrip()[:1] in ("", "#"):
+            pending += statement
             continue
-        if isinstance(old.get(key), dict):
-            _merge(target[key], old[key], value)
-        elif key in old and isinstance(target[key], AoT):
-            _merge_list(target[key], old[key], value)
+        name, table = next(iter(tomllib.loads(statement).items()))
+        if statement.lstrip().startswith("[") and table in ({}, [{}]):
+            blocks.append(_Block(name, pending, statement))
         else:
-            target[key] = value
+            blocks[-1].body += pending + statement
+        pending = ""
+    return [*blocks, _Block(None, pending, "")]
 
 
-def _merge_list(target: AoT, old: list[Tables], new: list[Tables]) -> None:
-    """Each table is matched with the one that it was, so that its comments stay with it."""
-    # A page writes 1.0 as 1.
-    plain = json.loads(json.dumps([old, new], sort_keys=True), parse_int=float)
-    changes = _changes(*([repr(table) for table in tables] for tables in plain))
-    for _, first, past, new_first, new_past in reversed(changes):
+def _statements(text: str) -> list[str]:
+    """The lines, but with a value that spans several as one."""
+    ends, depth = [0], 0
+    for token in _TOKENS.finditer(text):
+        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
+        if token[0] == "\n" and not depth:
+            ends.append(token.end())
+    return [text[first:past] for first, past in itertools.pairwise(ends)]
+
+
+def _edit_objects(blocks: list[_Block], old: list[Tables], new: list[Tables]) -> None:
+    """Each object is matched with the one that it was, so that its comments stay with it."""
+    held = [block for block in blocks if block.name == "object"]
+    plain = json.loads(json.dumps([old, new], sort_keys=True), parse_int=float)  # 1 is 1.0
+    matcher = difflib.SequenceMatcher(None, *([repr(t) for t in tables] for tables in plain))
+    for _, first, past, new_first, new_past in reversed(matcher.get_opcodes()):
         wanted, places = new[new_first:new_past], list(range(first, past))
         while len(places) > len(wanted):
-            places.remove(min(places, key=lambda n: max(_alike(old[n], t) for t in [{}, *wanted])))
+            gone = min(places, key=lambda n: max(_alike(old[n], t) for t in [{}, *wanted]))
+            held[gone].body = _merged(held[gone].body, {})
+            places.remove(gone)
         for place, table in zip(places, wanted, strict=False):
-            _merge(target[place], old[place], table)
-        for table in reversed(wanted[len(places) :]):
-            target.insert(past, tomlkit.item(table))
-        for place in sorted(set(range(first, past)) - set(places), reverse=True):
-            del target[place]
+            held[place].body = _merged(held[place].body, {"object": [table]})
+        more = [tomlkit.dumps({"object": [table]}) for table in wanted[len(places) :]]
+        if more and past:
+            after = next(n for n, block in enumerate(blocks) if block is held[past - 1]) + 1
+            blocks[after:after] = [_Block(None, "\n", body) for body in more]
+        elif more:
+            held[0].lead = "".join(f"\n{body}" for body in more) + (held[0].lead or "\n")
 
 
 def _alike(old: Tables, new: Tables) -> int:
     return sum(new.get(key) == value for key, value in old.items())
+
+
+def _merged(body: str, wanted: Tables) -> str:
+    document = tomlkit.parse(body)
+    _merge(document, tomllib.loads(body), wanted)
+    return _with_comments(tomlkit.dumps(document), body)
+
+
+def _merge(target: Any, old: Any, new: Any) -> None:
+    """Make a table, or a list of the same length, equal to `new` by the least changes."""
+    if isinstance(old, list):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    for key in old.keys() - new.keys():
+        del target[key]
+    for key, value in new.items():
+        was = old.get(key)
+        if was == value:
+            continue
+        if type(was) is type(value) is dict or (
+            type(was) is type(value) is list and len(was) == len(value)
+        ):
+            _merge(target[key], was, value)
+        else:
+            target[key] = value
+
+
+def _with_comments(changed: str, text: str) -> str:
+    """The comments that went with a key or a table follow, on lines of their own."""
+    before, after = (
+        Counter(token[0] for token in _TOKENS.finditer(each) if token["comment"])
+        for each in (text, changed)
+    )
+    return changed + "".join(f"{comment}\n" for comment in (before - after).elements())

@@ -20,6 +20,7 @@ from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.floor_plan import FloorPlan
 from worlds.raster import Raster
+from worlds.terrain import Terrain
 from worlds.world import World
 
 if TYPE_CHECKING:
@@ -53,7 +54,10 @@ def of_plan(result: Result) -> Contents:
         figures = _figures(result.length_m, result.duration_s, result.energy_kcal)
         notes = [walk["note"]]
     else:
-        document, figures, notes = _failure(task, trace), [], []
+        routeless = "path" in result.timings and "trajectory" not in result.timings
+        if isinstance(task.world, Terrain) and routeless:
+            trace = _flooded(task, None)  # A walk on terrain has no search but its route's.
+        document, figures, notes = _failure(task, result.status, trace), [], []
     facts = [*_facts(task), ("Seed", str(result.seed)), ("Paths tried", str(result.attempts))]
     notes = list(filter(None, [*notes, document["scenery"]["note"]]))
     tables = {"Task": facts}
@@ -78,8 +82,8 @@ def of_route(route: Route, costs: CostMap | None) -> Contents:
         tables = {"Ways": list(zip(*as_cells(route.ways), strict=True))} | tables
         notes = [*way.warnings, "A route has no steps; `mannequin plan --along` walks it."]
     else:
-        blocked = route.status.startswith("invalid")
-        document, figures = _failure(task, Trace() if blocked else _flooded(task, costs)), []
+        trace = Trace() if route.status.startswith("invalid") else _flooded(task, costs)
+        document, figures = _failure(task, route.status, trace), []
     notes = list(filter(None, [*notes, document["scenery"]["note"]]))
     return Contents(
         "Route", route.status, route.reason, route.timings, document, figures, tables, notes
@@ -106,14 +110,16 @@ def _document(
     }
 
 
-def _failure(task: Task[Any], trace: Trace) -> Document:
-    """The person stands where the search came nearest, or else at the start."""
+def _failure(task: Task[Any], status: str, trace: Trace) -> Document:
+    """The person stands where the search came nearest, or else at the start. The cut is above them,
+    or above a goal that is blocked."""
     start, goal = (ground_point(task.world, place) for place in (task.start, task.goal))
     origin, line = np.round(start), np.vstack([start, trace.nearest, goal])
     east, north, _ = goal - line[-2]
     q = standing(task.mannequin, line[-2:-1], np.arctan2([north], [east]))
     stood = {"ground": line[-2] - origin, "poses": poses_of(task.mannequin, q, origin)}
-    return _document(task, line, origin, trace) | {"walk": stood | {"time": [0.0], "plots": []}}
+    level = line[-1 if status == "invalid_goal" else -2, 2] - origin[2]
+    return _document(task, line, origin, trace) | {"walk": stood, "level": level}
 
 
 def _flooded(task: Task[Any], costs: CostMap | None) -> Trace:

@@ -69,8 +69,8 @@ def plan_mesh(plan: FloorPlan, focus: Floats) -> tuple[World, str | None]:
     stride = 1
     while _wall_ends(near := _window(plan, focus, stride)) > MAX_WALL_ENDS:
         stride *= 2
-    coarser = f", with one cell in {stride} each way" * (stride > 1)
-    return near.world, f"The plan is drawn round the way only{coarser}."
+    coarser = f"with one cell in {stride} each way" if stride > 1 else "round the way only"
+    return near.world, f"The plan is drawn {coarser}."
 
 
 def ground_point(world: Where, place: Place) -> Floats:

@@ -15,8 +15,10 @@ async function ask(path, request) {
 
 class Editor {
   history = [];
+  undone = [];
   shapes = {}; // meshes by key, which the server need not send again
   solids = []; // of the objects
+  unplaced = false; // whether the draft may have other objects than those
   pins = {};
   selected = null;
 
@@ -31,6 +33,7 @@ class Editor {
     this.pointer = new Pointer(this);
     byId("cutting").checked = opened.scenery.indoors;
     byId("file").textContent = document.title = opened.file;
+    byId("thinned").textContent = opened.scenery.note ?? "";
     byId("undo").onclick = () => this.undo();
     byId("save").onclick = () => this.save();
     document.addEventListener("keydown", (event) => this.key(event));
@@ -47,6 +50,7 @@ class Editor {
 
   remember() {
     this.history.push(JSON.stringify(this.draft));
+    this.undone = [];
   }
 
   edit(change, undoable = true) {
@@ -55,14 +59,17 @@ class Editor {
     return this.changed();
   }
 
-  undo() {
-    if (!this.history.length) return;
-    this.draft = JSON.parse(this.history.pop());
+  undo(from = this.history, to = this.undone) {
+    if (!from.length) return;
+    to.push(JSON.stringify(this.draft));
+    this.draft = JSON.parse(from.pop());
+    this.unplaced = true;
     this.changed();
   }
 
   add(item) {
     this.selected = this.draft.object?.length ?? 0;
+    this.unplaced = true;
     this.edit((draft) => (draft.object ??= []).push(item));
   }
 
@@ -133,6 +140,7 @@ class Editor {
 
   place(objects) {
     const { stage, solids } = this;
+    this.unplaced = false;
     this.solids = objects.map(({ shape, position, heading }, n) => {
       const solid = solids[n]?.userData.shape === shape ? solids[n] : stage.addSolid(this.shapes[shape]);
       solid.userData.shape = shape;
@@ -166,7 +174,7 @@ class Editor {
     showSearch(this.stage, answer.search, !answer.walk);
     if (!answer.walk) return this.say(`No walk: ${answer.error ?? answer.reason}`, "bad");
     const [metres, seconds, kcal] = [answer.length_m, answer.duration_s, answer.energy_kcal];
-    this.say(`Verified: ${metres.toFixed(2)} m in ${seconds.toFixed(1)} s, for ${kcal.toFixed(2)} kcal.`, "good");
+    this.say(`Verified: ${metres.toFixed(2)} m in ${seconds.toFixed(1)} s, for ${kcal.toFixed(2)} kcal. ${answer.walk.note ?? ""}`, "good");
     this.player.load(answer.body, answer.walk);
     this.player.play(true);
   }
@@ -192,8 +200,10 @@ class Editor {
     if (key === "ctrl s") {
       event.target.blur(); // which hands over what is being typed
       this.save();
-    } else if (event.target.matches("input[type=text], input[type=number], select")) return;
+    } else if (event.target.dataset.typing) return;
+    else if (key === "ctrl y" || (key === "ctrl z" && event.shiftKey)) this.undo(this.undone, this.history);
     else if (key === "ctrl z") this.undo();
+    else if (event.target.matches("input[type=text], input[type=number], select")) return;
     else if (key === "escape") this.pointer.take("move");
     else if (item && (key === "delete" || key === "backspace")) this.remove();
     else if (item && key === "r") this.edit(() => (item.heading = ((item.heading ?? 0) + (event.shiftKey ? 360 - TURN : TURN)) % 360));
@@ -214,6 +224,7 @@ ask("/task").then(async (opened) => {
   const world = new THREE.Box3().setFromObject(editor.ground);
   stage.focus.union(stage.focus.clone().expandByVector(new THREE.Vector3(room, room, 0)).intersect(world));
   if (stage.focus.isEmpty()) stage.focus.copy(world);
+  stage.cutAbove(stage.ground.z);
   stage.look("whole");
   Object.assign(window, { editor, stage, player: editor.player });
   document.body.dataset.ready = "";

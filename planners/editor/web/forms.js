@@ -1,5 +1,6 @@
 // The side panel's fields. Each shows one value of the draft, and hands a change to the editor.
 
+const ORIGIN = [0, 0, 0]; // of a file that is given no position
 const FIRST_LOAD = { box: [0.3, 0.5, 0.3], mass: 8 };
 
 class Forms {
@@ -31,7 +32,7 @@ class Forms {
     const { mannequin, stairs, route } = opened.defaults;
     const number = (step, value, ...path) => ({ type: "number", step, value, path });
     const flag = (value, ...path) => ({ type: "checkbox", value, path });
-    const numbers = (values, ...path) => values.map((_, n) => number(0.05, undefined, ...path, n));
+    const numbers = (values, ...path) => values.map((value, n) => number(0.05, value, ...path, n));
     const place = (name, title) => [
       name,
       title,
@@ -60,7 +61,7 @@ class Forms {
         "object",
         `Object: ${answer?.objects[selected]?.name ?? ""}`,
         ["Name", { type: "text", path: [...of, "name"], empty: "" }],
-        ["Position", ...numbers(item.position ?? [], ...of, "position")],
+        ["Position", ...numbers(item.position ?? ORIGIN, ...of, "position")],
         ["Heading, °", number(15, 0, ...of, "heading")],
         ...(sizes ?? []),
         ["", { action: "remove", label: "Remove" }],
@@ -104,7 +105,7 @@ class Forms {
 }
 
 function set(draft, path, value) {
-  const table = path.slice(0, -1).reduce((outer, key) => (outer[key] ??= {}), draft);
+  const table = path.slice(0, -1).reduce((outer, key) => (outer[key] ??= key === "position" ? [...ORIGIN] : {}), draft);
   if (value === undefined) delete table[path.at(-1)];
   else table[path.at(-1)] = value;
   // Given grasps are points on the old box.

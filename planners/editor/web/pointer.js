@@ -3,6 +3,7 @@
 const CLICK = 4; // pixels that the pointer may move, and still click
 const GENTLE = Math.cos((35 * Math.PI) / 180); // of a face's normal, for ground to stand on
 const STEP = 0.25; // m that a dragged object rides up
+const SAME_STOREY = 1.2; // m between two heights
 const NEW_OBJECTS = { stairs: { stairs: 3, width: 1.2 }, box: { box: [0.8, 0.8, 1.0] } };
 
 class Pointer {
@@ -57,10 +58,16 @@ class Pointer {
     } else this.putEnd(tool, ground, true);
   }
 
-  // The nearest face under the pointer that is level enough. Walls are clicked through.
-  groundAt({ clientX, clientY }) {
-    const hits = this.stage.hits({ clientX, clientY });
-    return hits.find((hit) => this.editor.opened.terrain || Math.abs(hit.face.normal.z) > GENTLE)?.point;
+  // The nearest face under the pointer that is level enough. Walls are clicked through. What is
+  // dragged from a `height` stays on its storey, even if that is out of sight.
+  groundAt(event, height) {
+    const { terrain } = this.editor.opened;
+    const level = this.stage.hits(event, Infinity).filter((hit) => terrain || Math.abs(hit.face.normal.z) > GENTLE);
+    const points = level.map((hit) => hit.point);
+    const seen = points.find((point) => point.z < this.stage.cutHeight);
+    const away = (point) => Math.abs(point?.z - height);
+    const byHeight = points.sort((a, b) => away(a) - away(b));
+    return (!terrain && [seen, byHeight[0]].find((point) => away(point) < SAME_STOREY)) || seen;
   }
 
   rounded(point) {
@@ -84,16 +91,16 @@ class Pointer {
       const [width, height] = flag.userData.pixels;
       if (Math.abs(across) > width / 2 || up < -CLICK * 2 || up > height) continue;
       return ({ clientX, clientY }, first) => {
-        const ground = this.groundAt({ clientX: clientX + across, clientY: clientY + up });
+        const ground = this.groundAt({ clientX: clientX + across, clientY: clientY + up }, flag.position.z);
         if (first) this.editor.remember();
         if (ground) this.putEnd(name, ground, false);
       };
     }
   }
 
-  // The height of the scenery's top under a point, or up to a step above it.
-  groundUnder(point) {
-    const down = new THREE.Raycaster(point.clone().setZ(point.z + STEP), new THREE.Vector3(0, 0, -1));
+  // The height of the scenery's top under a point, or up to `rise` above it.
+  groundUnder(point, rise) {
+    const down = new THREE.Raycaster(point.clone().setZ(point.z + rise), new THREE.Vector3(0, 0, -1));
     return down.intersectObject(this.editor.ground, false)[0]?.point.z;
   }
 
@@ -102,16 +109,19 @@ class Pointer {
     const { editor, stage } = this;
     const hit = stage.hits(event).find((hit) => editor.solids.includes(hit.object) || Math.abs(hit.face.normal.z) > GENTLE);
     const index = editor.solids.indexOf(hit?.object);
-    if (!editor.draft.object?.[index]) return null;
+    if (index < 0 || editor.unplaced) return null;
     editor.select(index);
     const grip = hit.object.position.clone().sub(hit.point);
     const level = new THREE.Plane(new THREE.Vector3(0, 0, 1), -hit.point.z);
-    const resting = Math.abs(this.groundUnder(hit.object.position) - hit.object.position.z) < 0.002;
+    const resting = Math.abs(this.groundUnder(hit.object.position, STEP) - hit.object.position.z) < 0.002;
     return (moved, first) => {
       const at = stage.rayOf(moved).ray.intersectPlane(level, new THREE.Vector3())?.add(grip);
       if (first) editor.remember();
       if (!at) return;
-      if (resting) at.z = this.groundUnder(at) ?? at.z;
+      const last = editor.solids[index].position;
+      // A slope may have risen by much between two events.
+      const rise = Math.min(STEP + 0.6 * Math.hypot(at.x - last.x, at.y - last.y), SAME_STOREY);
+      if (resting) at.z = this.groundUnder(at.setZ(last.z), rise) ?? last.z;
       editor.solids[index].position.copy(at);
       stage.solidsChanged();
       editor.edit((draft) => (draft.object[index].position = this.rounded(at)), false);

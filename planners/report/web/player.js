@@ -7,7 +7,7 @@ const COLORS = {
   walker: "#27507f",
   start: "#17753a",
   goal: "#1d2530",
-  path: "#d7191c",
+  path: "#0b6b5c",
   roadmap: "#7a4fd0",
   cylinder: "#00a0b0",
   footsteps: "#1f77b4",
@@ -26,12 +26,18 @@ class Player {
     byId("play").onclick = () => this.play(!this.playing);
     byId("timeline").oninput = (event) => this.scrub(event.target.valueAsNumber);
     document.addEventListener("keydown", (event) => this.key(event));
+    // What the mouse has clicked lets go of the keys.
+    document.addEventListener("click", ({ detail, target }) => {
+      const control = target.closest("label")?.control ?? target;
+      if (detail && control.matches("button, [type=checkbox]")) setTimeout(() => control.blur());
+    });
   }
 
   // `walk` may be a single frame, of someone who stands; or null, for nobody.
   load(body, walk) {
     const { stage } = this;
     const { time = [0], plots = [], repairs = [], before, cylinders, footprints, poses, ground } = walk ?? {};
+    const wasPlayable = this.duration > 0;
     Object.assign(this, { walk, time, duration: time.at(-1) });
     this.people = stage.layer("people", walk && new People(body, poses));
     this.pin = stage.layer("pin", walk && this.duration && pin("walker", COLORS.walker, pointAt(ground, 0), SPECK));
@@ -48,6 +54,7 @@ class Player {
     byId("speed").value = footprints ? 1 : SPEEDS.find((s) => s >= 1 && s * LONGEST_PLAY >= this.duration) ?? SPEEDS.at(-1);
     byId("transport").hidden = !this.duration;
     this.scrub(0);
+    if (this.duration || wasPlayable) stage.cutAbove(stage.ground.z);
   }
 
   span({ kind, span: [first, last] }) {
@@ -101,7 +108,7 @@ class Player {
     for (const plot of this.plots) plot.show(moment, frame);
     byId("timeline").value = moment;
     byId("clock").textContent = `${moment.toFixed(2)} / ${this.duration.toFixed(2)} s`;
-    this.stage.stand(ground);
+    this.stage.stand(ground, this.duration > 0);
   }
 
   key(event) {

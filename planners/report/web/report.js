@@ -17,7 +17,7 @@ function clearestOffset(stage, { ground }) {
   return offsets[hiding.indexOf(Math.min(...hiding))];
 }
 
-function showReport({ origin, scenery, body, ends, search, walk, ways = [] }) {
+function showReport({ origin, scenery, body, ends, search, walk, ways = [], level }) {
   const stage = Object.assign(new Stage(), { origin });
   const player = new Player(stage);
   stage.addSolid(scenery);
@@ -25,6 +25,7 @@ function showReport({ origin, scenery, body, ends, search, walk, ways = [] }) {
   stage.layer("start", pin("start", COLORS.start, pointAt(ends, 0)));
   stage.layer("goal", pin("goal", COLORS.goal, pointAt(ends, 1)));
   player.load(body, walk);
+  if (level !== undefined) stage.cutAbove(level);
   showSearch(stage, search, !walk.footprints);
   showWays(stage, ways);
   for (const points of [ends, walk.ground, search.reached, ...ways.map((way) => way.points)]) {

@@ -5,9 +5,11 @@ const FOLLOW_DISTANCE = 5.5; // m
 const TO_SUN = new THREE.Vector3(0.33, -0.54, 0.9).normalize();
 const CUT_STEP = 0.05; // m, so that the outline is not found again in every frame on stairs
 
+const OVER_HEAD = 2; // m from the ground to a cut that shows the storey
+
 class Stage {
-  // The cut and the following camera keep to `ground`, the place where the person stands.
-  ground = new THREE.Vector3();
+  ground = new THREE.Vector3(); // where the person stands
+  cutAt = OVER_HEAD;
   focus = new THREE.Box3(); // what the whole and the top view take in
   solids = new THREE.Group();
   layers = new Map();
@@ -35,6 +37,7 @@ class Stage {
     byId("cutting").oninput = () => this.redraw();
     byId("cut").oninput = () => {
       byId("cutting").checked = true;
+      this.cutAt = byId("cut").valueAsNumber;
       this.redraw();
     };
   }
@@ -59,6 +62,8 @@ class Stage {
   }
 
   solidsChanged() {
+    const { min, max } = new THREE.Box3().setFromObject(this.solids);
+    if (min.z <= max.z) Object.assign(byId("cut"), { min: min.z, max: max.z + OVER_HEAD });
     this.outlined = undefined;
     this.redraw();
   }
@@ -84,12 +89,18 @@ class Stage {
   }
 
   get cutHeight() {
-    const wanted = this.ground.z + byId("cut").valueAsNumber;
     // Just off the round heights at which faces are likely to lie.
-    return byId("cutting").checked ? CUT_STEP * Math.round(wanted / CUT_STEP) - 0.003 : 1e9;
+    return byId("cutting").checked ? CUT_STEP * Math.round(this.cutAt / CUT_STEP) - 0.003 : 1e9;
   }
 
-  stand(ground) {
+  cutAbove(level) {
+    this.cutAt = level + OVER_HEAD;
+    this.redraw();
+  }
+
+  // The following camera goes along, and so does the cut with someone who is `walking`.
+  stand(ground, walking) {
+    if (walking) this.cutAt += ground.z - this.ground.z;
     if (this.view === "follow") {
       const step = ground.clone().sub(this.ground);
       this.camera.position.add(step);
@@ -135,10 +146,10 @@ class Stage {
     return caster;
   }
 
-  // What lies under the pointer and below the cut, the nearest first.
-  hits(event) {
+  // What lies under the pointer and below a height, the nearest first.
+  hits(event, below = this.cutHeight) {
     const hits = this.rayOf(event).intersectObjects(this.solids.children, false);
-    return hits.filter((hit) => hit.point.z < this.cutHeight);
+    return hits.filter((hit) => hit.point.z < below);
   }
 
   onScreen(point) {
@@ -206,6 +217,7 @@ class Stage {
   cut() {
     const height = (CUT[0].constant = this.cutHeight);
     const cutting = byId("cutting").checked;
+    byId("cut").value = this.cutAt;
     byId("cut-height").textContent = cutting ? `z = ${(height + this.origin[2]).toFixed(2)} m` : "";
     if (height === this.outlined) return;
     this.outlined = height;

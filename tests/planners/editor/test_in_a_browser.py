@@ -116,3 +116,41 @@ def test_a_bad_value_and_a_blocked_goal_are_told_in_text(page, task):
     assert "the goal at (6, 0) is blocked" in page.inner_text("#status")
     assert "</script><img" in page.inner_text("#status") and not page.locator("img").count()
     assert saved(page, task)["object"][1]["name"] == HOSTILE
+
+
+TWO_LEVELS = """world.file = "levels.obj"
+start.position = [0, 0, 3]
+goal.position = [6, 0, 0]
+[[object]]
+box = [1, 1, 0.5]
+position = [0, 3, 0]
+"""
+# A floor, a slab 3 m over it, and a ramp of 1 in 8 along the floor's north side.
+QUADS = [
+    [(-2, -2, 0), (10, -2, 0), (10, 5, 0), (-2, 5, 0)],
+    [(-2, -2, 3), (10, -2, 3), (10, 5, 3), (-2, 5, 3)],
+    [(1, 2, 0), (9, 2, 1), (9, 4, 1), (1, 4, 0)],
+]
+
+
+def test_a_lower_storey_can_be_edited_and_what_is_dragged_keeps_to_its_ground(browser, task):
+    lines = [f"v {x} {y} {z}" for quad in QUADS for x, y, z in quad]
+    lines += [f"f {n + 1} {n + 2} {n + 3} {n + 4}" for n in (0, 4, 8)]
+    (task.parent / "levels.obj").write_text("\n".join(lines) + "\n")
+    task.write_text(TWO_LEVELS)
+    with serving(task) as server, visiting(browser, server.url) as page:
+        page.click("#views [value=top]")
+        drag(page, (6, 0, 0), (7, 0, 0))
+        page.locator("#cut").fill("-1")
+        drag(page, (0, 3, 0.5), (7, 3, 0.5))
+        put(page, "start", 1, 0, 0)
+        assert page.inner_text("#cut-height") == "z = 2.00 m"
+        enter(page, "mannequin.mass", "80")
+        for keys in ("Control+z", "Control+z", "Control+Shift+z"):
+            page.keyboard.press(keys)
+        settle(page)
+        tables = saved(page, task)
+    assert tables["goal"]["position"] == pytest.approx([7, 0, 0], abs=0.05)
+    assert tables["start"]["position"] == pytest.approx([1, 0, 0], abs=0.05)
+    assert tables["object"][0]["position"] == pytest.approx([7, 3, 0.75], abs=0.05)
+    assert "mannequin" not in tables

@@ -13,6 +13,7 @@ import pytest
 
 from planners import read_task, route
 from planners.cli import main
+from planners.report.scenery import scenery_of
 from tests.browser import unpacked
 from tests.planners.editor.desks import YARD, serving
 
@@ -150,6 +151,15 @@ def test_a_file_that_was_changed_elsewhere_is_not_overwritten(server):
     server.desk.path.write_text(YARD + "heading = 90\n")
     assert "has changed since" in ask(server, "/save", **request)["error"]
     assert ask(server, "/task")["draft"]["goal"] == {"position": [6, 0], "heading": 90}
+
+
+def test_nor_is_one_that_changed_while_the_page_was_loading(server, monkeypatch):
+    def slowly(*arguments):
+        server.desk.path.write_text(YARD + "heading = 90\n")
+        return scenery_of(*arguments)
+
+    monkeypatch.setattr("planners.editor.desk.scenery_of", slowly)
+    assert "has changed since" in ask(server, "/save", **saving(server))["error"]
 
 
 def test_a_link_out_of_the_folder_is_not_written_through(server, tmp_path):

@@ -107,11 +107,11 @@ def test_a_failure_shows_that_the_search_reached_the_wall_and_no_farther(find, t
     assert -2.0 < nearest[0] < 0.1
 
 
-def test_a_failed_route_on_a_raster_shows_its_side_of_the_barrier(tmp_path):
+def test_a_failure_on_a_raster_shows_its_side_of_the_barrier(tmp_path):
     heights = np.zeros((40, 60))
     heights[:, 30] = np.nan
-    for kind in (Terrain, FloorPlan):
-        found = route(Task(kind(heights, north_up(40, 0.5)), Place((3, 5)), Place((25, 5))))
+    for find, kind in ((route, Terrain), (route, FloorPlan), (plan, Terrain)):
+        found = find(Task(kind(heights, north_up(40, 0.5)), Place((3, 5)), Place((25, 5))))
         document = shown(found, tmp_path)
         assert 14 < points(document, document["search"]["reached"])[:, 0].max() < 15
 

@@ -83,6 +83,14 @@ def test_it_plays_pauses_and_steps(page):
     assert page.inner_text("#clock").startswith("1.03 /")
 
 
+def test_the_keys_work_after_a_click_on_a_control(page):
+    seek(page, 1)
+    page.click("#views [value=whole]")
+    page.wait_for_function("document.activeElement === document.body")
+    page.keyboard.press("ArrowLeft")
+    assert page.inner_text("#clock").startswith("0.97 /")
+
+
 def test_the_cut_takes_the_ceiling_off_the_top_view_and_a_name_stays_text(page):
     page.click("#views [value=top]")
     crate = on_screen(page, -2.5, 1.5, 0.5)
