@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mannequin.io.placement import origin_of
+from mannequin.io.signatures import is_ours
 from planners.clock import Progress
 from planners.results import Result
 from planners.verifier.form import form_faults
@@ -28,12 +29,14 @@ def export(
     *,
     scene: bool = False,
     bvh_units: str = "m",
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Exported:
     """Write a solved result as a .bvh, .glb, .urdf, .csv or .gif file.
 
     `scene` adds the world to a GLB. A BVH file holds one person, so the others go into files
     beside it. In both, a motion that is far from the world's origin is moved to a nearer one.
+    An earlier export is replaced, and any other file only with `force`.
     """
     path, task, motion = Path(path), result.task, result.motion
     kind, person = format_of(path), task.mannequin
@@ -45,7 +48,7 @@ def export(
         raise InputError(f"cannot write {path} from this motion: {faults[0]}; plan again")
     paths = paths_of(path, people=motion.q.shape[1])
     for each in paths:
-        check_writable(each)
+        check_target(each, force, "force=True")
     if kind == "gif":
         from mannequin.view import write_gif
 
@@ -66,6 +69,17 @@ def export(
             contents = [csv.csv_bytes(person, motion) if kind == "csv" else urdf.urdf_bytes(person)]
     write_atomically(dict(zip(paths, contents, strict=True)))
     return Exported(paths, tuple(origin.tolist())) if kind in ("bvh", "glb") else Exported(paths)
+
+
+def check_target(path: Path, force: bool, option: str) -> None:
+    """Refuse a path that cannot be written or, unless `force`, that holds something other than an
+    export. Worlds and captures come in the same formats. `option` is how the user gives `force`."""
+    check_writable(path)
+    if not force and path.exists() and path.stat().st_size and not is_ours(path, format_of(path)):
+        raise InputError(
+            f"{path} exists, and is not an earlier export; "
+            f"choose another name, or give {option} to replace it"
+        )
 
 
 def format_of(path: Path) -> str:

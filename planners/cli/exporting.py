@@ -22,6 +22,7 @@ def export(
     format: Annotated[tuple[str, ...], _REPEATABLE] = (),
     scene: Switch = False,
     bvh_units: Literal["m", "cm"] = "m",
+    force: Switch = False,
 ) -> int:
     """Write a planned motion as BVH, GLB, CSV or GIF, or its mannequin as URDF.
 
@@ -37,17 +38,20 @@ def export(
         Put the world into the GLB too.
     bvh_units
         The unit of length in a BVH file.
+    force
+        Replace a file that is not an earlier export.
     """
     from planners import exports
 
     targets = _targets(folder, out, _formats(format))
     kinds = {exports.format_of(target) for target in targets}
-    _check(folder, targets)
+    _check(folder, targets, force)
     result = solved_result(folder)
     if result is None or result.motion is None:
         return FAILURE
     people = result.motion.q.shape[1]
-    _check(folder, [path for target in targets for path in exports.paths_of(target, people)])
+    paths = [path for target in targets for path in exports.paths_of(target, people)]
+    _check(folder, paths, force)
     if scene and "glb" not in kinds:
         complain("note: --scene changes only a .glb file")
     if bvh_units != "m" and "bvh" not in kinds:
@@ -55,7 +59,7 @@ def export(
     for target in targets:
         with showing_progress(f"writing {target}") as progress:
             written = exports.export(
-                result, target, scene=scene, bvh_units=bvh_units, progress=progress
+                result, target, scene=scene, bvh_units=bvh_units, force=force, progress=progress
             )
         at = ", ".join(f"{value:.0f}" for value in written.origin)
         moved = f", with its origin at ({at}) m in the world" if any(written.origin) else ""
@@ -99,9 +103,9 @@ def _targets(folder: Path, out: Sequence[Path], kinds: list[str]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def _check(folder: Path, paths: Sequence[Path]) -> None:
+def _check(folder: Path, paths: Sequence[Path], force: bool) -> None:
+    from planners.exports import check_target
     from planners.result_files import MOTION_FILE, REPORT_FILE, RESULT_FILE, TASK_FILE, TRACE_FILE
-    from worlds.io.atomic import check_writable
 
     # By real paths, since a link can give any file another name.
     own = (RESULT_FILE, MOTION_FILE, TASK_FILE, TRACE_FILE, REPORT_FILE)
@@ -110,4 +114,4 @@ def _check(folder: Path, paths: Sequence[Path]) -> None:
         if (real := os.path.realpath(path)) in taken:
             raise InputError(f"cannot write {path}: it is {taken[real]}; choose another name")
         taken[real] = "another of this command's outputs"
-        check_writable(path)
+        check_target(path, force, "--force")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planners.cli.arguments import solved_result
+from planners.cli.arguments import Switch, solved_result
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 
@@ -14,7 +14,13 @@ GIF_FILE = "motion.gif"
 
 
 def view(
-    folder: Path, /, *, show: str = "", gif: Path | None = None, frames: Path | None = None
+    folder: Path,
+    /,
+    *,
+    show: str = "",
+    gif: Path | None = None,
+    frames: Path | None = None,
+    force: Switch = False,
 ) -> int:
     """Play a planned motion in a window, or draw it to files.
 
@@ -28,12 +34,17 @@ def view(
         Write this animated GIF. With no display, the default is motion.gif in the folder.
     frames
         Write PNG frames into this folder.
+    force
+        Replace a GIF that this program did not draw.
     """
+    if gif is not None and gif.suffix.lower() != ".gif":
+        raise InputError(f"--gif is {gif}; give a name that ends in .gif")
     result = _playable(folder)
     if result is None or result.motion is None:
         return FAILURE
 
     from mannequin import view as viewer
+    from planners.exports import check_target
     from planners.overlays import overlays_of
     from worlds.io.atomic import check_writable
 
@@ -57,8 +68,10 @@ def view(
             f"there is no display; open {_report(result, folder)} in a browser to play the motion. "
             f"It is also drawn to {gif}"
         )
-    for path in filter(None, (gif, frames and frames / "frame.png")):
-        check_writable(path)
+    if gif is not None:
+        check_target(gif, force, "--force")
+    if frames is not None:
+        check_writable(frames / "frame.png")
     for target, write in ((gif, viewer.write_gif), (frames, viewer.write_frames)):
         if target is not None:
             with showing_progress(f"drawing {target}") as progress:

@@ -92,3 +92,14 @@ def test_a_moved_origin_is_printed_and_the_options_reach_their_formats(export, c
 def test_an_option_that_changes_no_output_gets_a_note(export, capsys):
     assert export("r --out a.urdf --scene --bvh-units cm") == (0, "a.urdf")
     assert capsys.readouterr().err.count("changes only") == 2
+
+
+@pytest.mark.parametrize("own", ["room.urdf", "walk-2.bvh"])
+def test_a_users_file_stops_every_output_unless_it_is_forced(export, capsys, own):
+    Path(own).write_text("mine")
+    arguments = "r --out a.csv --out walk.bvh --out room.urdf"
+    assert export(arguments, pair()) == (2, "")
+    assert f"{own} exists" in (error := capsys.readouterr().err) and "--force" in error
+    assert main(["export", *arguments.split(), "--force"]) == 0
+    assert Path(own).read_text() != "mine"
+    assert main(["export", *arguments.split()]) == 0

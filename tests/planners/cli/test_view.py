@@ -122,3 +122,22 @@ def test_a_route_has_its_report_offered_if_it_is_there(task, tmp_path, capsys):
     (tmp_path / "report.html").unlink()
     assert mannequin("view", tmp_path) == 2
     assert "report.html" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["motion.npz", "x.mp4", "x"])
+def test_a_gif_needs_a_gifs_name(folder, capsys, name):
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    assert mannequin("view", folder, "--gif", folder / name, "--force") == 2
+    assert "ends in .gif" in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_height_image_is_replaced_only_by_force_and_an_earlier_gif_freely(folder, capsys):
+    path = folder / "hills.GIF"
+    Image.linear_gradient("L").save(path)
+    before = path.read_bytes()
+    assert mannequin("view", folder, "--gif", path) == 2
+    assert "--force" in capsys.readouterr().err and path.read_bytes() == before
+    assert mannequin("view", folder, "--gif", path, "--force") == 0
+    assert mannequin("view", folder, "--gif", path) == 0
+    assert path.read_bytes() != before
