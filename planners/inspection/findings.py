@@ -9,7 +9,14 @@ from typing import Any
 import numpy as np
 
 from planners.clock import Clock
-from planners.inspection.guesses import UNIT_HANDICAPS, UP_HANDICAPS, Guess, guess
+from planners.inspection.guesses import (
+    SMALLEST_PART,
+    THOUSANDFOLD,
+    UNIT_HANDICAPS,
+    UP_HANDICAPS,
+    Guess,
+    guesses,
+)
 from planners.inspection.proportions import faces_of, proportions_of
 from planners.inspection.storeys import Layout, lacks_floor, layout_of
 from planners.inspection.wording import number, size_of
@@ -72,6 +79,12 @@ class Findings:
         return self.layout is None and self.chart is None
 
     @property
+    def is_too_small(self) -> bool:
+        """To be carried, let alone walked in."""
+        mesh = self.mesh if self.is_load else None
+        return mesh is not None and bool(np.ptp(mesh.bounds, axis=0).max() < SMALLEST_PART)
+
+    @property
     def sources(self) -> list[Path]:
         """The files that a task's [world] names, and a ROS map's picture."""
         names = (self.given[key] for key in ("file", "cover") if key in self.given)
@@ -112,16 +125,16 @@ def _of_mesh(path: Path, given: dict[str, Any], clock: Clock) -> Findings:
         raise InputError(f"--floor is {given['floor']:g}; give the ground's height, in metres")
     reading = read_mesh(path, given.get("units"), given.get("up"))
     with naming(path):
-        likely, warnings = _doubts(reading)
-    better = {"units": likely.units, "up": likely.up}
+        taken, warnings = _doubts(reading, "units" in given)
+    better = {"units": taken.units, "up": taken.up}
     guessed = {key: value for key, value in better.items() if value and key not in given}
     keys = given | guessed
     mesh = read_mesh(path, keys.get("units"), keys.get("up")).world if guessed else reading.world
     task = Task(mesh.with_floor(given["floor"]) if "floor" in given else mesh, _NOWHERE, _NOWHERE)
     found = Findings(path, task, given, guessed, warnings, reading, mesh)
-    if likely.is_load and "floor" not in given:
+    if taken.is_load and "floor" not in given:
         return found
-    doubted = any(better[key] for key in better if key in given)
+    doubted = len(warnings) > len(guessed)  # Each is about a key, which was guessed or else kept.
     return _surveyed(replace(found, doubted=doubted), mesh, clock)
 
 
@@ -140,7 +153,7 @@ def _of_task(path: Path, clock: Clock) -> Findings:
         options = {key: value for key, value in keys.items() if key not in ("file", "floor")}
         reading = read_mesh(beside(path.parent, keys["file"]), **options)
         with naming(path):
-            found = replace(found, reading=reading, warnings=_doubts(reading)[1])
+            found = replace(found, reading=reading, warnings=_doubts(reading, given=True)[1])
     return _surveyed(replace(found, mesh=mesh, doubted=bool(found.warnings)), mesh, clock)
 
 
@@ -155,28 +168,40 @@ def _charted(found: Findings) -> Findings:
     return replace(found, chart=PlanChart(world, cylinder.radius, cylinder.step))
 
 
-def _doubts(reading: Reading) -> tuple[Guess, tuple[str, ...]]:
-    """The likeliest way to read a mesh, and a warning for each way in which that differs."""
+def _doubts(reading: Reading, given: bool) -> tuple[Guess, tuple[str, ...]]:
+    """The way to take a mesh, whose unit may be `given`, and a warning if its scale looks wrong,
+    and one if its up axis does."""
     order, signs = AXES[reading.up]
     towards = {"xyz"[axis]: np.eye(3)[n] * signs[n] for n, axis in enumerate(order)}
     ups = {up: towards[up] for up in UP_HANDICAPS if up != reading.up}
     scales = {units: metres_in(units) / reading.metres for units in UNIT_HANDICAPS}
-    likely = guess(faces_of(reading.world), {u: s for u, s in scales.items() if s != 1.0}, ups)
+    if reading.stated:
+        known = list(scales.values())
+        scales |= {way: s for way, s in THOUSANDFOLD.items() if not np.isclose(known, s).any()}
+    others = {units: scale for units, scale in scales.items() if scale != 1.0}
+    likely, taken = guesses(faces_of(reading.world), others, ups, reading.stated, given)
     size, warnings = np.ptp(reading.world.bounds, axis=0), []
-    if likely.units:
+    if likely.units in THOUSANDFOLD:
+        warnings.append(
+            f"the scale looks wrong: the model is {size_of(size)}. If it should be 1,000 times "
+            f"{likely.units}, {size_of(size * scales[likely.units])}, export it again at that size"
+        )
+    elif likely.units:
         rivals = "".join(
-            f'; or else "{units}", {size_of(size * scales[units])}' for units in likely.rivals
+            f'; or else "{units}", {size_of(size * scales[units])}'
+            for units in likely.rivals
+            if units not in THOUSANDFOLD
         )
         warnings.append(
             f'the scale looks wrong: the model is {size_of(size)}. units = "{likely.units}" would '
             f"fit, and make it {size_of(size * scales[likely.units])}{rivals}"
         )
-    if likely.up:
+    if taken.up:
         warnings.append(
             f"the up axis looks wrong: with {reading.up} up, the model lies on its side. "
-            f'up = "{likely.up}" would fit'
+            f'up = "{taken.up}" would fit'
         )
-    return likely, tuple(warnings)
+    return taken, tuple(warnings)
 
 
 def _surveyed(found: Findings, mesh: World, clock: Clock) -> Findings:

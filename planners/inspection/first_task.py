@@ -79,8 +79,12 @@ class FirstTask:
 
 
 def first_task(found: Findings, folder: Path, clock: Clock) -> FirstTask:
-    """For a task file in `folder`. Raises InputError if there is nowhere to walk."""
+    """For a task file in `folder`. Raises InputError if there is nowhere to walk and nothing
+    to carry."""
     source = _source(found, _relative(found.path, folder))
+    if found.is_too_small:
+        causes = "; ".join(found.warnings) or "check its units"
+        raise InputError(f"{found.path}: is too small to walk in or to carry; {causes}")
     if found.is_load:
         return _carrying(found, source, clock)
     trials = _routed(found, source, clock) if found.chart else _planned(found, source, clock)

@@ -1,7 +1,8 @@
 """Which unit and which up axis make a mesh most like a place to walk in, or like a load.
 
 Each reading is scored by how usual its lengths would be, as a sum of logarithms. The reading that
-was made has a head start, so that it stands unless the evidence is clear.
+was made has a head start, so that it stands unless the evidence is clear. A unit that the file
+states is only doubted, never replaced, while it gives a size that a part or a place could have.
 """
 
 import math
@@ -15,6 +16,8 @@ from worlds.arrays import Floats
 
 # What another unit, or another up axis, must gain. The commoner mistakes need less.
 UNIT_HANDICAPS = {"m": 2.0, "mm": 2.0, "cm": 2.6, "in": 2.6, "ft": 2.2}
+THOUSANDFOLD = {"larger": 1e3, "smaller": 1e-3}  # an exporter's slips that no unit may undo
+SLIP_HANDICAP = 2.0
 UP_HANDICAPS = {"z": 1.2, "y": 1.2, "x": 2.4}
 CLOSE = 1.0  # within which a second unit is worth naming
 
@@ -30,7 +33,12 @@ SLENDER = 4.0  # heights for each width, past which a place seems to stand on it
 LUMP = 0.6  # of its length, that a thing with no rooms in it is wide and high
 LEAST_WIDTH = 1.2  # m of a place
 LOAD_GIRTH = 2.0  # m: a thing that is longer than this along two axes is no load
+SMALLEST_PART = 10 * SIZE_RANGE[0]  # m long, that can be carried
+LARGEST_PLACE = (100.0, 2000.0)  # m along its shortest and its longest side
+FLAT_LAND = 0.25  # of its length, that land of any size is high
 AS_LOAD, RESCALED_LOAD, DIVIDED_LOAD, LUMP_AS_PLACE = 1.2, 0.7, 2.0, 4.0  # handicaps too
+
+Way = tuple[str, str, bool]  # as a Guess begins
 
 
 @dataclass(frozen=True)
@@ -44,17 +52,23 @@ class Guess:
     rivals: tuple[str, ...] = ()
 
 
-def guess(faces: Faces, scales: dict[str, float], ups: dict[str, Floats]) -> Guess:
-    """The likeliest way to take a mesh: as it is, or with one of the other `scales`, by their
-    units, or with one of the other `ups`, the directions in it by their names."""
-    scores: dict[tuple[str, str, bool], float] = {}
+def guesses(
+    faces: Faces, scales: dict[str, float], ups: dict[str, Floats], stated: bool, given: bool
+) -> tuple[Guess, Guess]:
+    """The likeliest way to take a mesh, and the way to take it, which keeps a unit that is `given`
+    by the user, or `stated` by the file and plausible.
+
+    The ways are as it is, or with one of the other `scales`, by their units or as THOUSANDFOLD
+    names them, or with one of the other `ups`, the directions in it by their names.
+    """
+    scores: dict[Way, float] = {}
     turned = {"": faces} | {name: faces.turned(direction) for name, direction in ups.items()}
     stances = {name: _stance(each) for name, each in turned.items()}
     shapes = {name: proportions_of(each) for name, each in turned.items()}
     size = np.ptp(faces.bounds, axis=0)
     best = max(stances, key=lambda name: stances[name])
     for units, scale in ({"": 1.0} | scales).items():
-        handicap = UNIT_HANDICAPS.get(units, 0.0)
+        handicap = UNIT_HANDICAPS.get(units, SLIP_HANDICAP) if units else 0.0
         scores[units, "", True] = (
             _as_load(size * scale, shapes[best]) - handicap - RESCALED_LOAD * bool(units)
         )
@@ -65,7 +79,29 @@ def guess(faces: Faces, scales: dict[str, float], ups: dict[str, Floats]) -> Gue
                 + lying
                 - handicap
             )
+    plausible = stated and _plausible(size, shapes[best])
+    if plausible and size.max() >= SMALLEST_PART:
+        # Parts are drawn at every size, so theirs is no evidence against a stated unit.
+        if math.isfinite(scores["", "", True]):
+            scores["", "", True] = -AS_LOAD
+        elif np.sort(size)[1] <= LOAD_GIRTH:  # a long rail or pipe
+            scores["", "", False] = -AS_LOAD
+    likely = _likeliest(scores)
+    if given or plausible or likely.units in THOUSANDFOLD:
+        return likely, _likeliest({way: score for way, score in scores.items() if not way[0]})
+    return likely, likely
+
+
+def _plausible(size: Floats, shape: Proportions) -> bool:
+    if shape.land and size.min() <= FLAT_LAND * size.max():
+        return True
+    return bool(size.min() <= LARGEST_PLACE[0] and size.max() <= LARGEST_PLACE[1])
+
+
+def _likeliest(scores: dict[Way, float]) -> Guess:
     first, *rest = sorted(scores, key=lambda key: -scores[key])
+    if math.isinf(scores[first]):
+        return Guess("", "", is_load=False)
     close = (key[0] for key in rest if key[1:] == first[1:] and scores[first] - scores[key] < CLOSE)
     return Guess(*first, tuple(filter(None, close)) if first[0] else ())
 

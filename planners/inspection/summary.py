@@ -56,7 +56,9 @@ def summary(found: Findings) -> str:
         rows += _mesh(found, found.mesh)
     if found.layout is not None:
         rows += _walkable(found.layout) + storey_rows(found.layout) + _left_out(found.layout)
-    if found.is_load:
+    if found.is_too_small:
+        rows.append(("likely", "a small part: it is too small to walk in, or to be a load"))
+    elif found.is_load:
         rows.append(("likely", "a load: it is too small to walk in. Name it as file in [load]"))
     if found.is_task:
         for name, place in (("start", found.task.start), ("goal", found.task.goal)):

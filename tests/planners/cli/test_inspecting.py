@@ -4,6 +4,7 @@ import io
 import math
 import re
 import tomllib
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -216,3 +217,13 @@ def test_the_task_for_a_public_scene_plans(data, name):
     assert run("init", data / "scenes" / name) == 0
     task = read_task("task.toml")
     assert solved(task).length_m > 0.5 * np.ptp(task.world.bounds, axis=0).max()
+
+
+def test_letters_that_the_font_lacks_raise_no_warning(tmp_path, capsys, caplog):
+    names = ["会议桌", "テーブル", "मेज़", "โต๊ะ"]
+    things = [block(n, (1 + 2 * k, 2 + 2 * k), (2, 3), (0, 1)) for k, n in enumerate(names)]
+    path = saved(tmp_path, [b.slab(0), *b.walls(), *things], name="办公室.obj")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert run("inspect", path) == 0
+    assert not caught and not caplog.records and "warning" not in capsys.readouterr().err.lower()

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+import trimesh
 
 from tests.figures import block
 from tests.planners.inspection import buildings as b
 from tests.planners.inspection.buildings import LENGTH, RADIUS, STOREY, WIDTH, examined, saved
-from worlds import InputError, read_world, scene
+from worlds import InputError, World, read_world, scene
 
 BARE_AREA = (LENGTH - 2 * RADIUS) * (WIDTH - 2 * RADIUS)
 CELLS_ROUND = 0.05 * 2 * (LENGTH + WIDTH)  # m²: half a cell along each wall
@@ -117,6 +118,60 @@ def test_a_stray_part_far_away_changes_neither_the_scale_nor_the_area(tmp_path):
 def test_a_crate_is_a_load(tmp_path, units):
     found = examined(saved(tmp_path, [block("crate", (0, 0.4), (0, 0.3), (0, 0.25))], units=units))
     assert found.is_load and found.guessed.get("units", "m") == units
+
+
+def stated(folder, parts, scale):
+    """As a GLB file, whose unit is the metre."""
+    world = World.from_parts(parts)
+    x, y, z = scale * world.vertices.T
+    trimesh.Trimesh(np.column_stack([x, z, -y]), world.faces).export(folder / "model.glb")
+    return folder / "model.glb"
+
+
+BRACKET = [
+    block("plate", (0, 200), (0, 150), (0, 20)),
+    *(block("rib", (x, x + 10), (25, 125), (20, 84)) for x in (50, 140)),
+]
+SCREW = [block("head", (0, 20), (0, 20), (36, 42)), block("shank", (5, 15), (5, 15), (0, 36))]
+
+
+@pytest.mark.parametrize("parts", [BRACKET, SCREW])
+def test_a_small_part_in_a_stated_unit_is_a_load_with_no_alarm(tmp_path, parts):
+    found = examined(stated(tmp_path, parts, 0.001))
+    assert found.is_load and not found.guessed and not found.warnings
+
+
+def test_a_given_unit_decides_whether_it_is_a_load(tmp_path):
+    path = saved(tmp_path, b.flat(), units="cm")
+    assert examined(path, units="mm").is_load and not examined(path, units="cm").is_load
+    crate = saved(tmp_path, [block("crate", (0, 0.4), (0, 0.3), (0, 0.25))], units="cm")
+    assert examined(crate, units="cm").is_load and not examined(crate, units="m").is_load
+
+
+@pytest.mark.parametrize(
+    ("scale", "advice", "guessed"),
+    [
+        (1000, 'units = "mm" would fit', {"units": "mm"}),
+        (0.001, "1,000 times larger, 9.3 × 6.3 × 3.2 m", {}),
+        (1 / 0.3048, 'units = "ft" would fit', {}),
+    ],
+)
+def test_a_stated_unit_is_doubted_but_replaced_only_if_nothing_has_that_size(
+    tmp_path, scale, advice, guessed
+):
+    found = examined(stated(tmp_path, b.flat(), scale))
+    assert advice in found.warnings[0] and found.guessed == guessed
+
+
+@pytest.mark.parametrize("name", ["house.glb", "warehouse.obj", "hospital.ply"])
+def test_a_public_building_that_is_a_thousand_times_too_small_is_warned_of(data, tmp_path, name):
+    found = examined(stated(tmp_path, read_world(data / "scenes" / name).parts(), 0.001))
+    assert "1,000 times larger" in found.warnings[0]
+
+
+def test_a_long_pipe_in_a_stated_unit_keeps_its_length(tmp_path):
+    found = examined(stated(tmp_path, [block("pipe", (0, 12), (0, 0.3), (0, 0.3))], 1))
+    assert "units" not in found.guessed and not any("scale" in each for each in found.warnings)
 
 
 def test_a_mesh_with_no_area_is_refused_by_name(tmp_path):
