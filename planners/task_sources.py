@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from planners.task_tables import MeshSource
 from worlds.errors import InputError
-from worlds.io.meshes import check_options, read_world
+from worlds.io.meshes import check_options, read_mesh
 from worlds.io.source import naming
 from worlds.world import World
 
@@ -56,8 +56,11 @@ def check_source(table: MeshSource, *others: str) -> None:
         raise InputError(f"{next(iter(options))} is for a file, not for {given[0]}; remove it")
 
 
-def mesh_of(table: MeshSource, folder: Path, sources: Sources) -> World:
+def mesh_of(table: MeshSource, folder: Path, sources: Sources, prefix: str = "") -> World:
+    """Its `leave_out` takes the parts' names with `prefix` before them, or without."""
     path = beside(folder, str(table.file))
     options = table.model_dump(include=set(_FILE_KEYS), exclude_none=True)
+    # The prefix is in the key only where it matters, so that copies of one file share a reading.
+    key = path, options, prefix if table.leave_out else ""
     with naming("file", " "):
-        return once(sources, (path, options), lambda: read_world(path, **options))
+        return once(sources, key, lambda: read_mesh(path, **options, prefix=prefix).world)

@@ -61,7 +61,7 @@ def pieces_of(
             if item.file is None:
                 shape = _built(item, name)
             else:
-                mesh = mesh_of(item, folder, sources)
+                mesh = mesh_of(item, folder, sources, prefix=f"{name}/")
                 shape = replace(mesh, part_names=tuple(f"{name}/{p}" for p in mesh.part_names))
             position = _position(item.position or [0.0] * 3, file.world.floor, base)
             objects.append(Placed(name, shape, position, item.heading))

@@ -12,12 +12,13 @@ from worlds.world import World
 SUGGESTED = 5  # names in a message
 
 
-def without(world: World, leave_out: Sequence[str]) -> World:
-    """Each entry is a part's exact name or, failing that, a wildcard in either case."""
+def without(world: World, leave_out: Sequence[str], prefix: str = "") -> World:
+    """Each entry is a part's exact name or, failing that, a wildcard in either case. The names
+    may be given with `prefix` before them, or without."""
     patterns = [leave_out] if isinstance(leave_out, str) else list(leave_out)
     if not patterns:
         return world
-    gone = {name for pattern in patterns for name in _picked(world.part_names, pattern)}
+    gone = {name for pattern in patterns for name in _picked(world.part_names, pattern, prefix)}
     kept = np.array([name not in gone for name in world.part_names])
     if not kept.any():
         raise InputError(
@@ -36,16 +37,20 @@ def without(world: World, leave_out: Sequence[str]) -> World:
     )
 
 
-def _picked(names: Sequence[str], pattern: str) -> list[str]:
+def _picked(names: Sequence[str], pattern: str, prefix: str) -> list[str]:
+    # The whole name comes first, since that is the one that a task's parts are listed by.
+    if pattern.startswith(prefix) and pattern.removeprefix(prefix) in names:
+        return [pattern.removeprefix(prefix)]
     if pattern in names:
         return [pattern]
     folded = {name: name.casefold() for name in names}
     wanted = pattern.casefold()
     # Exporters number their parts as "Wall [312]", so brackets are text and never a set.
     wildcard = wanted.replace("[", "[[]")
-    if found := [name for name in folded if fnmatch.fnmatchcase(folded[name], wildcard)]:
-        return found
-    core = wanted.strip("*? ")[:100]
+    for before in dict.fromkeys(("", prefix.casefold())):
+        if found := [n for n in folded if fnmatch.fnmatchcase(before + folded[n], wildcard)]:
+            return found
+    core = wanted.removeprefix(prefix.casefold()).strip("*? ")[:100]
     alike = difflib.get_close_matches(core, set(folded.values()), SUGGESTED)
     close = [name for name in folded if core and core in folded[name]]
     close = close or [name for key in alike for name in folded if folded[name] == key]

@@ -9,7 +9,7 @@ from pytest import approx
 
 from planners import plan
 from planners.task_file import objects_of, read_task, task_of
-from tests.worlds.io.samples import obj, save
+from tests.worlds.io.samples import obj, save, text_stl
 from worlds.errors import InputError
 from worlds.io import model
 
@@ -145,3 +145,17 @@ def test_a_cache_spares_the_files_and_keeps_the_world_while_only_the_ends_move(t
     base, (box,) = objects_of(tables, tmp_path, sources)
     assert (base.part_names, box.name, box.position) == (("room",), "box", (7, 7, 0.5))
     assert box.world.bounds.ravel() == approx([-0.5, -1, 0, 0.5, 1, 3])
+
+
+@pytest.mark.parametrize("entry", ["lid", "bin [2]/lid", "BIN [2]/l*", "*/lid", "l?d"])
+def test_an_objects_part_is_left_out_with_or_without_the_objects_name(read, tmp_path, entry):
+    save(tmp_path, "two.stl", text_stl("lid") + text_stl("tub"))
+    item = f'[[object]]\nname = "bin [2]"\nfile = "two.stl"\nleave_out = ["{entry}"]\n'
+    assert read(FLOOR + item).world.part_names == ("bin [2]/tub", "floor")
+
+
+def test_another_objects_name_leaves_nothing_out(read, tmp_path):
+    save(tmp_path, "two.stl", text_stl("lid") + text_stl("tub"))
+    item = '[[object]]\nname = "{}"\nfile = "two.stl"\nleave_out = ["a/lid"]\n'
+    with pytest.raises(InputError, match="'a/lid', which matches no part; did you mean 'lid'"):
+        read(FLOOR + item.format("a") + item.format("b"))

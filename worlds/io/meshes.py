@@ -81,8 +81,9 @@ def read_mesh(
     leave_out: Sequence[str] = (),
     doors: str | None = None,
     joints: Mapping[str, float] | None = None,
+    prefix: str = "",
 ) -> Reading:
-    """As `read_world`, and how the file was taken."""
+    """As `read_world`, and how the file was taken. Names in `leave_out` may start with `prefix`."""
     path = Path(path)
     with naming(path):
         check_options(path, units, up, doors, joints)
@@ -95,7 +96,7 @@ def read_mesh(
             model = _read_model(path, given, axis, _doors_shut(doors), joints or {})
             if not any(len(part.faces) for part in model.parts):
                 raise InputError("has no triangles; export surfaces, not points or lines")
-            world = without(World.from_parts(model.parts), leave_out)
+            world = without(World.from_parts(model.parts), leave_out, prefix)
             metres, axis = given or model.metres or 1.0, axis or model.up
             order, signs = AXES[axis]
             scale = np.array(signs) * metres
