@@ -15,6 +15,7 @@ _FAULTS = (
         "has a point with more than three coordinates, as decimal commas give",
     ),
 )
+_STEP_SCHEMA = re.compile(r"AP2\d\d|AUTOMOTIVE_DESIGN|CONFIG(URATION)?_CONTROL")
 # ifcopenshell knows each schema by the name of its last revision alone.
 _REVISIONS = {"IFC2X3": "IFC2X3", "IFC4": "IFC4", "IFC4X3": "IFC4X3_ADD2"}
 
@@ -26,6 +27,9 @@ def checked(content: bytes) -> str:
     text = decode(content)
     if text.lstrip().startswith("<?xml"):
         raise InputError("is XML, and ifcXML is not supported; export it as a plain .ifc file")
+    # Before the syntax, since STEP's is wider than IFC's.
+    if _STEP_SCHEMA.match(part21.schema_of(text)):
+        raise InputError("is a STEP file; give it the extension .step")
     stated, data = part21.checked(text, "an IFC file", _FAULTS)
     schema = _REVISIONS.get(stated.strip().upper().partition("_")[0])
     if schema is None:

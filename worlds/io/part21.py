@@ -9,6 +9,8 @@ from collections.abc import Iterable
 
 from worlds.io.model import cut_short, damaged
 
+HEADER_LENGTH = 20_000  # characters, within which the schema is named
+
 _START, _END = "ISO-10303-21;", "END-ISO-10303-21;"
 _STRING_OR_COMMENT = re.compile(r"'(?:[^'\\]++|''|\\\\|\\S\\'(?![,)])|\\)*+'|/\*.*?\*/", re.DOTALL)
 # A valid escape; or else a lone backslash, as in a Windows path, or a character past ASCII.
@@ -48,6 +50,12 @@ def checked(text: str, kind: str, faults: Iterable[Fault]) -> tuple[str, str]:
     if stated is None:
         raise damaged("its header has no FILE_SCHEMA")
     return stated[1], "\n" * (text.count("\n") - data.count("\n")) + data
+
+
+def schema_of(text: str) -> str:
+    """The schema's name in capitals, from a file that is not yet checked, or "" if it has none."""
+    stated = _SCHEMA.search(_STRING_OR_COMMENT.sub(_uncommented, text[:HEADER_LENGTH]))
+    return stated[1].strip().upper() if stated else ""
 
 
 def with_header(schema: str, data: str) -> str:
@@ -91,6 +99,10 @@ def _check(outline: str, kind: str, faults: Iterable[Fault]) -> None:
         if len(reference[1]) > 9 or int(reference[1]) not in defined:
             line = _line(outline, reference.start())
             raise damaged(f"line {line} refers to {reference[0][:20]}, which is not in the file")
+
+
+def _uncommented(found: re.Match[str]) -> str:
+    return found[0] if found[0][0] == "'" else " "
 
 
 def _emptied(found: re.Match[str]) -> str:

@@ -16,10 +16,12 @@ from worlds.frames import rotation_about
 from worlds.io import markup
 from worlds.io.model import Model, check_size, damaged, joined, placed
 from worlds.io.source import decode, naming
+from worlds.io.urdf_elements import check_elements
 from worlds.io.urdf_shapes import Shapes, pose, vector
 
 _TURNING, _SLIDING = ("revolute", "continuous"), ("prismatic",)
 _AT_REST = ("fixed", "floating", "planar", "spherical")
+_EXPAND = "has xacro macros; expand them with `xacro FILE > robot.urdf`"
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _XACRO = re.compile(r"<xacro:|=\s*[\"'][^\"'<>]*\$[{(]")
 _EXTENSIONS = re.compile(
@@ -33,8 +35,9 @@ def read(content: bytes, path: Path, joints: Mapping[str, float]) -> Model:
     # Simulators' own blocks often use prefixes that they never declare, and place no shape.
     text = _EXTENSIONS.sub(_blanked, _COMMENT.sub(_blanked, decode(content)))
     if _XACRO.search(text):
-        raise InputError("has xacro macros; expand them with `xacro FILE > robot.urdf`")
-    robot = markup.parse(text, "robot", "URDF")
+        raise InputError(_EXPAND)
+    robot = markup.parse(text, "robot", "URDF", _refuse_xacro)
+    check_elements(robot)
     links, shapes = _by_name(robot, "link"), Shapes(robot, path.parent)
     check_size(nodes=len(links))
     parts, triangles, vertices = [], 0, 0
@@ -48,6 +51,11 @@ def read(content: bytes, path: Path, joints: Mapping[str, float]) -> Model:
         if pieces:
             parts.append(placed(joined(name, pieces), name, T_world_link))
     return Model(parts, 1.0)
+
+
+def _refuse_xacro(namespace: str) -> None:
+    if "xacro" in namespace.lower():
+        raise InputError(_EXPAND)
 
 
 def _blanked(found: re.Match[str]) -> str:

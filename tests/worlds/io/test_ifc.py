@@ -1,5 +1,6 @@
 """IFC buildings. Most tests call the worker's own function, to spare a process for each."""
 
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from tests.worlds.io import step_samples
 from tests.worlds.io.ifc_samples import Building, wall
 from tests.worlds.io.samples import save, volume
 from worlds.errors import InputError
@@ -18,7 +20,7 @@ pytestmark = pytest.mark.skipif(
     find_spec("ifcopenshell") is None, reason="ifcopenshell is absent; install the extra cad"
 )
 
-WALL = wall().text()
+WALL, STEP = wall().text(), step_samples.crate().text()
 WALL_BOUNDS = np.array([[0, 0, 0], [4, 0.2, 3]])
 UNIT = ((0, 1), (0, 1), (0, 1))
 CUBE = [(x, y, z) for x in (0, 1) for y in (0, 1) for z in (0, 1)]
@@ -328,3 +330,12 @@ def test_the_duplex_has_its_storeys_and_open_doors(data):
         low, high = door.vertices.min(axis=0), door.vertices.max(axis=0)
         step = 0.2 * np.eye(3)[(high - low).argmin()]
         assert not crossings(world, (low + high) / 2 - step, (low + high) / 2 + step), door.name
+
+
+@pytest.mark.parametrize(
+    "schema", ["AUTOMOTIVE_DESIGN { 1 0 10303 214 1 1 1 1 }", "config_control_design", "AP242_MIM"]
+)
+def test_a_step_file_with_the_wrong_extension_is_told_so(schema):
+    text = re.sub(r"(FILE_SCHEMA\s*\(\s*\(\s*')[^']*", rf"/* isn't */ \g<1>{schema}", STEP)
+    with pytest.raises(InputError, match=r"is a STEP file; give it the extension \.step"):
+        ifc_text.checked(text.encode())

@@ -146,6 +146,28 @@ REFUSALS = {
     "decimal point": robot(link("a", '<sphere radius="0,5"/>')),
     "XML entities": '<!DOCTYPE r [<!ENTITY a "b">]><robot/>',
     "not a URDF file": "<sdf/>",
+    "xacro macros; expand": robot('<x:walls xmlns:x="http://www.ros.org/wiki/xacro"/>', link("a")),
+    "macros; expand them": robot('<walls xmlns="http://ros.org/wiki/xacro"/>', link("a")),
+    "an <include>, which is not followed": robot(link("a"), '<include filename="b.urdf"/>'),
+    "an <Include> in link 'a'": robot(link("a", more='<Include filename="b.urdf"/>')),
+    "<Collision> in link 'a'.*mean <collision>": robot(link("a", tag="Collision")),
+    "<Link>.*mean <link>": robot(link("a"), link("b").replace("link", "Link")),
+    "<jiont>.*mean <joint>": robot(link("a"), '<jiont name="j"/>'),
+    "<group>.*a <robot> takes <link>": robot(link("a"), f"<group>{link('b')}</group>"),
+    "<solid> in link 'a'": robot(link("a", tag="solid")),
+    "<link> in link 'a'": robot(link("a").replace("</link>", f"{link('b')}</link>")),
+    "<origin> in link 'a'": robot(link("a").replace("</link>", '<origin xyz="1 0 0"/></link>')),
+    "<box> in link 'a'": robot(link("a", more=CUBE)),
+    "<orgin>.*mean <origin>": robot(link("a", more='<orgin xyz="1 0 0"/>')),
+    "<offset> in link 'a'": robot(link("a", more='<offset xyz="1 0 0"/>')),
+    "<pose> in joint 'j'": robot(PAIR, joint("j", "a", "b", more="<pose>1 0 0 0 0 0</pose>")),
+    "<Axis>.*mean <axis>": robot(PAIR, joint("j", "a", "b", more="<Axis/>")),
+    "two <origin> in link": robot(link("a", more='<origin rpy="0 0 1"/><origin xyz="1 0 0"/>')),
+    "<origin ryp>.*mean rpy": robot(link("a", more='<origin ryp="0 0 1"/>')),
+    "<origin pos>.*takes xyz and rpy": robot(link("a", more='<origin pos="0 0 1"/>')),
+    "<origin> with content": robot(link("a", more="<origin>1 0 0</origin>")),
+    "<mesh scael>.*mean scale": mesh("a.stl", 'scael="2 2 2"'),
+    "<origin> inside a <box>": robot(link("a", '<box size="1 1 1"><origin xyz="1 0 0"/></box>')),
 }
 
 
@@ -153,6 +175,24 @@ REFUSALS = {
 def test_a_bad_robot_is_refused_by_name(read, message):
     with pytest.raises(InputError, match=rf"r\.urdf: .*{message}"):
         read(REFUSALS[message])
+
+
+def test_what_simulators_add_changes_nothing(read):
+    capsule = '<geometry><capsule radius="2" length="2"/></geometry>'
+    in_link = (
+        '<contact><lateral_friction value="1"/></contact><inertia ixx="1"/>'
+        f'<self_collision_checking><origin xyz="1 0 0"/>{capsule}</self_collision_checking>'
+    )
+    in_joint = '<dynamics damping="1"/><calibration rising="0"/><safety_controller k_velocity="1"/>'
+    text = robot(
+        link("a", more='<contact_coefficients mu="1"/>').replace("</link>", f"{in_link}</link>"),
+        '<link name="b"/>',
+        joint("j", "a", "b", more=f'{in_joint}<limit effort="1" velocity="1"/>'),
+        '<transmission><joint name="j"/></transmission><gazebo><include/><link/></gazebo>',
+        '<ros2_control><joint name="j"/></ros2_control><mujoco><compiler/></mujoco>',
+        '<sensor name="eye"><parent link="a"/><origin xyz="0 0 1"/></sensor><author>A</author>',
+    ).replace("<robot", '<robot xmlns:xacro="http://www.ros.org/wiki/xacro"')
+    assert read(text).bounds == approx(np.array([[-0.5] * 3, [0.5] * 3]))
 
 
 @pytest.mark.parametrize(
