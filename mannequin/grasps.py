@@ -15,11 +15,11 @@ Point = tuple[float, float, float]
 
 MAX_SIDE_SPAN = 0.62  # m; a wider load is held from below
 UNDER_SPAN = 0.44  # m between hands that hold from below
+SPAN_SHARES = (1.0, 0.8, 1.2, 0.6)  # of that, tried in turn under a mesh
 PALM_INSET = 0.065  # m from the near face: the wrists stay behind it, clear of the load
 MAX_GRASP_HEIGHT = 0.4  # m above the bottom: a tall load must not hang before the knees
 SKIN = 0.0005  # m between a hand's capsule and the load
 SNAP = 0.03  # m that a given grasp may lie from the surface
-HAND_REACH, HAND_WIDTH = 0.1, 0.028  # m each side of the palm that the largest hand covers
 PALM_REACH, PALM_GAP = 0.03, 0.015  # m along the hand, and off it, within which a mesh bears on it
 SURFACE_SAMPLES = 100_000
 FORWARD = (1.0, 0.0, 0.0)
@@ -43,10 +43,13 @@ def box_grasps(size: Point) -> tuple[Grasp, Grasp]:
     return _by_the_sides(x, width / 2, -width / 2, min(MAX_GRASP_HEIGHT - height / 2, 0.0))
 
 
-def given_grasps(
+def nearest_grasps(
     triangles: Floats, points: Sequence[Sequence[float]], R_load_given: Floats
 ) -> tuple[Grasp, Grasp]:
-    """Grasps at the points of a surface (T×3×3) nearest to the given ones, fingers forward."""
+    """Grasps at the points of a surface (T×3×3) nearest to the given ones, fingers forward.
+
+    Each normal follows its face's winding, which is outward on a box but may not be on a mesh.
+    """
     from trimesh.triangles import closest_point
 
     if [len(point) for point in points] != [3, 3] or not np.isfinite(points).all():
@@ -59,9 +62,7 @@ def given_grasps(
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
     real = np.linalg.norm(normals, axis=1) > 1e-14
     triangles, normals = triangles[real], normals[real]
-    # A mesh that is inside out has a negative volume.
-    outward = np.copysign(1.0, (normals * (triangles[:, 0] - triangles.mean(axis=(0, 1)))).sum())
-    normals *= outward / np.linalg.norm(normals, axis=1, keepdims=True)
+    normals *= 1.0 / np.linalg.norm(normals, axis=1, keepdims=True)
     grasps = []
     for given, point in zip(points, turned, strict=True):
         nearest = closest_point(triangles, np.tile(point, (len(triangles), 1)))
@@ -76,7 +77,7 @@ def given_grasps(
         normal = normals[face]
         along = np.array([1.0, 0.0, 0.0] if abs(normal[0]) < 0.9 else [0.0, 0.0, 1.0])
         along -= normal * (along @ normal)
-        grasps.append(Grasp(*map(_point, (nearest[face], normal, along / np.linalg.norm(along)))))
+        grasps.append(Grasp(*map(as_point, (nearest[face], normal, along / np.linalg.norm(along)))))
     return grasps[0], grasps[1]
 
 
@@ -90,32 +91,37 @@ def surface_points(triangles: Floats) -> Floats:
     return np.vstack([corners, sample_surface(mesh, SURFACE_SAMPLES, seed=0)[0]])
 
 
-def mesh_grasps(points: Floats) -> Iterator[tuple[Grasp, Grasp]]:
-    """Grasps where hands at the near end of a mesh touch it, as they would hold a box; the most
-    natural first. `points` are its `surface_points`."""
+def mesh_grasps(points: Floats, sizes: Proportions) -> Iterator[tuple[Grasp, Grasp]]:
+    """Grasps where flat hands of these sizes lie on the near end of a mesh, as they would hold a
+    box; the most natural first. `points` are its `surface_points`."""
+    radius = sizes.capsules[HAND[0], 6]
     low, high = points.min(axis=0), points.max(axis=0)
     middle = (low + high) / 2
     best = min(low[2] + MAX_GRASP_HEIGHT, middle[2])
     heights = best + np.array(sorted(np.arange(-0.4, 0.41, 0.02), key=abs))
     heights = heights[(low[2] <= heights) & (heights <= high[2])]
     for x in min(low[0] + PALM_INSET, middle[0]) + np.arange(0.0, 0.25, 0.04):
-        near = points[np.abs(points[:, 0] - x) <= HAND_REACH] - (x, 0.0, 0.0)
-        beside = (_beside(near, x, z, middle[1]) for z in heights)
-        under = (_under(near, x, middle[1], UNDER_SPAN * share) for share in (1.0, 0.8, 1.2, 0.6))
+        near = points[np.abs(points[:, 0] - x) <= sizes.palm] - (x, 0.0, 0.0)
+        beside = (_beside(near, x, z, middle[1], radius) for z in heights)
+        under = (_under(near, x, middle[1], UNDER_SPAN * share, radius) for share in SPAN_SHARES)
         for found in (beside, under):
             yield from itertools.islice(filter(None, found), 1)
 
 
-def _beside(near: Floats, x: float, z: float, middle: float) -> tuple[Grasp, Grasp] | None:
-    along, y, _ = near[np.abs(near[:, 2] - z) <= HAND_WIDTH].T
+def _beside(
+    near: Floats, x: float, z: float, middle: float, radius: float
+) -> tuple[Grasp, Grasp] | None:
+    along, y, _ = near[np.abs(near[:, 2] - z) <= radius].T
     if not (_bears(along, y) and _bears(along, -y) and y.min() < middle < y.max()):
         return None
     return _by_the_sides(x, y.max(), y.min(), z) if np.ptp(y) <= MAX_SIDE_SPAN else None
 
 
-def _under(near: Floats, x: float, middle: float, span: float) -> tuple[Grasp, Grasp] | None:
+def _under(
+    near: Floats, x: float, middle: float, span: float, radius: float
+) -> tuple[Grasp, Grasp] | None:
     sides = middle + span / 2, middle - span / 2
-    strips = [near[np.abs(near[:, 1] - y) <= HAND_WIDTH] for y in sides]
+    strips = [near[np.abs(near[:, 1] - y) <= radius] for y in sides]
     if not all(_bears(strip[:, 0], -strip[:, 2]) for strip in strips):
         return None
     return _from_below(x, sides, [strip[:, 2].min() for strip in strips])
@@ -129,24 +135,24 @@ def _bears(along: Floats, out: Floats) -> bool:
 
 def turned(grasps: tuple[Grasp, Grasp], R: Floats) -> tuple[Grasp, Grasp]:
     """The same grasps in a frame that is rotated by R."""
-    left, right = (Grasp(*map(_point, vectors)) for vectors in np.array(grasps) @ R.T)
+    left, right = (Grasp(*map(as_point, vectors)) for vectors in np.array(grasps) @ R.T)
     return left, right
 
 
-def _point(values: Iterable[float]) -> Point:
+def as_point(values: Iterable[float]) -> Point:
     x, y, z = map(float, values)
     return x, y, z
 
 
 def _by_the_sides(x: float, left: float, right: float, z: float) -> tuple[Grasp, Grasp]:
     return (
-        Grasp(_point((x, left, z)), (0.0, 1.0, 0.0), FORWARD),
-        Grasp(_point((x, right, z)), (0.0, -1.0, 0.0), FORWARD),
+        Grasp(as_point((x, left, z)), (0.0, 1.0, 0.0), FORWARD),
+        Grasp(as_point((x, right, z)), (0.0, -1.0, 0.0), FORWARD),
     )
 
 
 def _from_below(x: float, y: Sequence[float], z: Sequence[float]) -> tuple[Grasp, Grasp]:
-    left, right = (Grasp(_point((x, y[k], z[k])), (0.0, 0.0, -1.0), FORWARD) for k in range(2))
+    left, right = (Grasp(as_point((x, y[k], z[k])), (0.0, 0.0, -1.0), FORWARD) for k in range(2))
     return left, right
 
 

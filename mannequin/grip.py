@@ -113,6 +113,7 @@ def _with_load(grip: Grip, load: Load) -> Grip:
         raise InputError(
             f"the {SIDES[touched.argmax()]} hand would sink into the load; "
             "give grasps where a flat hand, pointing forward, has room"
+            + ("" if load.size else ", and give Load.from_mesh this person as its carrier")
         )
     cover = _cover(triangles, 0 if load.size else COVER_SPLITS) + [
         _bounds(np.array([at - wrist_radius, at + wrist_radius, tip - hand[6], tip + hand[6]]))

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from mannequin.body import Mannequin
-from mannequin.grasps import Grasp, Point, box_grasps, given_grasps, turned
+from mannequin.grasps import Grasp, Point, box_grasps, nearest_grasps, turned
 from worlds import shapes
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
@@ -17,6 +17,7 @@ from worlds.frames import rotation_of
 from worlds.world import Part, World
 
 SIZE_RANGE = (0.001, 6.0)  # m along any axis
+MIN_AREA = 1e-6  # m²; rounding gives a line less than this
 MAX_MASS = 100.0  # kg
 UNTURNED: Point = (0.0, 0.0, 0.0)
 
@@ -69,7 +70,7 @@ class Load:
         held = (
             box_grasps(sides)
             if grasps is None
-            else given_grasps(vertices[faces], grasps, np.eye(3))
+            else nearest_grasps(vertices[faces], grasps, np.eye(3))
         )
         return cls(vertices, faces, sides, held, float(mass), level)
 
@@ -89,7 +90,8 @@ class Load:
 
         `grasps` are as for `box`, before the turn. Without them, some are found that `carrier`
         (by default, the default person) can hold; and unless `turn` is given, a mesh that
-        would be unwieldy, askew or out of reach is turned.
+        would be unwieldy, askew or out of reach is turned. Either way the grasps are fitted to
+        the hands of `carrier`, so give the person of the task.
         """
         if turn is not None and not (len(turn) == 3 and np.isfinite(turn).all()):
             raise InputError(f"turn is {list(turn)}; give [roll, pitch, yaw], in degrees")
@@ -100,14 +102,18 @@ class Load:
                 f"the load is {extent:g} m across, and one person carries "
                 f"{10 * SIZE_RANGE[0]:g} to {SIZE_RANGE[1]:g} m; check its units"
             )
+        triangles = mesh.vertices[mesh.faces]
+        spans = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        if np.linalg.norm(spans, axis=1).sum() / 2 < MIN_AREA:
+            raise InputError("the load has no area, only lines; give a mesh of its surface")
+        carrier = carrier or Mannequin()
         given = None if turn is None else (float(turn[0]), float(turn[1]), float(turn[2]))
-        if grasps is None:
-            from mannequin.proposals import proposed  # which needs the arms' IK, and so a Load
+        from mannequin.proposals import fitted, proposed  # which need the arms' IK, and so a Load
 
-            return proposed(mesh, float(mass), level, given, carrier or Mannequin())
+        if grasps is None:
+            return proposed(mesh, float(mass), level, given, carrier)
         turn = given or UNTURNED
-        R = rotation_by(turn)
-        held = turned(given_grasps(mesh.vertices[mesh.faces] @ R.T, grasps, R), R.T)
+        held = fitted(triangles, grasps, turn, carrier)
         return cls(mesh.vertices, mesh.faces, None, held, float(mass), level, turn)
 
     @cached_property

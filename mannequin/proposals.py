@@ -1,13 +1,15 @@
 """A way to hold a mesh whose file may have it any way round: a turn, and two grasps."""
 
 import itertools
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from mannequin.body import Mannequin
-from mannequin.grasps import Point, mesh_grasps, surface_points, turned
+from mannequin.grasps import Grasp, Point, mesh_grasps, surface_points, turned
 from mannequin.grip import grasp_centre, grip_of
 from mannequin.load import Load, rotation_by
+from mannequin.seating import STEP, Seating
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.world import World
@@ -25,10 +27,12 @@ QUARTERS = (0.0, 90.0, -90.0, 180.0)  # degrees
 def proposed(mesh: World, mass: float, level: bool, turn: Point | None, carrier: Mannequin) -> Load:
     """The first grasps that the carrier's arms can hold, with the mesh turned as given or else to
     suit them. A level load is only turned about z."""
-    points = surface_points(mesh.vertices[mesh.faces])
+    triangles = mesh.vertices[mesh.faces]
+    points = surface_points(triangles)
     for tried in _turns(mesh.vertices[np.unique(mesh.faces)], level) if turn is None else [turn]:
         R = rotation_by(tried)
-        for grasps in itertools.islice(mesh_grasps(points @ R.T), GRASPS_TRIED):
+        seated = _seated(Seating(triangles @ R.T, carrier.sizes), points @ R.T)
+        for grasps in itertools.islice(seated, GRASPS_TRIED):
             load = Load(mesh.vertices, mesh.faces, None, turned(grasps, R.T), mass, level, tried)
             if _can_carry(carrier, load):
                 return load
@@ -39,6 +43,29 @@ def proposed(mesh: World, mass: float, level: bool, turn: Point | None, carrier:
         f"({size} m) {how}; check its units, then give turn so that x points away from them, and "
         "grasps: two points within 0.3 m of its near side, where a flat hand has room"
     )
+
+
+def fitted(
+    triangles: Floats, points: Sequence[Sequence[float]], turn: Point, carrier: Mannequin
+) -> tuple[Grasp, Grasp]:
+    """The carrier's grasps at given points. All are in the mesh's frame, before the turn."""
+    R = rotation_by(turn)
+    return turned(Seating(triangles @ R.T, carrier.sizes).at(points, R), R.T)
+
+
+def _seated(seating: Seating, points: Floats) -> Iterator[tuple[Grasp, Grasp]]:
+    """Grasps at which the hands touch the mesh. Each is read from its points, as a given one is,
+    and kept only if they stay put: so giving them back gives the same grasps."""
+    for flat in mesh_grasps(points, seating.sizes):
+        touching = [grasp.point for grasp in map(seating.touching, flat) if grasp]
+        if len(touching) < 2:
+            continue
+        try:
+            grasps = seating.at(touching, np.eye(3))
+        except InputError:
+            continue
+        if np.abs(np.array(grasps)[:, 0] - touching).max() < STEP / 100:
+            yield grasps
 
 
 def _can_carry(carrier: Mannequin, load: Load) -> bool:

@@ -157,9 +157,15 @@ def _load(
     options = table.model_dump(include={"mass", "level", "grasps"})
     if table.box is None:
         mesh = mesh_of(table, folder, sources)
-        return Load.from_mesh(
+        load = Load.from_mesh(
             mesh.vertices, mesh.faces, turn=table.turn, carrier=carrier, **options
         )
-    if table.turn is not None:
+    elif table.turn is not None:
         raise InputError("turn is for a file; reorder the sizes of the box instead")
-    return Load.box(table.box, **options)
+    else:
+        load = Load.box(table.box, **options)
+    if table.grasps is not None:
+        from mannequin.grip import grip_of  # which loads the arms' kernels
+
+        grip_of(carrier, load)  # Refused here, the grasps are named with their file and table.
+    return load

@@ -1,11 +1,30 @@
+import fcl
 import numpy as np
 import pytest
 import trimesh
 from scipy.spatial.transform import Rotation
 
 from mannequin import Load, Mannequin
+from mannequin.grasps import hand_poses
 from mannequin.grip import grasp_centre, grip_of, holdable
-from worlds import InputError
+from mannequin.skeleton import HAND
+from worlds import InputError, read_world
+
+SHAPES = {
+    "ball": lambda: trimesh.creation.icosphere(3, 0.2),
+    "dish": lambda: trimesh.creation.cone(0.45, 0.2).apply_scale((1, -1, -1)),
+    "tyre": lambda: trimesh.creation.torus(0.25, 0.08),
+    "drum": lambda: trimesh.creation.cylinder(0.29, 0.88),
+    "sheet": lambda: trimesh.Trimesh(
+        [[0, 0, 0], [0.4, 0, 0], [0.4, 0.5, 0], [0, 0.5, 0]], [[0, 1, 2], [0, 2, 3]]
+    ),
+}
+WINDINGS = {
+    "outward": lambda faces: faces,
+    "flipped": lambda faces: faces[:, ::-1],
+    "mixed": lambda faces: np.vstack([faces[::2], faces[1::2, ::-1]]),
+    "doubled": lambda faces: np.vstack([faces[:, ::-1], faces]),
+}
 
 
 def mesh_load(mesh, **more):
@@ -14,6 +33,34 @@ def mesh_load(mesh, **more):
 
 def size_as_carried(load):
     return np.ptp(Rotation.from_euler("xyz", load.turn, degrees=True).apply(load.vertices), axis=0)
+
+
+def hands_that_meet(load, person, growth):
+    """By FCL: whether each hand, its radius greater by `growth`, meets the load."""
+    model = fcl.BVHModel()
+    model.beginModel(len(load.vertices), len(load.faces))
+    model.addSubModel(load._carried.vertices, load.faces)
+    model.endModel()
+    start, end, (radius,) = np.split(person.sizes.capsules[HAND[0]], [3, 6])
+    capsule = fcl.Capsule(radius + growth, np.linalg.norm(end - start))
+    places = [
+        fcl.Transform(T[:3, :3], T[:3, 3] + T[:3, :3] @ (start + end) / 2)
+        for T in hand_poses(person.sizes, load._carried.grasps)
+    ]
+    surface = fcl.CollisionObject(model)
+    return [bool(fcl.collide(surface, fcl.CollisionObject(capsule, at))) for at in places]
+
+
+@pytest.fixture(params=[*SHAPES, "plank", "cardboard_box", "cafe_table"])
+def shape(request):
+    if request.param in SHAPES:
+        return SHAPES[request.param]()
+    return read_world(request.getfixturevalue("data") / "objects" / f"{request.param}.dae")
+
+
+@pytest.fixture(params=[1.3, 1.75, 2.05])
+def person(request):
+    return Mannequin(request.param, 24 * request.param**2)
 
 
 def test_a_box_is_held_by_its_sides_and_a_wide_one_from_below():
@@ -77,13 +124,72 @@ def test_a_mesh_with_no_thickness_can_be_held():
     assert [grasp.normal for grasp in load.grasps] == [(0, 0, -1)] * 2
 
 
-@pytest.mark.parametrize("inside_out", [False, True])
-def test_given_grasps_snap_to_the_surface_and_face_outward(inside_out):
-    mesh = trimesh.creation.box((0.3, 0.4, 0.2))
-    faces = mesh.faces[:, ::-1] if inside_out else mesh.faces
-    load = Load.from_mesh(mesh.vertices, faces, 5, grasps=[[-0.1, 0.21, 0], [-0.1, -0.1, -0.11]])
-    expected = [[[-0.1, 0.2, 0], [0, 1, 0], [1, 0, 0]], [[-0.1, -0.1, -0.1], [0, 0, -1], [1, 0, 0]]]
+def test_automatic_grasps_put_each_hand_within_a_millimetre_and_not_in_the_load(shape, person):
+    load = mesh_load(shape, carrier=person)
+    assert hands_that_meet(load, person, 0.0) == [False, False]
+    assert hands_that_meet(load, person, 0.001) == [True, True]
+
+
+@pytest.mark.parametrize(("decimals", "tolerance"), [(15, 1e-9), (3, 0.002)])
+def test_automatic_grasps_can_be_given_back(shape, person, decimals, tolerance):
+    found = mesh_load(shape, carrier=person)
+    points = np.round([grasp.point for grasp in found.grasps], decimals)
+    given = mesh_load(shape, carrier=person, turn=found.turn, grasps=points)
+    assert np.array(given.grasps) == pytest.approx(np.array(found.grasps), abs=tolerance)
+    grip = grip_of(person, given)
+    assert holdable(grip, grip.neutral[None]).all()
+
+
+def test_given_grasps_on_a_curve_put_each_hand_within_a_millimetre(person):
+    points = [[-0.1, 0.17, -0.04], [-0.1, -0.17, -0.04]]
+    load = mesh_load(SHAPES["ball"](), carrier=person, grasps=points)
+    assert hands_that_meet(load, person, 0.0) == [False, False]
+    assert hands_that_meet(load, person, 0.001) == [True, True]
+
+
+@pytest.mark.parametrize("winding", WINDINGS)
+@pytest.mark.parametrize("open_ended", [False, True])
+@pytest.mark.parametrize("off", [0.01, 0.0, -0.01])
+@pytest.mark.parametrize(
+    ("point", "normal", "fingers"),
+    [
+        ((-0.1, -0.2, 0), (0, -1, 0), (1, 0, 0)),
+        ((-0.1, -0.1, -0.1), (0, 0, -1), (1, 0, 0)),
+        ((-0.1, -0.1, 0.1), (0, 0, 1), (1, 0, 0)),
+        ((-0.25, -0.1, 0), (-1, 0, 0), (0, 0, 1)),
+    ],
+)
+def test_given_grasps_snap_to_the_outside_however_the_faces_are_wound(
+    winding, open_ended, off, point, normal, fingers
+):
+    mesh = trimesh.creation.box((0.5, 0.4, 0.2))
+    faces = mesh.faces[mesh.face_normals[:, 0] < 0.5] if open_ended else mesh.faces
+    points = [(-0.1, 0.2 + off, 0), point + off * np.array(normal)]
+    load = Load.from_mesh(mesh.vertices, WINDINGS[winding](faces), 5, grasps=points)
+    expected = [[(-0.1, 0.2, 0), (0, 1, 0), (1, 0, 0)], [point, normal, fingers]]
     assert np.array(load.grasps) == pytest.approx(np.array(expected))
+
+
+def test_a_point_on_the_inner_face_of_a_handle_is_held_from_there():
+    mesh = trimesh.util.concatenate(
+        [trimesh.creation.box((0.3, 0.02, 0.2)).apply_translation((0, y, 0)) for y in (-0.2, 0.2)]
+    )
+    load = mesh_load(mesh, grasps=[[0, 0.19, 0], [0, -0.19, 0]])
+    assert [grasp.normal for grasp in load.grasps] == [(0, -1, 0), (0, 1, 0)]
+
+
+def test_a_point_shut_inside_a_mesh_is_refused():
+    mesh = trimesh.creation.box((0.5, 0.6, 0.4)) + trimesh.creation.box((0.2, 0.2, 0.1))
+    with pytest.raises(InputError, match=r"right hand has no room at \[0.0, -0.1, 0.0\]; give"):
+        mesh_load(mesh, grasps=[[0, 0.3, 0], [0, -0.1, 0]])
+
+
+@pytest.mark.parametrize("grasps", [None, [[0, 0.4, 0], [0, 0, 0]]])
+@pytest.mark.parametrize("direction", [(0, 1, 0), (0.3, 0.7, 0.1)])
+def test_a_mesh_with_no_area_is_refused(grasps, direction):
+    line = np.outer([0, 0.4, 0.13], direction).astype(np.float32)
+    with pytest.raises(InputError, match="no area"):
+        Load.from_mesh(line, np.array([[0, 1, 2]]), 5, grasps=grasps)
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,24 @@ def test_a_real_object_is_carried_through_a_door_by_grasps_of_our_choosing(tmp_p
     assert plan(task).status == "solved"
 
 
+def test_a_two_sided_table_is_carried_by_grasps_given_under_its_top(tmp_path, data):
+    path = json.dumps(str(data / "objects" / "cafe_table.dae"))
+    load = f"[load]\nfile = {path}\nmass = 5\n"
+    load += "grasps = [[-0.39, 0.22, 0.735], [-0.39, -0.22, 0.735]]"
+    task = read_task(save(tmp_path, "t.toml", DOORWAY + ENDS + load))
+    assert [grasp.normal for grasp in task.load.grasps] == [(0, 0, -1)] * 2
+    assert plan(task).status == "solved"
+
+
+@pytest.mark.parametrize("source", ['file = "case.urdf"', "box = [2, 0.4, 0.2]"])
+@pytest.mark.parametrize(("y", "message"), [(0.2, "cannot hold"), (0.5, "from the load's surface")])
+def test_refused_grasps_are_named_with_their_file_and_table(tmp_path, source, y, message):
+    save(tmp_path, "case.urdf", CASE.replace("0.3 0.4", "2 0.4"))
+    load = f"[load]\n{source}\nmass = 5\ngrasps = [[0.5, {y}, 0], [0.5, {-y}, 0]]"
+    with pytest.raises(InputError, match=rf"t\.toml: \[load\] .*{message}"):
+        read_task(save(tmp_path, "t.toml", DOORWAY + ENDS + load))
+
+
 def test_the_stored_pose_of_a_turned_load_places_the_mesh_of_its_file(tmp_path):
     save(tmp_path, "case.urdf", CASE)
     load = '[load]\nfile = "case.urdf"\nmass = 5\nturn = [90, 0, 0]\nlevel = true'
