@@ -89,7 +89,8 @@ def _edit_objects(blocks: list[_Block], old: list[Tables], new: list[Tables]) ->
     """Each object is matched with the one that it was, so that its comments stay with it."""
     held = [block for block in blocks if block.name == "object"]
     plain = json.loads(json.dumps([old, new], sort_keys=True), parse_int=float)  # 1 is 1.0
-    matcher = difflib.SequenceMatcher(None, *([repr(t) for t in tables] for tables in plain))
+    before, after = ([repr(table) for table in tables] for tables in plain)
+    matcher = difflib.SequenceMatcher(None, before, after)
     for _, first, past, new_first, new_past in reversed(matcher.get_opcodes()):
         wanted, places = new[new_first:new_past], list(range(first, past))
         while len(places) > len(wanted):
@@ -100,8 +101,8 @@ def _edit_objects(blocks: list[_Block], old: list[Tables], new: list[Tables]) ->
             held[place].body = _merged(held[place].body, {"object": [table]})
         more = [tomlkit.dumps({"object": [table]}) for table in wanted[len(places) :]]
         if more and past:
-            after = next(n for n, block in enumerate(blocks) if block is held[past - 1]) + 1
-            blocks[after:after] = [_Block(None, "\n", body) for body in more]
+            at = next(n for n, block in enumerate(blocks) if block is held[past - 1]) + 1
+            blocks[at:at] = [_Block(None, "\n", body) for body in more]
         elif more:
             held[0].lead = "".join(f"\n{body}" for body in more) + (held[0].lead or "\n")
 

@@ -1,6 +1,7 @@
 """Writing files so that a reader never meets half of one."""
 
 import os
+import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,6 +20,8 @@ def write_atomically(files: Mapping[Path, bytes]) -> None:
                 temporary = _temporary_in(path.parent)
                 with temporary.open("xb") as file:
                     temporaries[path] = temporary
+                    with suppress(OSError):  # A file that is replaced keeps its permissions.
+                        temporary.chmod(stat.S_IMODE(path.stat().st_mode))
                     file.write(content)
         for path, temporary in temporaries.items():
             with _writing(path):

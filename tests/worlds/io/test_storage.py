@@ -74,3 +74,11 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch
     np.savez_compressed(tmp_path / "a.npz", zeros=np.zeros(200_000))
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
         unpack(tmp_path / "a.npz")
+
+
+def test_a_file_that_is_replaced_keeps_its_permissions(tmp_path):
+    path = tmp_path / "task.toml"
+    path.touch(0o600)
+    mode = path.stat().st_mode
+    write_atomically({path: b"new"})
+    assert (path.read_bytes(), path.stat().st_mode) == (b"new", mode)
