@@ -13,7 +13,6 @@ from planners.cli.planning import learn, plan, route, verify
 from planners.cli.viewing import view
 from worlds.errors import InputError
 
-
 COMMANDS: list[Callable[..., int]] = [plan, route, learn, verify, view, export, edit, init, inspect]
 
 
