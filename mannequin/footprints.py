@@ -7,6 +7,7 @@ import numpy as np
 from mannequin.motion import Motion
 from mannequin.skeleton import FOOT
 from worlds.arrays import Floats, Ints
+from worlds.frames import unit
 
 ARC = np.linspace(-np.pi / 2, np.pi / 2, 6)  # round the toes, and round the heel
 
@@ -25,12 +26,8 @@ def footprints(motion: Motion, person: int = 0) -> Footprints:
     frame, side = np.nonzero(np.diff(planted.astype(np.int8), axis=0, prepend=0) > 0)
     capsules = motion.capsules[frame, person, np.array(FOOT)[side]][:, None]
     heel, toe, radius = capsules[..., :3], capsules[..., 3:6], capsules[..., 6:]
-    ahead = _unit(toe - heel)
-    left = _unit(np.cross((0.0, 0.0, 1.0), ahead))
+    ahead = unit(toe - heel)
+    left = unit(np.cross((0.0, 0.0, 1.0), ahead))
     arc = radius * (np.cos(ARC)[:, None] * ahead + np.sin(ARC)[:, None] * left)
     outline = np.concatenate([toe + arc, heel - arc], axis=1) - radius * np.cross(ahead, left)
     return Footprints(side, frame, outline)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-12)

@@ -13,11 +13,10 @@ import numpy as np
 from mannequin.anthropometry import Proportions
 from mannequin.grasps import FORWARD, SKIN, SNAP, Grasp, as_point, hand_poses, nearest_grasps
 from mannequin.skeleton import HAND, SIDES
-from worlds._kernels.bvh import Index
-from worlds._kernels.queries import capsule_hits
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
-from worlds.index import build_index
+from worlds.index import capsule_hits
+from worlds.world import Part, World
 
 STEP = SKIN / 2  # m between the places at which a hand is tried
 AS_NEAR = 0.002  # m by which two grasps may differ in their distance from a point, and tie
@@ -97,10 +96,9 @@ class Seating:
         return np.append(ends, hand[6])
 
     def _hits(self, capsules: Floats) -> Bools:
-        faces = np.empty(len(capsules), dtype=np.int64)
-        capsule_hits(self._index, capsules, faces)
-        return faces >= 0
+        return capsule_hits(self._mesh, capsules) >= 0
 
     @cached_property
-    def _index(self) -> Index:
-        return build_index(self.triangles)
+    def _mesh(self) -> World:
+        corners = self.triangles.reshape(-1, 3)
+        return World.from_parts([Part("load", corners, np.arange(len(corners)).reshape(-1, 3))])

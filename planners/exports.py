@@ -52,7 +52,7 @@ def export(
     if kind == "gif":
         from mannequin.view import write_gif
 
-        write_gif(task.world, motion, task.load, path, progress=progress)
+        write_gif(task.world, motion, task.load, path, progress, mannequin=person)
         return Exported(paths)
 
     from mannequin.io import bvh, csv, glb, urdf

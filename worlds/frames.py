@@ -1,10 +1,15 @@
-"""Rotation matrices, for readers that must not wait for scipy to load."""
+"""Directions and rotation matrices, for code that must not wait for scipy to load."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
 from worlds.arrays import Floats
+
+
+def unit(vectors: Floats) -> Floats:
+    """Vectors (…×3) at length one. Zero stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
 
 
 def rotation_about(axis: Floats, radians: float) -> Floats:

@@ -10,6 +10,7 @@ from mannequin.capture.roles import ARMS, LEGS
 from mannequin.skeleton import Z
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.frames import unit
 
 MIN_FRAMES = 3
 SHORTEST_SEGMENT = 0.02  # of the leg's length
@@ -100,8 +101,3 @@ def _toe(recording: Recording, foot: int) -> Floats:
     children = (index for index, joint in enumerate(recording.joints) if joint.parent == foot)
     reaches = [(last.locate(child)[0][0] - ankle) @ rotation for child in children]
     return max(reaches, key=lambda reach: reach @ reach, default=np.zeros(3))
-
-
-def unit(vectors: Floats) -> Floats:
-    """Vectors (…×3) at length one. Zero stays zero."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)

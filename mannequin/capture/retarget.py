@@ -19,7 +19,7 @@ import numpy as np
 
 from mannequin.anthropometry import REFERENCE_LEG, SOLE
 from mannequin.body import Mannequin
-from mannequin.capture.capture import Capture, unit
+from mannequin.capture.capture import Capture
 from mannequin.capture.joints import ball_angles, dofs, euler, sole_heights
 from mannequin.capture.recording import about
 from mannequin.capture.roles import ARMS, LEGS
@@ -45,6 +45,7 @@ from mannequin.skeleton import (
     Z,
 )
 from worlds.arrays import Bools, Floats
+from worlds.frames import unit
 
 UP = np.array([0.0, 0.0, 1.0])
 FLAT_SHARE = 0.12  # of the frames; a foot is flat for about 30% of a walk and 15% of a run

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.body import Mannequin
-from mannequin.capture.capture import unit
 from mannequin.io.blocks import blocks
 from mannequin.io.placement import R_FILE_WORLD
 from mannequin.rotations import local_rotations
@@ -22,6 +21,7 @@ from mannequin.skeleton import (
     Z,
 )
 from worlds.arrays import Floats
+from worlds.frames import unit
 
 _TRUNK = {"pelvis": "Hips", "lumbar": "Spine", "thorax": "Spine1", "chest": "Spine2"}
 _TRUNK |= {"neck": "Neck", "head": "Head"}

@@ -8,6 +8,7 @@ from mannequin.anthropometry import REFERENCE_MASS, REFERENCE_STATURE, proportio
 from mannequin.body import BODY_MASS_INDEX_RANGE, STATURE_RANGE, Mannequin
 from mannequin.figure import figure_of
 from mannequin.load import Load
+from mannequin.rotations import quaternions
 from mannequin.skeleton import BODY_COUNT, CHEST, HEAD
 from mannequin.view.backs import two_sided
 from mannequin.view.bullet import flat_normals
@@ -72,7 +73,4 @@ def person_of(capsules: Floats) -> Mannequin:
 
 def poses_of(transforms: Floats) -> Floats:
     """Matrices (…×4×4) as positions and quaternions (…×7)."""
-    from scipy.spatial.transform import Rotation
-
-    turns = Rotation.from_matrix(transforms[..., :3, :3].reshape(-1, 3, 3)).as_quat()
-    return np.concatenate([transforms[..., :3, 3], turns.reshape(*transforms.shape[:-2], 4)], -1)
+    return np.concatenate([transforms[..., :3, 3], quaternions(transforms[..., :3, :3])], axis=-1)

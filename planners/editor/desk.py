@@ -17,7 +17,7 @@ from planners.editor.rewriting import rewritten
 from planners.pipeline import plan
 from planners.report.contents import search_of
 from planners.report.packing import Document
-from planners.report.people import body_of, poses_of, standing
+from planners.report.people import body_of, stood
 from planners.report.scenery import ground_point, mesh_of, scenery_of
 from planners.report.walks import planned_walk, ways_of
 from planners.routes.routing import route
@@ -89,7 +89,7 @@ class Desk:
         began = time.perf_counter()
         tables, task = self._drafted(request)
         found, have = route(task, progress=progress), request.get("have")
-        ends = found.way.path[[0, -1]] if found.solved else self._ends(task)
+        line = found.way.path if found.solved else self._ends(task)
         shapes: Document = {}
 
         def shape(key: object, build: Callable[[], Document]) -> str:
@@ -115,10 +115,10 @@ class Desk:
             "reason": found.reason,
             "warnings": found.way.warnings if found.solved else [],
             "ways": ways_of(found.ways, self._origin),
-            "ends": ends - self._origin,
+            "ends": line[[0, -1]] - self._origin,
             "objects": objects,
             "body": shape(task.mannequin, lambda: body_of(task.mannequin, None)),
-            "standing": self._standing(task, found.way.path if found.solved else ends),
+            "standing": stood(task.mannequin, line[0], line[1], self._origin, task.start.heading),
             "shapes": shapes,
             "seconds": time.perf_counter() - began,
         }
@@ -190,13 +190,3 @@ class Desk:
 
     def _ends(self, task: Task[Any]) -> Floats:
         return np.array([ground_point(task.world, place) for place in (task.start, task.goal)])
-
-    def _standing(self, task: Task[Any], line: Floats) -> Document:
-        east, north, _ = line[1] - line[0]
-        given = task.start.heading
-        heading = np.arctan2(north, east) if given is None else np.radians(given)
-        q = standing(task.mannequin, line[:1], np.array([heading]))
-        return {
-            "ground": line[0] - self._origin,
-            "poses": poses_of(task.mannequin, q, self._origin),
-        }

@@ -10,18 +10,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from planners.report.packing import Document
-from planners.report.people import body_of, poses_of, standing
-from planners.report.scenery import ground_point, plan_mesh, scenery_of
+from planners.report.people import body_of, stood
+from planners.report.scenery import exact_mesh, ground_point, scenery_of
 from planners.report.walks import planned_walk, routed_walk, ways_of
 from planners.results import Result
 from planners.tasks import Task
 from planners.trace import Trace
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.floor_plan import FloorPlan
-from worlds.raster import Raster
 from worlds.terrain import Terrain
-from worlds.world import World
 
 if TYPE_CHECKING:
     from planners.routes.routing import CostMap, Route
@@ -77,7 +74,7 @@ def of_route(route: Route, costs: CostMap | None) -> Contents:
             task, way.path, origin, Trace(), *(w.path for w in route.ways.values())
         )
         document["ways"] = ways_of(route.ways, origin)
-        document["walk"] = routed_walk(task, way, _exact_mesh(task.world, way.path), origin)
+        document["walk"] = routed_walk(task, way, exact_mesh(task.world), origin)
         figures = _figures(way.length_m, way.duration_s, way.energy_kcal)
         tables = {"Ways": list(zip(*as_cells(route.ways), strict=True))} | tables
         notes = [*way.warnings, "A route has no steps; `mannequin plan --along` walks it."]
@@ -115,11 +112,9 @@ def _failure(task: Task[Any], status: str, trace: Trace) -> Document:
     or above a goal that is blocked."""
     start, goal = (ground_point(task.world, place) for place in (task.start, task.goal))
     origin, line = np.round(start), np.vstack([start, trace.nearest, goal])
-    east, north, _ = goal - line[-2]
-    q = standing(task.mannequin, line[-2:-1], np.arctan2([north], [east]))
-    stood = {"ground": line[-2] - origin, "poses": poses_of(task.mannequin, q, origin)}
+    walk = stood(task.mannequin, line[-2], goal, origin)
     level = line[-1 if status == "invalid_goal" else -2, 2] - origin[2]
-    return _document(task, line, origin, trace) | {"walk": stood, "level": level}
+    return _document(task, line, origin, trace) | {"walk": walk, "level": level}
 
 
 def _flooded(task: Task[Any], costs: CostMap | None) -> Trace:
@@ -141,13 +136,6 @@ def _flooded(task: Task[Any], costs: CostMap | None) -> Trace:
         return Trace()
     gaps = np.linalg.norm(points - ground_point(world, task.goal), axis=1)
     return Trace(reached=points, nearest=points[[gaps.argmin()]])
-
-
-def _exact_mesh(world: World | Raster, focus: Floats) -> World | None:
-    if isinstance(world, FloorPlan):
-        mesh, note = plan_mesh(world, focus)
-        return None if note else mesh
-    return world if isinstance(world, World) else None
 
 
 def _figures(metres: Any, seconds: Any, kcal: Any) -> list[tuple[str, str]]:

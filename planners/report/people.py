@@ -27,7 +27,6 @@ def body_of(person: Mannequin, load: Load | None) -> Document:
         "bones": figure.body.astype(np.uint8),
         "parents": PARENT.tolist(),
         "offsets": person.sizes.offsets,
-        "stature": person.stature,
         "load": load and {"vertices": load.vertices, "faces": load.faces},
     }
 
@@ -57,6 +56,16 @@ def standing(person: Mannequin, ground: Floats, headings: Floats) -> Floats:
     q = np.zeros((len(ground), 1, DOF_COUNT))
     q[:, 0, :3], q[:, 0, ROOT_YAW] = ground + (0.0, 0.0, person.hip_height), headings
     return q
+
+
+def stood(
+    person: Mannequin, at: Floats, facing: Floats, origin: Floats, heading: float | None = None
+) -> Document:
+    """A walk of one frame: upright at a point and facing another, or a `heading` in degrees."""
+    east, north, _ = facing - at
+    yaw = np.arctan2(north, east) if heading is None else np.radians(heading)
+    q = standing(person, at[None], np.array([yaw]))
+    return {"ground": at - origin, "poses": poses_of(person, q, origin)}
 
 
 def _turns(rotations: Floats) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from worlds.index import capsule_hits
 from worlds.levels import levels_at
 from worlds.raster import Raster
 from worlds.terrain import Terrain
+from worlds.tints import LAND, by_ground
 from worlds.world import World
 
 Where = World | Terrain | FloorPlan
@@ -24,8 +24,6 @@ MAX_WALL_ENDS = 50_000  # changes of height along the rows of a floor plan
 BORDER, LEAST_BORDER = 0.5, 150  # round the focus in a raster: a share of its extent, and cells
 PROBES = 48  # points of the focus that stand for all of it
 OVERHEAD, PROBE_REACH = 2.2, 60.0  # m
-LAND = np.array([(0.37, 0.62, 0.38), (0.85, 0.83, 0.54), (0.73, 0.54, 0.36), (0.96, 0.94, 0.92)])
-WATER = (0.45, 0.65, 0.9)
 
 
 def scenery_of(world: Where, focus: Floats, origin: Floats) -> Document:
@@ -33,7 +31,7 @@ def scenery_of(world: Where, focus: Floats, origin: Floats) -> Document:
     `indoors` tells the page to begin with the ceilings cut away."""
     if isinstance(world, Terrain):
         return _landscape(world, focus, origin)
-    mesh, note = (world, None) if isinstance(world, World) else plan_mesh(world, focus)
+    mesh, note = (world, None) if isinstance(world, World) else _plan_mesh(world, focus)
     indoors = isinstance(world, FloorPlan) or _indoors(mesh, focus)
     if len(mesh.faces) > MAX_TRIANGLES:
         note = (
@@ -62,10 +60,17 @@ def as_bytes(colors: Floats) -> np.ndarray:
     return np.round(255 * np.nan_to_num(colors).clip(0.0, 1.0)).astype(np.uint8)
 
 
-def plan_mesh(plan: FloorPlan, focus: Floats) -> tuple[World, str | None]:
+def exact_mesh(world: Where) -> World | None:
+    """The world's own triangles, unless it is a terrain or a plan with too many to build."""
+    if isinstance(world, FloorPlan):
+        return world.world if _wall_ends(world) <= MAX_WALL_ENDS else None
+    return world if isinstance(world, World) else None
+
+
+def _plan_mesh(plan: FloorPlan, focus: Floats) -> tuple[World, str | None]:
     """The plan's own mesh or, with a note, a coarser one of the part round the focus."""
-    if _wall_ends(plan) <= MAX_WALL_ENDS:
-        return plan.world, None
+    if (whole := exact_mesh(plan)) is not None:
+        return whole, None
     stride = 1
     while _wall_ends(near := _window(plan, focus, stride)) > MAX_WALL_ENDS:
         stride *= 2
@@ -146,13 +151,11 @@ def _landscape(terrain: Terrain, focus: Floats, origin: Floats) -> Document:
     quads = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], axis=-1)
     faces = quads.reshape(-1, 4)[:, ((0, 1, 2), (0, 2, 3))].reshape(-1, 3)
     shares = (heights - heights.min()) / max(np.ptp(heights), 1.0)
-    colors: Any = np.column_stack([np.interp(shares, np.linspace(0, 1, 4), c) for c in LAND.T])
-    factors = terrain.factors_at(cells)[:, None]
-    colors = np.where(np.isinf(factors), WATER, colors * np.minimum(factors, 3.0) ** -0.4)
+    colors = np.column_stack([np.interp(shares, np.linspace(0, 1, 4), c) for c in LAND.T])
     return {
         "vertices": np.column_stack([terrain.to_world(cells), heights]) - origin,
         "faces": terrain.wound(faces[known[faces].all(axis=1)]),
-        "colors": as_bytes(colors),
+        "colors": as_bytes(by_ground(colors, terrain.factors_at(cells))),
         "names": ["ground"],
         "smooth": True,
         "indoors": False,

@@ -11,16 +11,17 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import LightSource, LinearSegmentedColormap, Normalize
 from matplotlib.transforms import Affine2D
 
+from worlds import tints
 from worlds.arrays import Bools, Floats, Ints
 from worlds.raster import Raster
 from worlds.terrain import Terrain
 
 PIXELS = 1200  # along a map's longer side, at most
 WAIST = 0.9  # m above a floor, where a mesh is cut
-NO_GROUND, WALL, WATER = (0.85, 0.85, 0.85), (0.15, 0.15, 0.17), (0.45, 0.65, 0.9)
+NO_GROUND, WALL = (0.85, 0.85, 0.85), (0.15, 0.15, 0.17)
 STEEP, UNREACHED = (0.55, 0.42, 0.55), (0.5, 0.42, 0.42)
 ENDS = (("start", "o", "#1a9641"), ("goal", "s", "black"))
-LAND = LinearSegmentedColormap.from_list("land", ["#5f9e62", "#d9d389", "#b98a5b", "#f4f0ea"])
+LAND = LinearSegmentedColormap.from_list("land", tints.LAND)
 FLOORS = LinearSegmentedColormap.from_list("floors", ["#faf8f2", "#b98a5b"])
 COSTS = colormaps["viridis_r"].resampled(20)
 
@@ -107,8 +108,7 @@ def color_scale(values: np.ndarray, colors: Any) -> ScalarMappable:
 def _shaded(terrain: Terrain, window: Any, colors: Floats, stride: int, plain: bool) -> Floats:
     """Lit from the north-west and, unless `plain`, darker on hard going and blue where closed."""
     if terrain.cover is not None and not plain:
-        factors = np.array(terrain.factors)[terrain.cover[window]][..., None]
-        colors = np.where(np.isinf(factors), WATER, colors * np.minimum(factors, 3.0) ** -0.4)
+        colors = tints.by_ground(colors, np.array(terrain.factors)[terrain.cover[window]])
     heights = terrain.heights[window].astype(float)
     if min(heights.shape) < 2:
         return colors

@@ -101,11 +101,12 @@ def _draw_building(
     grid = figure.subplots(-(-count // 3), min(count, 3), squeeze=False).ravel()
     for spare in grid[count:]:
         spare.remove()
+    triangles = world.vertices[world.faces]
     for plot, level, bottom, top in zip(grid, levels, edges, edges[1:], strict=False):
         here = (points[:, 2] > bottom - 0.3) & (points[:, 2] < top + 0.1)
         here &= ((points[:, :2] >= low) & (points[:, :2] <= high)).all(axis=1)
         draw_cells(plot, points[here], values[here], scale)
-        draw_section(plot, section(world.vertices[world.faces], level + WAIST))
+        draw_section(plot, section(triangles, level + WAIST))
         _draw_ways(plot, route, lambda points: points, (bottom - 0.1, top + 0.1))
         plot.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), aspect=1, facecolor=NO_GROUND)
         plot.set(xlabel="x (m)", ylabel="y (m)", title=f"z = {level:.1f} m" * (count > 1))

@@ -39,7 +39,7 @@ def body_jumps(motion: Motion, person: int, T_world_root: Floats, speed: float) 
     """Where a person's root or one of their joints moves too fast or too abruptly, for a task
     whose top speed is `speed`."""
     pelvis, haste = owned(motion, person, "pelvis"), _haste(speed)
-    yield from _rigid_jumps(motion, pelvis, T_world_root, np.zeros(3), haste)
+    yield from _rigid_jumps(motion, pelvis, T_world_root, haste)
     yield from _jumps(
         motion,
         np.diff(motion.q[:, person, ROOT_DOFS:], axis=0)[..., None],
@@ -52,13 +52,11 @@ def body_jumps(motion: Motion, person: int, T_world_root: Floats, speed: float) 
 
 def load_jumps(motion: Motion, T_world_load: Floats, speed: float) -> Iterator[Fault]:
     """The same for a load whose origin is its middle."""
-    return _rigid_jumps(motion, LOAD, T_world_load, np.zeros(3), _haste(speed))
+    return _rigid_jumps(motion, LOAD, T_world_load, _haste(speed))
 
 
-def _rigid_jumps(
-    motion: Motion, name: str, poses: Floats, point: Floats, haste: float
-) -> Iterator[Fault]:
-    moves = np.diff(poses[:, :3, :3] @ point + poses[:, :3, 3], axis=0)[:, None]
+def _rigid_jumps(motion: Motion, name: str, poses: Floats, haste: float) -> Iterator[Fault]:
+    moves = np.diff(poses[:, :3, 3], axis=0)[:, None]
     turns = turns_between(poses[:, :3, :3])[:, None]
     yield from _jumps(
         motion, moves, [(name, "its position")], haste * MAX_SPEED, MAX_ACCELERATION, "m/s"
