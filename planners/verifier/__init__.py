@@ -1,7 +1,7 @@
 """The verifier: an independent check of a finished motion against its task."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -16,11 +16,14 @@ from planners.verifier.feet import foot_faults
 from planners.verifier.form import form_faults
 from planners.verifier.poses import body_faults, carrying_faults, end_faults
 from planners.verifier.smoothness import body_jumps, load_jumps
+from worlds.moving import Mover
 
 __all__ = ["Fault", "Verdict", "verify"]
 
 
-def verify(task: Task, motion: Motion, *, deadline: float | None = None) -> Verdict:
+def verify(
+    task: Task, motion: Motion, *, movers: Sequence[Mover] = (), deadline: float | None = None
+) -> Verdict:
     """Find what is wrong with a motion, at its frames and between them.
 
     Raises TimeoutError once `time.monotonic()` passes `deadline`.

@@ -1,0 +1,1 @@
+"""Agents that know only what they sense (Reich, Ko, Becket and Badler 1994)."""
