@@ -1,6 +1,6 @@
 """Every collision check of a motion, with the parts named."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from planners.verifier.loads import Cluster, load_contacts
 from planners.verifier.pairs import pair_contacts
 from planners.verifier.rigid import RigidPath
 from worlds.arrays import Floats
+from worlds.moving import Mover
 from worlds.referee import Tick, faces_near
 from worlds.solids import enclosing_part, inside_object
 from worlds.world import Part, World
@@ -29,7 +30,9 @@ _NOT_HANDS = [body for body in range(BODY_COUNT) if body not in HAND]
 _Found = Iterator[tuple[Kind, Contact, str, str]]
 
 
-def collision_faults(task: Task, motion: Motion, tick: Tick) -> list[Fault]:
+def collision_faults(
+    task: Task, motion: Motion, tick: Tick, movers: Sequence[Mover] = ()
+) -> list[Fault]:
     """The contacts of a well-formed motion, and the parts that are wholly inside others."""
     mesh = shape = None
     faults = list(_buried(task, motion, tick))
