@@ -30,7 +30,7 @@ Table = Sequence[Sequence[str]]
 
 @dataclass(frozen=True)
 class Contents:
-    """`kind` is "Plan" or "Route". `document` is for the player, and the rest is text."""
+    """`kind` is "Plan", "Route" or "Simulation". `document` is for the player, and the rest is text."""
 
     kind: str
     status: str
@@ -47,15 +47,15 @@ def of_plan(result: Result) -> Contents:
     if result.solved and motion is not None:
         origin = np.round(motion.q[0, 0, :3])
         walk = planned_walk(result, motion, origin)
-        document = _document(task, walk["ground"] + origin, origin, trace) | {"walk": walk}
-        figures = _figures(result.length_m, result.duration_s, result.energy_kcal)
+        document = document_of(task, walk["ground"] + origin, origin, trace) | {"walk": walk}
+        figures = figures_of(result.length_m, result.duration_s, result.energy_kcal)
         notes = [walk["note"]]
     else:
         routeless = "path" in result.timings and "trajectory" not in result.timings
         if isinstance(task.world, Terrain) and routeless:
             trace = _flooded(task, None)  # A walk on terrain has no search but its route's.
         document, figures, notes = _failure(task, result.status, trace), [], []
-    facts = [*_facts(task), ("Seed", str(result.seed)), ("Paths tried", str(result.attempts))]
+    facts = [*facts_of(task), ("Seed", str(result.seed)), ("Paths tried", str(result.attempts))]
     notes = list(filter(None, [*notes, document["scenery"]["note"]]))
     tables = {"Task": facts}
     return Contents(
@@ -67,15 +67,15 @@ def of_route(route: Route, costs: CostMap | None) -> Contents:
     from planners.routes.tables import as_cells
 
     task, notes = route.task, []
-    tables: dict[str, Table] = {"Task": _facts(task)}
+    tables: dict[str, Table] = {"Task": facts_of(task)}
     if route.solved:
         way, origin = route.way, np.round(route.way.path[0])
-        document = _document(
+        document = document_of(
             task, way.path, origin, Trace(), *(w.path for w in route.ways.values())
         )
         document["ways"] = ways_of(route.ways, origin)
         document["walk"] = routed_walk(task, way, exact_mesh(task.world), origin)
-        figures = _figures(way.length_m, way.duration_s, way.energy_kcal)
+        figures = figures_of(way.length_m, way.duration_s, way.energy_kcal)
         tables = {"Ways": list(zip(*as_cells(route.ways), strict=True))} | tables
         notes = [*way.warnings, "A route has no steps; `mannequin plan --along` walks it."]
     else:
@@ -94,7 +94,7 @@ def search_of(trace: Trace, origin: Floats) -> Document:
     return {name: getattr(trace, name) - origin for name in names} | {"reached": reached - origin}
 
 
-def _document(
+def document_of(
     task: Task[Any], line: Floats, origin: Floats, trace: Trace, *others: Floats
 ) -> Document:
     """For a `line` from the start to the goal."""
@@ -114,7 +114,7 @@ def _failure(task: Task[Any], status: str, trace: Trace) -> Document:
     origin, line = np.round(start), np.vstack([start, trace.nearest, goal])
     walk = stood(task.mannequin, line[-2], goal, origin)
     level = line[-1 if status == "invalid_goal" else -2, 2] - origin[2]
-    return _document(task, line, origin, trace) | {"walk": walk, "level": level}
+    return document_of(task, line, origin, trace) | {"walk": walk, "level": level}
 
 
 def _flooded(task: Task[Any], costs: CostMap | None) -> Trace:
@@ -138,14 +138,14 @@ def _flooded(task: Task[Any], costs: CostMap | None) -> Trace:
     return Trace(reached=points, nearest=points[[gaps.argmin()]])
 
 
-def _figures(metres: Any, seconds: Any, kcal: Any) -> list[tuple[str, str]]:
+def figures_of(metres: Any, seconds: Any, kcal: Any) -> list[tuple[str, str]]:
     figures = [(metres, "m"), (seconds, "s"), (kcal, "kcal")]
     if seconds is not None and seconds >= 600:
         figures[1] = (seconds / 60, "min")
     return [(f"{v:,.{2 if v < 100 else 0}f}", unit) for v, unit in figures if v is not None]
 
 
-def _facts(task: Task[Any]) -> list[tuple[str, str]]:
+def facts_of(task: Task[Any]) -> list[tuple[str, str]]:
     person, load, carried = task.mannequin, task.load, "none"
     if load is not None:
         size = " × ".join(f"{side:.2f}" for side in np.ptp(load.vertices, axis=0))

@@ -31,43 +31,60 @@ CLEARANCE = f"Clearance above the legs, up to {LIMIT:g} m"
 
 
 def planned_walk(result: Result, motion: Motion, origin: Floats) -> Document:
-    task, trace, (count, people) = result.task, result.trace or Trace(), motion.q.shape[:2]
-    stride = math.ceil(count * people / MAX_POSES)
-    frames = np.union1d(np.arange(0, count, stride), count - 1)
-    time, q = motion.time[frames], motion.q[frames]
-    T_world_load = None if motion.T_world_load is None else motion.T_world_load[frames]
-    soles = motion.capsules[frames, 0][..., [2, 5]] - motion.capsules[frames, 0][..., 6:]
-    ground = np.column_stack([q[:, 0, :2], soles.min(axis=(1, 2))])
-    cylinders = None
+    task, trace, people = result.task, result.trace or Trace(), motion.q.shape[1]
+    frames = shown_frames(motion, MAX_POSES)
+    time, ground, cylinders = motion.time[frames], ground_under(motion, frames), None
     if len(trace.cylinders):
         ground = trace.cylinders[frames, :3]
         cylinders = trace.cylinders[frames] - (*origin, origin[2], 0.0)
 
     gaps = [body_clearance(task.world, motion.capsules[frames, p]) for p in range(people)]
     clearances = {"body": np.min(gaps, axis=0)}
-    if task.load is not None and T_world_load is not None:
-        clearances["load"] = load_clearance(task.world, task.load, T_world_load)
+    if task.load is not None and motion.T_world_load is not None:
+        clearances["load"] = load_clearance(task.world, task.load, motion.T_world_load[frames])
     metres = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(ground, axis=0), axis=1)))
-    plots = [_plot(CLEARANCE, "m", clearances), _plot("Speed", "m/s", {"": _rate(metres, time)})]
+    plots = [
+        plot_of(CLEARANCE, "m", clearances),
+        plot_of("Speed", "m/s", {"": rate_of(metres, time)}),
+    ]
     if len(trace.power):
-        plots.append(_plot("Metabolic power", "W", {"": trace.power[frames]}))
+        plots.append(plot_of("Metabolic power", "W", {"": trace.power[frames]}))
 
-    prints = footprints(motion)
-    return {
-        "time": time - time[0],
-        "ground": ground - origin,
-        "poses": poses_of(task.mannequin, q, origin, task.load, T_world_load),
+    return walk_of(task, motion, frames, ground, origin) | {
         "plots": plots,
         "cylinders": cylinders,
-        "footprints": {
-            "outlines": prints.outline[:MAX_FOOTPRINTS] - origin,
-            "sides": prints.side[:MAX_FOOTPRINTS],
-        },
         "repairs": [
             {"kind": kind, "span": motion.time.take([first, last], mode="clip") - time[0]}
             for kind, first, last in result.repairs
         ],
         "before": _before_repair(task, trace, frames, origin),
+    }
+
+
+def shown_frames(motion: Motion, max_poses: int) -> Ints:
+    """All of them, or evenly fewer, with the last."""
+    count, people = motion.q.shape[:2]
+    return np.union1d(np.arange(0, count, math.ceil(count * people / max_poses)), count - 1)
+
+
+def ground_under(motion: Motion, frames: Ints) -> Floats:
+    """Under the first person's root, at the height of their lowest point."""
+    soles = motion.capsules[frames, 0][..., [2, 5]] - motion.capsules[frames, 0][..., 6:]
+    return np.column_stack([motion.q[frames, 0, :2], soles.min(axis=(1, 2))])
+
+
+def walk_of(task: Task, motion: Motion, frames: Ints, ground: Floats, origin: Floats) -> Document:
+    """What the player needs of any motion."""
+    T_world_load = None if motion.T_world_load is None else motion.T_world_load[frames]
+    prints, stride = footprints(motion), np.diff(frames).max(initial=1)
+    return {
+        "time": motion.time[frames] - motion.time[0],
+        "ground": ground - origin,
+        "poses": poses_of(task.mannequin, motion.q[frames], origin, task.load, T_world_load),
+        "footprints": {
+            "outlines": prints.outline[:MAX_FOOTPRINTS] - origin,
+            "sides": prints.side[:MAX_FOOTPRINTS],
+        },
         "note": f"One frame in {stride} is shown." if stride > 1 else None,
     }
 
@@ -83,16 +100,16 @@ def routed_walk(task: Task, way: Way, mesh: World | None, origin: Floats) -> Doc
     ground = np.column_stack([x, y, z])
     q = standing(task.mannequin, ground, np.arctan2(np.gradient(y), np.gradient(x)))
     plots = [
-        _plot("Speed", "m/s", {"": _rate(metres, time)}),
-        _plot("Metabolic power", "W", {"": _rate(kcal * JOULES_PER_KCAL, time)}),
+        plot_of("Speed", "m/s", {"": rate_of(metres, time)}),
+        plot_of("Metabolic power", "W", {"": rate_of(kcal * JOULES_PER_KCAL, time)}),
     ]
     if np.ptp(z) > SILL:
-        plots.append(_plot("Height", "m", {"": z}) | {"floating": True})
+        plots.append(plot_of("Height", "m", {"": z}) | {"floating": True})
     if mesh is not None:
         gaps = body_clearance(mesh, task.mannequin.capsules(q[:, 0]))
-        plots.insert(0, _plot(CLEARANCE, "m", {"body": gaps}))
+        plots.insert(0, plot_of(CLEARANCE, "m", {"body": gaps}))
     if reserve.min() < 1.0:
-        plots.append(_plot("Stamina left", "%", {"": 100 * reserve}))
+        plots.append(plot_of("Stamina left", "%", {"": 100 * reserve}))
     poses = poses_of(task.mannequin, q, origin)
     return {"time": time, "ground": ground - origin, "poses": poses, "plots": plots}
 
@@ -117,11 +134,11 @@ def _before_repair(task: Task, trace: Trace, frames: Ints, origin: Floats) -> Do
     return {"frames": places, "poses": poses}
 
 
-def _plot(title: str, unit: str, lines: Mapping[str, Floats]) -> Document:
+def plot_of(title: str, unit: str, lines: Mapping[str, Floats]) -> Document:
     return {"title": title, "unit": unit, "lines": dict(lines)}
 
 
-def _rate(totals: Floats, time: Floats) -> Floats:
+def rate_of(totals: Floats, time: Floats) -> Floats:
     if len(time) < 2 or not (np.diff(time) > 0.0).all():
         return np.zeros(len(time))
     return np.gradient(totals, time)
