@@ -1,0 +1,118 @@
+"""The agent's own map of the ground: the paper's nanoterrain, ten times finer, and filled in only
+as it is seen."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from planners._kernels.charting import MOST_BERTH, Chart, rechart
+from planners._kernels.sensing import CELL, CLOSED, UNSEEN, Build, Cells
+from planners.agents.simulation import Knowledge
+from worlds.arrays import Floats, Ints
+
+REFUSED, OCCUPIED = 1, 2  # bits of `Chart.barred`: it has failed there; a mover stands there
+EDGE = 2  # cells round the map, which are closed
+PACE = CELL / 2  # m between the samples of a line
+
+
+class Atlas:
+    """The area between two corners. `version` grows with every change."""
+
+    def __init__(self, low: Floats, high: Floats, build: Build) -> None:
+        x0, y0 = (CELL * (np.floor(low / CELL) - EDGE + 0.5)).tolist()
+        columns, rows = (np.ceil((high - low) / CELL).astype(int) + 2 * EDGE + 1).tolist()
+
+        def grid(value: float, kind: type = np.float32) -> np.ndarray:
+            return np.full((rows, columns), value, kind)
+
+        self.build, self.version, self.origin = build, 0, np.array([x0, y0])
+        measures = (grid(np.inf), grid(0), grid(np.nan), grid(np.nan), grid(0), grid(np.inf))
+        self.cells = Cells(x0, y0, *measures, grid(0), grid(0, np.uint8), grid(UNSEEN, np.uint8))
+        self.chart = Chart(
+            grid(1), grid(0, np.uint8), grid(CLOSED, np.uint8), grid(MOST_BERTH), grid(np.inf)
+        )
+        self.chart.kind[EDGE:-EDGE, EDGE:-EDGE], self.chart.price[EDGE:-EDGE, EDGE:-EDGE] = 0, 1.0
+        self._last = np.array([columns - 1, rows - 1])
+
+    def index(self, points: Floats) -> tuple[Ints, Ints]:
+        """The rows and the columns of …×2 points, to index any of the grids with."""
+        cells = ((points[..., :2] - self.origin) / CELL + 0.5).astype(np.int64)
+        np.minimum(np.maximum(cells, 0, out=cells), self._last, out=cells)
+        return cells[..., 1], cells[..., 0]
+
+    def centres(self, rows: Ints, columns: Ints) -> Floats:
+        return self.origin + CELL * np.stack([columns, rows], axis=-1)
+
+    def kinds(self, points: Floats) -> np.ndarray:
+        return self.chart.kind[self.index(points)]
+
+    def berths(self, points: Floats) -> Floats:
+        """The metres from N×2 points to the nearest closed cell, up to MOST_BERTH."""
+        at = np.minimum(np.maximum((points - self.origin) / CELL, 0.0), self._last - 1e-6)
+        whole = at.astype(np.int64)
+        (i, j), (u, v), berth = whole.T, (at - whole).T, self.chart.berth
+        near = berth[j, i] + u * (berth[j, i + 1] - berth[j, i])
+        return near + v * (berth[j + 1, i] + u * (berth[j + 1, i + 1] - berth[j + 1, i]) - near)
+
+    def free_run(self, start: Floats, end: Floats) -> float:
+        """The metres that the line between two points runs over what is seen and not closed. It
+        may begin in a closed cell, as someone does who stands close to a wall."""
+        points = line_between(start, end)
+        kinds = self.kinds(points)
+        stopped = (kinds == CLOSED) | (kinds == UNSEEN)
+        stopped[: int(1.5 * CELL / PACE)] = False
+        return math.dist(start, points[stopped.argmax()] if stopped.any() else end)
+
+    def nearest_open(self, point: Floats, within: float) -> Floats | None:
+        """The point itself, or else the middle of the nearest cell that is not closed."""
+        if self.kinds(point) != CLOSED:
+            return point
+        rows, columns = self._window(point - within, point + within)
+        found = self.chart.kind[rows, columns] != CLOSED
+        centres = self.centres(rows[found], columns[found])
+        gaps = np.hypot(*(centres - point).T)
+        return centres[gaps.argmin()] if gaps.min(initial=np.inf) <= within else None
+
+    def changed(self, rows: Ints, columns: Ints) -> None:
+        if rows.size:
+            box = (int(rows.min()), int(rows.max()), int(columns.min()), int(columns.max()))
+            rechart(self.cells, self.chart, self.build, box)
+            self.version += 1
+
+    def bar(self, bit: int, low: Floats, high: Floats, where: Callable[[Floats], object]) -> None:
+        """Close the cells between two corners whose middles are `where`."""
+        rows, columns = self._window(low, high)
+        inside = np.asarray(where(self.centres(rows, columns)))
+        self.chart.barred[rows[inside], columns[inside]] |= bit
+        self.changed(rows, columns)
+
+    def unbar(self, bit: int) -> bool:
+        """Open what was closed for one reason. Gives whether there was any."""
+        rows, columns = np.nonzero(self.chart.barred & bit)
+        self.chart.barred[rows, columns] &= 255 - bit
+        self.changed(rows, columns)
+        return bool(rows.size)
+
+    def refuse(self, points: Floats, radius: float) -> None:
+        """Remember that there is no way through round N×2 points."""
+
+        def near(centres: Floats) -> object:
+            return (np.linalg.norm(centres[:, None] - points, axis=2) <= radius).any(axis=1)
+
+        self.bar(REFUSED, points.min(axis=0) - radius, points.max(axis=0) + radius, near)
+
+    def knowledge(self) -> Knowledge:
+        cells = self.cells
+        return Knowledge((cells.x0, cells.y0), CELL, cells.seen_at, cells.ground, self.chart.kind)
+
+    def _window(self, low: Floats, high: Floats) -> tuple[Ints, Ints]:
+        (j0, j1), (i0, i1) = self.index(np.array([low, high]))
+        rows, columns = np.mgrid[j0 : j1 + 1, i0 : i1 + 1]
+        return rows.ravel(), columns.ravel()
+
+
+def line_between(start: Floats, end: Floats) -> Floats:
+    """Points at most PACE apart, with both ends."""
+    count = int(math.dist(start, end) / PACE) + 1
+    return start + np.arange(count + 1)[:, None] / count * (end - start)
