@@ -1,0 +1,137 @@
+"""Whether some frames of the whole body are sound: the verifier's demands, with a little margin."""
+
+import math
+
+import numpy as np
+
+from mannequin._kernels.holding import Grip, limit_faults, load_faults
+from mannequin.skeleton import BODY_COUNT, DOF_COUNT, FOOT, ROOT_DOFS, SELF_PAIRS
+from planners._kernels.residual import FOOT_GAP, GROUPS, _bounds_clear, _capsule_sweep, _load_sweep
+from worlds._kernels.bvh import Index
+from worlds._kernels.compile import inline, inner, kernel
+from worlds._kernels.overlap import segment_gap_squared
+from worlds._kernels.vectors import Vec, add, cross, from_euler, lerp, norm, rot, scale, sub, vec
+from worlds.arrays import Bools, Floats
+
+SOUND, JOINT, JOLT, FOOTING, ITSELF, MESH, LOAD_ON_BODY, LOAD_ON_MESH = range(8)
+SELF_GAP, LOAD_GAP = 0.001, 0.004  # m; the second is only tested at the frames
+MOST_SLIDE = 0.003  # m
+LONGEST_UNPLANTED = 0.9  # s
+
+
+@inline
+def _turn(a: Floats, b: Floats) -> Vec:
+    """The small rotation of the root from one pose to the next."""
+    r, s = from_euler(a[3], a[4], a[5]), from_euler(b[3], b[4], b[5])
+    return scale(add(add(cross(r[0], s[0]), cross(r[1], s[1])), cross(r[2], s[2])), 0.5)
+
+
+@inner
+def _jolts(limits: Floats, a: Floats, b: Floats, c: Floats) -> bool:
+    for dof, before, now in (
+        (0, sub(vec(b, 0), vec(a, 0)), sub(vec(c, 0), vec(b, 0))),
+        (3, _turn(a, b), _turn(b, c)),
+    ):
+        if not (norm(now) < limits[0, dof] and norm(sub(now, before)) < limits[1, dof]):
+            return True
+    for dof in range(ROOT_DOFS, DOF_COUNT):
+        change = c[dof] - b[dof]
+        if not (abs(change) < limits[0, dof] and abs(change - b[dof] + a[dof]) < limits[1, dof]):
+            return True
+    return False
+
+
+@inline
+def _moved(a: Floats, b: Floats, shift: Vec) -> float:
+    """How far a capsule has moved, apart from a common shift."""
+    first, second = sub(vec(b, 0), vec(a, 0)), sub(vec(b, 3), vec(a, 3))
+    return max(norm(sub(first, shift)), norm(sub(second, shift)))
+
+
+@inner
+def _meets_itself(a: Floats, b: Floats, travels: Floats, slack: Floats) -> bool:
+    """Conservative advancement from pose a to b. `slack` keeps, from frame to frame, how far the
+    bodies of each pair may still move before they must be measured again."""
+    for body in range(BODY_COUNT):
+        travels[body] = _moved(a[body], b[body], sub(vec(b[0], 0), vec(a[0], 0)))
+    for pair in range(len(SELF_PAIRS)):
+        i, j = SELF_PAIRS[pair, 0], SELF_PAIRS[pair, 1]
+        travel = travels[i] + travels[j] + 1e-12
+        t = slack[pair] / travel
+        while t < 1.0:
+            p, q = lerp(vec(a[i], 0), vec(b[i], 0), t), lerp(vec(a[i], 3), vec(b[i], 3), t)
+            r, s = lerp(vec(a[j], 0), vec(b[j], 0), t), lerp(vec(a[j], 3), vec(b[j], 3), t)
+            gap = math.sqrt(segment_gap_squared(p, q, r, s)) - a[i, 6] - a[j, 6]
+            if gap < SELF_GAP:
+                return True
+            t += (gap - 0.5 * SELF_GAP) / travel
+        slack[pair] = (t - 1.0) * travel
+    return False
+
+
+@inner
+def _meets_mesh(index: Index, a: Floats, b: Floats) -> bool:
+    for first, last in GROUPS:
+        if _bounds_clear(index, a, b, first, last, FOOT_GAP):
+            continue
+        for body in range(first, last + 1):
+            clear = _bounds_clear(index, a, b, body, body, FOOT_GAP)
+            if not clear and _capsule_sweep(index, a[body], b[body], FOOT_GAP) >= 0:
+                return True
+    return False
+
+
+@inner
+def _first_slip(capsules: Floats, contact: Bools, patience: float) -> int:
+    """The first frame at which a planted foot has slid, or none has been for `patience` frames."""
+    held = 0
+    for frame in range(1, len(contact)):
+        for side in range(2):
+            if contact[frame, side] and contact[frame - 1, side]:
+                held = frame
+        if frame - held > patience:
+            return frame
+    for side in range(2):
+        planted, foot = 0, FOOT[side]
+        for frame in range(len(contact)):
+            if not contact[frame, side]:
+                planted = frame + 1
+            elif _moved(capsules[planted, foot], capsules[frame, foot], (0.0, 0.0, 0.0)) > MOST_SLIDE:
+                return frame
+    return -1
+
+
+@kernel
+def first_fault(
+    index: Index,
+    grip: Grip,
+    limits: Floats,
+    q: Floats,
+    capsules: Floats,
+    load: Floats,
+    contact: Bools,
+    patience: float,
+    first: int,
+) -> tuple[int, int]:
+    """What is first wrong from frame `first` on, and the frame. `limits` (2×53) bounds the first
+    and the second differences of the poses."""
+    if (slip := _first_slip(capsules, contact, patience)) >= 0:
+        return FOOTING, slip
+    travels, slack = np.empty(BODY_COUNT), np.zeros(len(SELF_PAIRS))
+    for now in range(first, len(q)):
+        before = max(now - 1, 0)
+        if limit_faults(q[now], 1, BODY_COUNT - 1, -1e-7):
+            return JOINT, now
+        if now > 1 and _jolts(limits, q[now - 2], q[before], q[now]):
+            return JOLT, now
+        if _meets_mesh(index, capsules[before], capsules[now]):
+            return MESH, now
+        if _meets_itself(capsules[before], capsules[now], travels, slack):
+            return ITSELF, now
+        if len(grip.boxes):
+            held = load[now]
+            if load_faults(grip.surface, capsules[now], vec(held, 0), rot(held, 3), LOAD_GAP):
+                return LOAD_ON_BODY, now
+            if _load_sweep(index, grip.boxes, grip.radius, load[before], held) >= 0:
+                return LOAD_ON_MESH, now
+    return SOUND, 0

@@ -1,0 +1,126 @@
+"""From steps to frames of the whole body, and whether those are sound."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mannequin._kernels.footholds import YAW
+from mannequin._kernels.footsteps import ANCHOR, COLUMNS
+from mannequin._kernels.holding import Grip
+from mannequin._kernels.tracks import RUNNING
+from mannequin._kernels.warp import DEFORMATION
+from mannequin.body import Mannequin
+from mannequin.gait.course import Burden, Course
+from mannequin.gait.parametric import ParametricGait
+from mannequin.motion import MIN_FRAME_RATE
+from mannequin.skeleton import BODY_COUNT, DOF_COUNT, ROOT_DOFS
+from planners._kernels.carriage import carriage_of, carry
+from planners._kernels.rehearsal import LONGEST_UNPLANTED, first_fault
+from planners._kernels.residual import Frames, pose_frames
+from planners._kernels.stepping import KNEES, RAISE, RUN
+from planners.verifier import smoothness
+from worlds.arrays import Bools, Floats
+from worlds.index import index_of
+from worlds.world import World
+
+MARGIN = 0.97  # of the verifier's limits on speeds and accelerations
+# In the order of the faults of `_kernels.rehearsal`.
+FAULTS = (
+    "",
+    "a joint passes its limit",
+    "the body jolts",
+    "the feet are not planted",
+    "the body meets itself",
+    "the body meets the world",
+    "the load meets the body",
+    "the load meets the world",
+)
+
+
+class Film(NamedTuple):
+    """F frames: poses, capsules, the frame of the load (F×12) and the planted feet; and whether
+    the hands fall short of the load."""
+
+    q: Floats
+    capsules: Floats
+    load: Floats
+    contact: Bools
+    short: Bools
+
+    def cut(self, frames: slice | list[int]) -> Film:
+        return Film(*(part[frames] for part in self))  # type: ignore[arg-type]
+
+    def then(self, other: Film) -> Film:
+        return Film(*map(np.concatenate, zip(self, other, strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class Performer:
+    """A person with a gait and perhaps a load, in a world, for a task whose speed is `speed`."""
+
+    world: World
+    mannequin: Mannequin
+    gait: ParametricGait
+    grip: Grip
+    burden: Burden | None
+    rate: float
+    speed: float
+
+    def walk(self, steps: Floats, first: int, count: int) -> Film:
+        """`count` frames over some steps, from frame `first` of their time."""
+        steps = steps.copy()
+        steps[:, ANCHOR] -= first / self.rate
+        return self.carried(steps, carriage_of(steps, self.rate, count))
+
+    def stand(self, feet: Floats, carriage: Floats) -> Film:
+        """Standing on the left and the right step, with the carriage of each of F rows."""
+        steps, carriage = feet[[0, 1, 0, 1]], carriage.copy()
+        steps[:, ANCHOR] = np.arange(4.0)
+        carriage[:, : YAW + 1] = feet[:, : YAW + 1].mean(axis=0)
+        return self.carried(steps, carriage)
+
+    def carried(self, steps: Floats, carriage: Floats) -> Film:
+        count, track = len(carriage), carriage[:, : YAW + 1].copy()
+        crouch = carriage[:, KNEES].copy()
+        course = Course(self.world, self.mannequin, track, self.rate, crouch, self.burden)
+        course.pace[:, RUNNING] = carriage[:, RUN]  # The steps say what is a run, not the speed.
+        walking, contact, ground, _ = self.gait.walk_over(course, steps[:, :COLUMNS].copy())
+        carry(carriage, walking)
+        carrier = np.empty((count, 10))
+        carrier[:, :4], carrier[:, 4:] = track, self.grip.neutral
+        carrier[:, 2] = ground + carriage[:, RAISE]
+        frames = Frames(
+            walking,
+            carrier,
+            np.zeros((count, DEFORMATION)),
+            np.empty_like(walking),
+            np.empty((count, BODY_COUNT, 7)),
+            np.zeros((count, 12)),
+        )
+        short = np.empty(count, np.int64)
+        pose_frames(self.grip, frames, 0, count - 1, short)
+        return Film(frames.q, frames.capsules, frames.load, contact, short != 0)
+
+    def fault(self, film: Film, first: int = 0, *, upright: bool = True) -> str:
+        """What is wrong from frame `first` on, or "". Whoever is `upright` needs planted feet."""
+        if film.short[first:].any():
+            return "a hand cannot reach the load"
+        patience = LONGEST_UNPLANTED * self.rate if upright else np.inf
+        index = index_of(self.world)
+        found, _ = first_fault(index, self.grip, self._limits, *film[:4], patience, first)
+        return FAULTS[3 if upright and not found and not film.contact[-1].all() else found]
+
+    @cached_property
+    def _limits(self) -> Floats:
+        """2×53: the most by which a pose changes in a frame, and by which that change changes."""
+        haste, limits = smoothness._haste(self.speed), np.empty((2, DOF_COUNT))
+        limits[0] = haste * smoothness.MAX_TURN_RATE
+        limits[1] = [haste * smoothness._acceleration_limit(dof) for dof in range(DOF_COUNT)]
+        limits[:, :3] = [[haste * smoothness.MAX_SPEED], [smoothness.MAX_ACCELERATION]]
+        limits[:, 3:ROOT_DOFS] = [[smoothness.MAX_TURN_RATE], [smoothness.MAX_TURN_ACCELERATION]]
+        limits[1] /= MIN_FRAME_RATE
+        return MARGIN * limits / self.rate

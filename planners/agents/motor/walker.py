@@ -1,0 +1,300 @@
+"""The state of a walk: its steps, its frames, and the stop that has been rehearsed after them."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from mannequin._kernels.footholds import TUCKED, YAW, X, Y, Z
+from mannequin._kernels.footsteps import ANCHOR, COST, SIDE, put_all_down
+from mannequin.manoeuvres.clips import Clip, Stance
+from planners._kernels.carriage import ROUNDING
+from planners._kernels.stepping import (
+    ASIDE,
+    AT,
+    BEAT,
+    BOW,
+    DOWN,
+    HEADING,
+    INTENT,
+    KNEES,
+    RAISE,
+    RUN,
+    SPEED,
+    STEP,
+    TUCK,
+    lay_steps,
+)
+from planners.agents.motor.cadence import Move
+from planners.agents.motor.figure import Figure, feet_at
+from planners.agents.motor.frames import Film
+from planners.agents.motor.options import Option
+from planners.agents.motor.reel import Reel
+from worlds._kernels.queries import box_hits
+from worlds.arrays import Bools, Floats
+from worlds.index import index_of
+
+Look = tuple[float, float, float] | None
+
+# A step changes the frames from this long before the anchor of the third step back, and those
+# depend on the track from this long before that of the fifth.
+REACH, CONTEXT = 0.0, 0.3  # s
+SETTLING = 0.35  # s after the last anchor
+STEEP = 0.25  # the grade from which the spine ducks rather than the knees
+GLANCE, NOD = 0.9, (-0.3, 0.4)  # rad: the most that the head turns aside; up and down
+TURNING_HEAD, BENDING = 2.5, 0.5  # rad/s and m/s, at rest
+LIFTING = 0.6  # of a step's rise, by which a load is raised clear of the knees
+ELBOW_ROOM = 0.36  # m each side, at the reference stature, within which the arms are drawn in
+
+
+class Walker:
+    """`steps` are those since the last rest, after the two feet that it began with; `feet` are the
+    last step and the one that would close it, left first."""
+
+    reel: Reel
+    feet: Floats
+    stance: Stance
+
+    def __init__(self, figure: Figure, highest: float, allowed: Callable[[Floats], Bools]) -> None:
+        self.figure, self.performer = figure, figure.performer
+        self._index, self._sizes = index_of(self.performer.world), self.performer.mannequin.sizes
+        self._highest, self._allowed, self._rate = float(highest), allowed, self.performer.rate
+        self.steps: list[Floats] = []
+        self._stop: list[Floats] = []
+        self._began = 0  # the frame at which the steps set off
+        self.time, self.duck, self.upright, self.refusal = 0.0, 0.0, True, ""
+
+    @property
+    def side(self) -> int | None:
+        """The foot that steps next; None at rest, when either may."""
+        return 1 - int(self.steps[-1][SIDE]) if self.steps else None
+
+    @property
+    def stopped(self) -> Stance:
+        """Where the rehearsed stop ends."""
+        if not self.steps:
+            return self.stance
+        a, b = [self.steps[-1], *self._stop][-2:]
+        return Stance(*(0.5 * (a[: YAW + 1] + b[: YAW + 1])).tolist())
+
+    def begin(self, start: Stance) -> str:
+        """Stand at the start, as upright as there is room for; or say why not."""
+        feet, faults = self._planted(start), []
+        if feet is None:
+            return "a foot has no firm ground, or no room"
+        for duck in np.linspace(0.0, self.figure.deepest, 6).tolist():
+            for tuck in (0.0, 1.0):
+                feet[:, [KNEES, BOW]], feet[:, TUCK] = self.figure.posture(duck, False), tuck
+                film = self.performer.stand(feet, feet).cut([0])
+                faults.append(self.performer.fault(film))
+                if not faults[-1]:
+                    self.reel, self.duck = Reel(film, self._rate), duck
+                    self._rest_on(feet)
+                    return ""
+        return faults[0]
+
+    def lay(self, feet: Floats, moves: Sequence[Move], duck: float) -> Floats:
+        """N×2 rows: each move's step, at an infinite cost if it is illegal, and its closing one."""
+        boxes, table = self.figure.envelope(duck), np.array(moves, np.float64)
+        laid, soles = lay_steps(self._index, self._sizes, boxes, self._highest, feet, table)
+        dry = np.reshape(self._allowed(soles.reshape(-1, 2)), (-1, 4)).all(axis=1)
+        laid[~dry, 0, COST] = np.inf
+        return laid
+
+    def lay_in_turn(self, feet: Floats, moves: Sequence[Move], duck: float) -> list[Floats]:
+        """The same for moves that follow one another; nothing if one is illegal."""
+        laid = []
+        for move in moves:
+            laid.append(self.lay(feet, [move], duck)[0])
+            if laid[-1][0, COST] == np.inf:
+                return []
+            feet = _by_side(laid[-1])
+        return laid
+
+    def is_uneven(self, reach: float) -> bool:
+        """Whether the feet may find anything but open, level floor straight ahead."""
+        probes = [(share * reach, 0.0, 0.0, self.side or 0, 1.0, 0.0, 1.0) for share in (0.5, 1.0)]
+        boxes, table = np.empty((0, 6)), np.array(probes)
+        laid, _ = lay_steps(self._index, self._sizes, boxes, self._highest, self.feet, table)
+        return bool(laid[..., COST].any() or np.abs(laid[..., Z] - self.stance.z).max() > 0.01)
+
+    def step(self, option: Option, look: Look) -> bool:
+        """Commit to a step if it rehearses well with some stop."""
+        step, steps = option.rows[0].copy(), self.steps[-9:]
+        side = int(step[SIDE])
+        if not steps:
+            steps = [self.feet[side].copy(), self.feet[1 - side].copy()]
+            steps[1][ANCHOR] = step[ANCHOR] - step[BEAT]
+            steps[0][ANCHOR] = steps[1][ANCHOR] - step[BEAT]
+            self._began = self.reel.count - 1
+        elif side != self.side:
+            steps.append(self.feet[1 - side])
+        self._carry(step, steps[-2:], option.duck, look)
+        self.refusal = "there is no room to stop"
+        for stop in self._stops(option):
+            for row in stop:
+                row[KNEES:] = step[KNEES:]
+            if self._rehearse(np.array([*steps, step, *stop]), len(steps)):
+                self.steps, self._stop, self.duck = [*steps, step], stop, option.duck
+                self.feet = _by_side(np.array([step, option.rows[1]]))
+                self.feet[:, KNEES:] = step[KNEES:]
+                self.stance, self.time = option.stance, option.time
+                return True
+        return False
+
+    def stop(self) -> None:
+        """Commit to the rehearsed stop."""
+        if self.steps:
+            self.reel.trim(math.ceil(self.time * self._rate))
+            self._rest_on(_by_side(np.array([self.steps[-1], *self._stop][-2:])))
+
+    def stand(self, seconds: float, look: Look, duck: float) -> None:
+        """Stay for some time, or for as long as it takes to change the duck."""
+        end = self.reel.count + math.ceil(seconds * self._rate - 1e-9)
+        for depth in dict.fromkeys((duck, self.duck) if self.upright else ()):
+            now, wanted = self.feet[0], self.feet[0].copy()
+            if depth != self.duck:
+                wanted[[KNEES, BOW]] = self.figure.posture(depth, False)
+            bending = math.sqrt(abs(depth - self.duck) / BENDING)
+            frames = max(end - self.reel.count, math.ceil(bending * self._rate))
+            turn = np.subtract(self._gaze(now, look), now[INTENT:])
+            needed = math.sqrt(np.abs(turn[1:]).max() / TURNING_HEAD) * self._rate
+            wanted[INTENT:] += turn * min(frames / max(needed, 1e-9), 1.0) ** 2
+            frames = min(frames, math.ceil(max(needed, bending * self._rate)))
+            if frames < 3:
+                break
+            share = np.linspace(0.0, 1.0, frames + 1)[:, None]
+            film = self.performer.stand(self.feet, now + (wanted - now) * _eased(share))
+            if self._append(self.reel.count, film.cut(slice(1, None))):
+                self.feet[:, RUN:], self.duck = wanted[RUN:], depth
+                break
+        self.reel.hold(end - self.reel.count)
+        self._rest_on(self.feet, self.stance)
+
+    def is_sound(self, clip: Clip) -> bool:
+        self.refusal = self._unfit(clip) or self.performer.fault(self._film(clip), upright=False)
+        return not self.refusal
+
+    def perform(self, clip: Clip) -> bool:
+        """Commit to a clip if it rehearses well, and if walking can go on after one that stands."""
+        if unfit := self._unfit(clip):
+            self.refusal = unfit
+            return False
+        film, feet, duck = self._film(clip).cut(slice(1, None)), self.feet, self.duck
+        upright = bool(clip.contact[-1].all())
+        if upright:
+            heading = clip.q[-1, 5] + math.remainder(clip.end.heading - clip.q[-1, 5], math.tau)
+            planted = self._planted(clip.end._replace(heading=heading))
+            if planted is None:
+                self.refusal = "a foot has no firm ground, or no room"
+                return False
+            feet, (settling, duck) = planted, self._settle(planted, clip.q[-1])
+            film = film.then(settling)
+        if not self._append(self.reel.count, film, upright=False):
+            return False
+        self.upright, self.duck = upright, duck
+        self._rest_on(feet, None if upright else clip.end)
+        return True
+
+    def _unfit(self, clip: Clip) -> str:
+        return "the hands hold a load" if self.performer.burden else ""
+
+    def _film(self, clip: Clip) -> Film:
+        q, count = np.ascontiguousarray(clip.q, np.float64), len(clip.q)
+        capsules, contact = self.performer.mannequin.capsules(q), np.array(clip.contact, np.bool_)
+        return Film(q, capsules, np.zeros((count, 12)), contact, np.zeros(count, np.bool_))
+
+    def _settle(self, feet: Floats, pose: Floats) -> tuple[Film, float]:
+        """From the last pose of a clip to the nearest in which to stand on `feet`, which get its
+        carriage; and its duck."""
+        carriages = np.array([self.feet[0], feet[0]])
+        carriages[1, [KNEES, BOW]] = self.figure.posture(0.0, False)
+        poses = [self.performer.stand(feet, np.array([row, row])).q[0] for row in carriages]
+        gaps = [float(np.abs(other - pose).max()) for other in poses]
+        best = int(np.argmin(gaps))
+        feet[:, KNEES:] = carriages[best, KNEES:]
+        frames = math.ceil(0.8 * math.sqrt(gaps[best]) * self._rate)
+        q = pose + (poses[best] - pose) * _eased(np.arange(1, frames + 1)[:, None] / max(frames, 1))
+        film = self._film(Clip(q, np.ones((frames, 2), np.bool_), self.stance))
+        return film, 0.0 if best else self.duck
+
+    def _planted(self, stance: Stance) -> Floats | None:
+        feet = feet_at(self.performer, np.array(stance, np.float64))
+        put_all_down(self._index, self._sizes, feet, False)
+        return feet if feet[:, COST].max() < TUCKED else None
+
+    def _rest_on(self, feet: Floats, stance: Stance | None = None) -> None:
+        self.steps, self._stop, self.feet = [], [], feet
+        self.time = (self.reel.count - 1) / self._rate
+        feet[:, AT : HEADING + 1] = feet[:, : YAW + 1].mean(axis=0)
+        feet[:, ANCHOR], feet[:, BEAT : RUN + 1] = self.time + ROUNDING, 0.0
+        self.stance = stance or Stance(*feet[0, AT : HEADING + 1].tolist())
+
+    def _carry(self, step: Floats, before: Sequence[Floats], duck: float, look: Look) -> None:
+        """Fill in how the body is carried over a step."""
+        rise = step[Z] - before[0][Z]
+        steep = abs(rise) > STEEP * max(math.dist(step[:2], before[0][:2]), 0.3)
+        step[KNEES], step[BOW] = self.figure.posture(duck, steep)
+        step[INTENT:] = self._gaze(step, look)
+        if self.performer.burden:
+            step[RAISE] = LIFTING * max(step[Z] - before[1][Z], 0.0)
+        else:
+            step[TUCK] = self._is_narrow(step)
+
+    def _is_narrow(self, step: Floats) -> bool:
+        """Whether the hands would come near anything over this step or the next."""
+        size = self.performer.mannequin.stature / 1.75
+        cos, sin, hit = math.cos(step[HEADING]), math.sin(step[HEADING]), np.empty(1, np.int64)
+        frame = [*step[AT : AT + 2], step[Z] + 0.95 * size, cos, sin, 0, -sin, cos, 0, 0, 0, 1]
+        box_hits(self._index, np.array([frame]), size * np.array([0.5, ELBOW_ROOM, 0.25]), hit)
+        return bool(hit[0] >= 0)
+
+    def _gaze(self, step: Floats, look: Look) -> tuple[float, float, float]:
+        if look is None:
+            return 0.0, 0.0, 0.0
+        x, y = look[0] - step[AT], look[1] - step[AT + 1]
+        eyes = step[Z] + 0.93 * self.performer.mannequin.stature - self.duck
+        aside = math.remainder(math.atan2(y, x) - step[HEADING], math.tau)
+        down = math.atan2(eyes - look[2], math.hypot(x, y))
+        return 1.0, min(max(aside, -GLANCE), GLANCE), min(max(down, NOD[0]), NOD[1])
+
+    def _stops(self, option: Option) -> Iterator[list[Floats]]:
+        """Ways to stop after a step: straight ahead, or beyond what it is about to cross."""
+        for onward in ((), option.onward) if option.onward else ((),):
+            last = (option.rows, *onward)[-1]
+            cadence, moves = self.figure.cadence(0.0, last[0, SPEED], 0.0), []
+            while cadence.slowest:
+                side = (int(last[1, SIDE]) + len(moves)) % 2
+                moves.append(cadence.move(side, cadence.length(cadence.slowest)))
+                cadence = cadence._replace(going=cadence.slowest)
+            braking = self.lay_in_turn(_by_side(last), moves, option.duck)
+            if len(braking) == len(moves):
+                closing = (last, *braking)[-1][1]
+                yield [rows[0].copy() for rows in (*onward, *braking)] + [closing.copy()]
+
+    def _rehearse(self, steps: Floats, new: int) -> bool:
+        """Walk the last few seconds again, with the steps from row `new` on."""
+        anchors, rate = steps[:, ANCHOR], self._rate
+        first = keep = self._began
+        if new > 5:
+            first = max(first, int((anchors[new - 5] - CONTEXT) * rate))
+        if new > 3:
+            keep = max(keep, int((anchors[new - 3] - REACH) * rate))
+        film = self.performer.walk(steps, first, math.ceil((anchors[-1] + SETTLING) * rate) - first)
+        keep += max(self.reel.shared(keep, film.q[keep - first :]), 1)
+        return self._append(keep, film.cut(slice(keep - first, None)))
+
+    def _append(self, frame: int, film: Film, *, upright: bool = True) -> bool:
+        before = self.reel.before(frame) if self.upright else self.reel.before(frame)
+        self.refusal = self.performer.fault(before.then(film), len(before.q), upright=upright)
+        if not self.refusal:
+            self.reel.splice(frame, film)
+        return not self.refusal
+
+
+def _by_side(rows: Floats) -> Floats:
+    return rows[::-1].copy() if rows[0, SIDE] else rows.copy()
+
+
+def _eased(share: Floats) -> Floats:
+    return share * share * (3.0 - 2.0 * share)
