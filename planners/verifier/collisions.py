@@ -12,9 +12,10 @@ from planners.verifier.bisection import Contact
 from planners.verifier.capsules import Track, mesh_contacts
 from planners.verifier.faults import LOAD, MAX_FAULTS, Fault, Kind, merge_runs, owned
 from planners.verifier.loads import Cluster, load_contacts
+from planners.verifier.movers import mover_faults, mover_path
 from planners.verifier.pairs import pair_contacts
 from planners.verifier.rigid import RigidPath
-from worlds.arrays import Floats
+from worlds.arrays import Floats, Ints
 from worlds.moving import Mover
 from worlds.referee import Tick, faces_near
 from worlds.solids import enclosing_part, inside_object
@@ -26,6 +27,7 @@ SWALLOWED_SAMPLES = 64  # faces of the world that are tested for lying inside a 
 
 _CROSS_PAIRS = np.argwhere(np.ones((BODY_COUNT, BODY_COUNT))) + (0, BODY_COUNT)
 _NOT_HANDS = [body for body in range(BODY_COUNT) if body not in HAND]
+_INSIDE = "the first is inside the second"
 
 _Found = Iterator[tuple[Kind, Contact, str, str]]
 
@@ -40,6 +42,8 @@ def collision_faults(
         mesh = World.from_parts([Part(LOAD, task.load.vertices, task.load.faces)])
         shape = Cluster(mesh.vertices[mesh.faces], solid=task.load.size is not None)
         faults += _swallowed(task.world, motion, task.load, mesh, motion.T_world_load[0], tick)
+    for mover in movers:
+        faults += _engulfed(mover, motion, mesh, tick)
     for first in range(0, len(motion.time) - 1, WINDOW):
         window = slice(first, first + WINDOW + 1)
         found = [*_bodies(task.world, motion, window, tick), *_crowd(motion, window, tick)]
@@ -52,7 +56,9 @@ def collision_faults(
                 f"they touch on the way to frame {frame + 1}" if contact.between else "they touch"
             )
             faults.append(Fault(kind, frame, (one, other), detail))
-        if found and len(merge_runs(faults)) >= MAX_FAULTS:
+        struck = [f for mover in movers for f in mover_faults(mover, motion, window, shape, tick)]
+        faults += struck
+        if (found or struck) and len(merge_runs(faults)) >= MAX_FAULTS:
             break
     return merge_runs(faults)
 
@@ -126,29 +132,62 @@ def _buried(task: Task, motion: Motion, tick: Tick) -> Iterator[Fault]:
         part = enclosing_part(task.world, motion.capsules[0, person, PELVIS, :3])
         if part is not None:
             parts = (_names(motion, person)[PELVIS], part)
-            yield Fault("inside_solid", 0, parts, "the first is inside the second")
+            yield Fault("inside_solid", 0, parts, _INSIDE)
 
 
 def _swallowed(
     world: World, motion: Motion, load: Load, mesh: World, T_world_load: Floats, tick: Tick
 ) -> Iterator[Fault]:
     """Bodies and pieces of the world that start inside the load, clear of its surface."""
-    R, origin = T_world_load[:3, :3], T_world_load[:3, 3]
-    points = motion.capsules[0, :, :, :3].reshape(-1, 3)
-    names = [name for person in range(motion.q.shape[1]) for name in _names(motion, person)]
+    points, names = _people(motion)
     if load.size is None:  # FCL's box is solid, and finds the world inside it by itself
-        placed = mesh.vertices @ R.T + origin
-        faces = faces_near(world, placed.min(axis=0)[None], placed.max(axis=0)[None], tick)
-        local = (world.vertices[world.faces[faces]] - origin) @ R
-        faces = faces[((local > mesh.bounds[0]) & (local < mesh.bounds[1])).all(axis=(1, 2))]
-        faces = faces[:: len(faces) // SWALLOWED_SAMPLES + 1]
+        faces = _faces_in_bounds(world, mesh, T_world_load, tick)
         points = np.concatenate([points, world.vertices[world.faces[faces, 0]]])
         names += [world.part_name(face) for face in faces]
-    local = (points - origin) @ R
+    for n in _inside(mesh, T_world_load, points, tick):
+        yield Fault("inside_solid", 0, (names[n], LOAD), _INSIDE)
+
+
+def _engulfed(mover: Mover, motion: Motion, mesh: World | None, tick: Tick) -> Iterator[Fault]:
+    """What starts inside a mover, and a mover that starts inside the load."""
+    path, T_world_mover = mover_path(mover.timetable.at(motion.time[:1])), np.eye(4)
+    T_world_mover[:3, :3], T_world_mover[:3, 3] = path.rotations[0], path.origins[0]
+    points, names = _people(motion)
+    if mesh is not None and motion.T_world_load is not None:
+        T_world_load, own = motion.T_world_load[0], mover.world
+        corner = T_world_load @ (*mesh.vertices[mesh.faces[0, 0]], 1.0)
+        points, names = np.vstack([points, corner[:3]]), [*names, LOAD]
+        T_mover_load = np.linalg.solve(T_world_mover, T_world_load)
+        pieces = own.vertices[own.faces[_faces_in_bounds(own, mesh, T_mover_load, tick), 0]]
+        if any(True for _ in _inside(mesh, T_mover_load, pieces, tick)):
+            yield Fault("collision", 0, (LOAD, mover.name), "the second is inside the first")
+    for n in _inside(mover.world, T_world_mover, points, tick):
+        yield Fault("collision", 0, (names[n], mover.name), _INSIDE)
+
+
+def _people(motion: Motion) -> tuple[Floats, list[str]]:
+    """A point of each body at the first frame, and the body's name."""
+    names = [name for person in range(motion.q.shape[1]) for name in _names(motion, person)]
+    return motion.capsules[0, :, :, :3].reshape(-1, 3), names
+
+
+def _faces_in_bounds(world: World, mesh: World, T_world_mesh: Floats, tick: Tick) -> Ints:
+    """Some of the faces that lie wholly within the bounds of a mesh."""
+    R, origin = T_world_mesh[:3, :3], T_world_mesh[:3, 3]
+    placed = mesh.vertices @ R.T + origin
+    faces = faces_near(world, placed.min(axis=0)[None], placed.max(axis=0)[None], tick)
+    local = (world.vertices[world.faces[faces]] - origin) @ R
+    faces = faces[((local > mesh.bounds[0]) & (local < mesh.bounds[1])).all(axis=(1, 2))]
+    return faces[:: len(faces) // SWALLOWED_SAMPLES + 1]
+
+
+def _inside(mesh: World, T_world_mesh: Floats, points: Floats, tick: Tick) -> Iterator[int]:
+    """The points that are in the material of a lone object."""
+    local = (points - T_world_mesh[:3, 3]) @ T_world_mesh[:3, :3]
     for n in np.flatnonzero(((local > mesh.bounds[0]) & (local < mesh.bounds[1])).all(axis=1)):
         tick()
         if inside_object(mesh, local[n]):
-            yield Fault("inside_solid", 0, (names[n], LOAD), "the first is inside the second")
+            yield int(n)
 
 
 def _names(motion: Motion, person: int) -> list[str]:
