@@ -96,7 +96,9 @@ def _first_slip(capsules: Floats, contact: Bools, patience: float) -> int:
         for frame in range(len(contact)):
             if not contact[frame, side]:
                 planted = frame + 1
-            elif _moved(capsules[planted, foot], capsules[frame, foot], (0.0, 0.0, 0.0)) > MOST_SLIDE:
+            elif (
+                _moved(capsules[planted, foot], capsules[frame, foot], (0.0, 0.0, 0.0)) > MOST_SLIDE
+            ):
                 return frame
     return -1
 
@@ -115,7 +117,8 @@ def first_fault(
 ) -> tuple[int, int]:
     """What is first wrong from frame `first` on, and the frame. `limits` (2×53) bounds the first
     and the second differences of the poses."""
-    if (slip := _first_slip(capsules, contact, patience)) >= 0:
+    slip = _first_slip(capsules, contact, patience)
+    if slip >= 0:
         return FOOTING, slip
     travels, slack = np.empty(BODY_COUNT), np.zeros(len(SELF_PAIRS))
     for now in range(first, len(q)):
