@@ -8,19 +8,13 @@ from typing import Any
 import numpy as np
 
 from planners.report import route_report
-from planners.result_files import (
-    PLAN_FILES,
-    REPORT_FILE,
-    RESULT_FILE,
-    VERSION,
-    json_text,
-    stored_routing,
-)
+from planners.result_files import REPORT_FILE, RESULT_FILE, write_folder
 from planners.routes import geo_files, maps, plots, tables
 from planners.routes.routing import CostMap, Route
 from planners.routes.ways import Way
+from planners.stored import VERSION, json_text
+from planners.stored_tasks import stored_routing
 from worlds.io.archive import pack
-from worlds.io.atomic import remove_stale, write_atomically
 from worlds.raster import Raster
 from worlds.terrain import Terrain
 
@@ -36,7 +30,7 @@ COST_MAP_VERSION = 1
 
 _EVERY_FILE = (
     *(MAP, PROFILE, TABLE, COST_PICTURE, COST_TIFF, COST_ARRAYS, CURVE_PICTURE, CURVE_TABLE),
-    *(*GEO_FILES, *PLAN_FILES),
+    *GEO_FILES,
 )
 
 
@@ -66,11 +60,8 @@ def save_route(
         files[CURVE_TABLE] = tables.as_csv({str(n): way for n, way in enumerate(trade_off, 1)})
     if report:
         files[REPORT_FILE] = route_report(route, cost_map)
-    files[RESULT_FILE] = _json(_summary(route))  # Last, so that a reader finds the rest in place.
-    written = {Path(folder) / name: content for name, content in files.items()}
-    write_atomically(written)
-    remove_stale(Path(folder) / name for name in _EVERY_FILE if name not in files)
-    return list(written)
+    files[RESULT_FILE] = _json(_summary(route))
+    return write_folder(Path(folder), files, _EVERY_FILE)
 
 
 def _cost_files(world: object, costs: CostMap) -> dict[str, bytes]:

@@ -1,0 +1,142 @@
+"""A task and its motion as the arrays of task.npz and motion.npz."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from mannequin.body import Mannequin
+from mannequin.gait.stored import gait_arrays, stored_gait
+from mannequin.grasps import Grasp
+from mannequin.load import UNTURNED, Load
+from mannequin.motion import Motion
+from mannequin.skeleton import DOF_COUNT
+from planners.settings import Routing, Settings
+from planners.stored import VERSION, Arrays, array_in, check_version, figure, json_in, json_text
+from planners.tasks import Place, Task
+from worlds.arrays import Floats, Ints
+from worlds.world import World
+
+
+def motion_arrays(motion: Motion) -> dict[str, Any]:
+    arrays = {field.name: getattr(motion, field.name) for field in dataclasses.fields(motion)}
+    return {"version": VERSION} | {name: a for name, a in arrays.items() if a is not None}
+
+
+def stored_motion(arrays: Arrays, carrying: bool) -> Motion:
+    if "version" in arrays:
+        check_version(arrays["version"].item())
+    q = array_in(arrays, "q", "numbers", "F", "P", DOF_COUNT)
+    frames, people = q.shape[:2]
+    capsules = array_in(arrays, "capsules", "numbers", frames, people, "K", 7)
+    contact = array_in(arrays, "foot_contact", "booleans", frames, people, 2)
+    if not np.isin(contact, (0, 1)).all():
+        raise ValueError("foot_contact holds more than true and false")
+    if "T_world_load" in arrays and not carrying:
+        raise ValueError("it has T_world_load, but its task has no load")
+    return Motion(
+        time=array_in(arrays, "time", "numbers", frames),
+        q=q,
+        capsules=capsules,
+        foot_contact=contact.astype(bool),
+        T_world_load=array_in(arrays, "T_world_load", "numbers", frames, 4, 4)
+        if carrying
+        else None,
+        dof_names=tuple(array_in(arrays, "dof_names", "text", DOF_COUNT).tolist()),
+        capsule_names=tuple(array_in(arrays, "capsule_names", "text", capsules.shape[2]).tolist()),
+    )
+
+
+def stored_routing(routing: Routing) -> dict[str, Any]:
+    """Code is never stored, so a model of the user's own is None."""
+    return vars(routing) | {"model": routing.model if isinstance(routing.model, str) else None}
+
+
+def task_arrays(task: Task) -> dict[str, Any]:
+    world, load = task.world, task.load
+    description = {
+        "part_names": world.part_names,
+        "floor": world.floor,
+        "mannequin": dataclasses.asdict(task.mannequin),
+        "load": load and {n: getattr(load, n) for n in ("size", "grasps", "mass", "level", "turn")},
+        "start": dataclasses.asdict(task.start),
+        "goal": dataclasses.asdict(task.goal),
+        "cost": task.cost if isinstance(task.cost, str) else None,  # code is never stored
+        "settings": dataclasses.asdict(task.settings),
+        "routing": stored_routing(task.routing),
+    }
+    arrays = {
+        **gait_arrays(task.gait),
+        "version": VERSION,
+        "description": json_text(description),
+        **world_arrays(world),
+    }
+    if load is not None:
+        arrays |= {"load_vertices": load.vertices, "load_faces": load.faces.astype(np.int32)}
+    return arrays
+
+
+def stored_task(arrays: Arrays) -> Task:
+    check_version(arrays["version"].item())
+    description = json_in(arrays, "description")
+    return Task(
+        world=stored_world(arrays, description["part_names"], figure(description["floor"])),
+        start=Place(**description["start"]),
+        goal=Place(**description["goal"]),
+        load=_load(arrays, description["load"]) if description["load"] else None,
+        mannequin=Mannequin(**description["mannequin"]),
+        cost=str(description["cost"] or "distance"),
+        settings=Settings(**description["settings"]),
+        gait=stored_gait(arrays),
+        routing=Routing(
+            **{k: v for k, v in description.get("routing", {}).items() if v is not None}
+        ),
+    )
+
+
+def world_arrays(world: World, prefix: str = "") -> dict[str, Any]:
+    """All but the parts' names and the floor."""
+    return {
+        f"{prefix}world_vertices": world.vertices,
+        f"{prefix}world_faces": world.faces.astype(np.int32),
+        f"{prefix}part_of_face": world.part_of_face.astype(np.int32),
+        f"{prefix}part_colors": world.part_colors,
+    }
+
+
+def stored_world(
+    arrays: Arrays, part_names: Iterable[Any], floor: float | None = None, prefix: str = ""
+) -> World:
+    vertices, faces = _mesh(arrays, f"{prefix}world")
+    names = tuple(map(str, part_names))
+    part_of_face = array_in(arrays, f"{prefix}part_of_face", "integers", len(faces))
+    if part_of_face.min() < 0 or part_of_face.max() >= len(names):
+        raise ValueError(f"{prefix}part_of_face points to a part that has no name")
+    colors = array_in(arrays, f"{prefix}part_colors", "numbers", len(names), 3)
+    return World(vertices, faces, part_of_face, names, colors, floor)
+
+
+def _load(arrays: Arrays, stored: Mapping[str, Any]) -> Load:
+    grasps = np.array(stored["grasps"], dtype=float).reshape(2, len(Grasp._fields), 3)
+    if not np.isfinite(grasps).all():
+        raise ValueError("a grasp is not finite")
+    left, right = (Grasp(*map(tuple, grasp)) for grasp in grasps.tolist())
+    size = None
+    if stored["size"] is not None:
+        depth, width, height = map(float, stored["size"])
+        size = (depth, width, height)
+    vertices, faces = _mesh(arrays, "load")
+    roll, pitch, yaw = map(float, stored.get("turn", UNTURNED))
+    if not np.isfinite([roll, pitch, yaw]).all():
+        raise ValueError("the load's turn is not finite")
+    mass, level = float(stored["mass"]), bool(stored["level"])
+    return Load(vertices, faces, size, (left, right), mass, level, (roll, pitch, yaw))
+
+
+def _mesh(arrays: Arrays, name: str) -> tuple[Floats, Ints]:
+    vertices = array_in(arrays, f"{name}_vertices", "numbers", "V", 3)
+    faces = array_in(arrays, f"{name}_faces", "integers", "T", 3)
+    if not np.isfinite(vertices).all() or faces.min() < 0 or faces.max() >= len(vertices):
+        raise ValueError(f"the {name} has a vertex that is missing or not finite")
+    return vertices, faces
