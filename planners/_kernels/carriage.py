@@ -8,16 +8,19 @@ from mannequin._kernels.footholds import YAW
 from mannequin._kernels.footsteps import ANCHOR
 from mannequin._kernels.kinematics import bend_spine
 from mannequin.skeleton import CHEST, FIRST_DOF, FOREARM, HEAD, LUMBAR, NECK, ROOT_YAW, UPPER_ARM
-from planners._kernels.stepping import ASIDE, BOW, DOWN, INTENT, KNEES, RUN, STEP, TUCK
+from planners._kernels.stepping import ASIDE, BOW, DOWN, INTENT, KNEES, RUN, SIDLE, STEP, TUCK
 from worlds._kernels.compile import inline, kernel, leaf
-from worlds._kernels.vectors import clamp
+from worlds._kernels.vectors import clamp, smoothstep
 from worlds.arrays import Floats
 
 ROUNDING = 0.3  # s each side, over which the corners of a track are rounded
 MOST_TWIST, MOST_NOD = 0.95, 0.6  # rad of the neck and the head together
 CRANING = 0.3  # of a bow, which the neck undoes
-ARMS_HANG = 0.55  # of a bow, by which the shoulders flex
-ELBOWS_OUT, ELBOWS_BENT = 0.5, 3.0  # rad for each metre of crouch: the hands keep off the knees
+# Ducked, the arms are held by the flanks, where they meet neither the knees nor what is beside.
+HELD_ARM, HOLDING = (-0.4, 0.09, 1.05), 0.85  # rad of flexion, abduction and elbow; share of that
+FULL_DUCK = (0.08, 0.3)  # m of knees or rad of bow, from which they are
+# Holding the hips back keeps the knees behind the toes, and a bow keeps the balance.
+HIPS_BACK, SIDLING_BOW = 0.055, 0.13  # m, rad
 TUCKED = (0.065, 0.25)  # rad: less abduction, and more elbow, of an arm that is drawn in
 
 
@@ -59,14 +62,18 @@ def carry(carriage: Floats, q: Floats) -> None:
     """Add to a gait's poses the bow, the arms that go with it, and the gaze."""
     for frame in range(len(q)):
         pose, now = q[frame], carriage[frame]
-        bend_spine(pose, LUMBAR, CHEST, 0, now[BOW])
+        bow = now[BOW] + SIDLING_BOW * now[SIDLE]
+        bend_spine(pose, LUMBAR, CHEST, 0, bow)
+        held = HOLDING * smoothstep(max(now[KNEES] / FULL_DUCK[0], now[BOW] / FULL_DUCK[1]))
         for side in range(2):
-            shoulder = FIRST_DOF[UPPER_ARM[side]]
-            pose[shoulder] += ARMS_HANG * now[BOW] - now[KNEES]
-            pose[shoulder + 1] += ELBOWS_OUT * now[KNEES] - TUCKED[0] * now[TUCK]
-            pose[FIRST_DOF[FOREARM[side]]] += ELBOWS_BENT * now[KNEES] + TUCKED[1] * now[TUCK]
+            shoulder, elbow = FIRST_DOF[UPPER_ARM[side]], FIRST_DOF[FOREARM[side]]
+            pose[shoulder + 1] -= TUCKED[0] * now[TUCK]
+            pose[elbow] += TUCKED[1] * now[TUCK] * (1.0 - now[SIDLE])
+            pose[shoulder] += held * (HELD_ARM[0] - pose[shoulder])
+            pose[shoulder + 1] += held * (HELD_ARM[1] - pose[shoulder + 1])
+            pose[elbow] += held * (HELD_ARM[2] - pose[elbow])
         nod, twist = _total(pose, NECK, HEAD, 0), _total(pose, NECK, HEAD, 2)
-        wanted = nod + now[DOWN] - CRANING * now[BOW]
+        wanted = nod + now[DOWN] - CRANING * bow
         bend_spine(pose, NECK, HEAD, 0, clamp(wanted, -MOST_NOD, MOST_NOD) - nod)
         facing = pose[ROOT_YAW] - now[YAW] + _total(pose, LUMBAR, HEAD, 2)
         wanted = twist + now[ASIDE] - now[INTENT] * facing

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mannequin._kernels.holding import Grip, limit_faults, load_faults
-from mannequin.skeleton import BODY_COUNT, DOF_COUNT, FOOT, ROOT_DOFS, SELF_PAIRS
+from mannequin.skeleton import BODY_COUNT, DOF_COUNT, FOOT, HEAD, ROOT_DOFS, SELF_PAIRS
 from planners._kernels.residual import FOOT_GAP, GROUPS, _bounds_clear, _capsule_sweep, _load_sweep
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, kernel
@@ -13,7 +13,7 @@ from worlds._kernels.overlap import segment_gap_squared
 from worlds._kernels.vectors import Vec, add, cross, from_euler, lerp, norm, rot, scale, sub, vec
 from worlds.arrays import Bools, Floats
 
-SOUND, JOINT, JOLT, FOOTING, ITSELF, MESH, LOAD_ON_BODY, LOAD_ON_MESH = range(8)
+SOUND, JOINT, JOLT, FOOTING, ITSELF, MESH, LOAD_ON_BODY, LOAD_ON_MESH, SHORT = range(9)
 SELF_GAP, LOAD_GAP = 0.001, 0.004  # m; the second is only tested at the frames
 MOST_SLIDE = 0.003  # m
 LONGEST_UNPLANTED = 0.9  # s
@@ -49,9 +49,9 @@ def _moved(a: Floats, b: Floats, shift: Vec) -> float:
 
 
 @inner
-def _meets_itself(a: Floats, b: Floats, travels: Floats, slack: Floats) -> bool:
-    """Conservative advancement from pose a to b. `slack` keeps, from frame to frame, how far the
-    bodies of each pair may still move before they must be measured again."""
+def _meets_itself(a: Floats, b: Floats, travels: Floats, slack: Floats) -> int:
+    """A body that meets another from pose a to b, an arm's if either is, or -1; by conservative
+    advancement. `slack` keeps, from frame to frame, how far each pair may still move unmeasured."""
     for body in range(BODY_COUNT):
         travels[body] = _moved(a[body], b[body], sub(vec(b[0], 0), vec(a[0], 0)))
     for pair in range(len(SELF_PAIRS)):
@@ -63,22 +63,22 @@ def _meets_itself(a: Floats, b: Floats, travels: Floats, slack: Floats) -> bool:
             r, s = lerp(vec(a[j], 0), vec(b[j], 0), t), lerp(vec(a[j], 3), vec(b[j], 3), t)
             gap = math.sqrt(segment_gap_squared(p, q, r, s)) - a[i, 6] - a[j, 6]
             if gap < SELF_GAP:
-                return True
+                return i if i > HEAD else j
             t += (gap - 0.5 * SELF_GAP) / travel
         slack[pair] = (t - 1.0) * travel
-    return False
+    return -1
 
 
 @inner
-def _meets_mesh(index: Index, a: Floats, b: Floats) -> bool:
+def _meets_mesh(index: Index, a: Floats, b: Floats) -> int:
     for first, last in GROUPS:
         if _bounds_clear(index, a, b, first, last, FOOT_GAP):
             continue
         for body in range(first, last + 1):
             clear = _bounds_clear(index, a, b, body, body, FOOT_GAP)
             if not clear and _capsule_sweep(index, a[body], b[body], FOOT_GAP) >= 0:
-                return True
-    return False
+                return body
+    return -1
 
 
 @inner
@@ -114,27 +114,30 @@ def first_fault(
     contact: Bools,
     patience: float,
     first: int,
-) -> tuple[int, int]:
-    """What is first wrong from frame `first` on, and the frame. `limits` (2×53) bounds the first
-    and the second differences of the poses."""
+) -> tuple[int, int, int]:
+    """What is first wrong from frame `first` on, the frame, and the body or -1. `limits` (2×53)
+    bounds the first and the second differences of the poses."""
     slip = _first_slip(capsules, contact, patience)
     if slip >= 0:
-        return FOOTING, slip
+        return FOOTING, slip, -1
     travels, slack = np.empty(BODY_COUNT), np.zeros(len(SELF_PAIRS))
     for now in range(first, len(q)):
         before = max(now - 1, 0)
-        if limit_faults(q[now], 1, BODY_COUNT - 1, -1e-7):
-            return JOINT, now
+        for body in range(1, BODY_COUNT):
+            if limit_faults(q[now], body, body, -1e-7):
+                return JOINT, now, body
         if now > 1 and _jolts(limits, q[now - 2], q[before], q[now]):
-            return JOLT, now
-        if _meets_mesh(index, capsules[before], capsules[now]):
-            return MESH, now
-        if _meets_itself(capsules[before], capsules[now], travels, slack):
-            return ITSELF, now
+            return JOLT, now, -1
+        body = _meets_mesh(index, capsules[before], capsules[now])
+        if body >= 0:
+            return MESH, now, body
+        body = _meets_itself(capsules[before], capsules[now], travels, slack)
+        if body >= 0:
+            return ITSELF, now, body
         if len(grip.boxes):
             held = load[now]
             if load_faults(grip.surface, capsules[now], vec(held, 0), rot(held, 3), LOAD_GAP):
-                return LOAD_ON_BODY, now
+                return LOAD_ON_BODY, now, -1
             if _load_sweep(index, grip.boxes, grip.radius, load[before], held) >= 0:
-                return LOAD_ON_MESH, now
-    return SOUND, 0
+                return LOAD_ON_MESH, now, -1
+    return SOUND, 0, -1

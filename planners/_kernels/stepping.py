@@ -20,10 +20,11 @@ from worlds.arrays import Floats
 AHEAD, LEFT, TURN, MOVER, SECONDS, RUNS, EXACT = range(7)
 # A step's row is a footstep; the stance beside it; its seconds (0 at rest) and speed; and then the
 # carriage of the body: how far it runs; the metres by which the knees lower it; the radians by
-# which the spine bows; how far the arms are drawn in; the metres by which a load is raised; how
-# far the head attends to something, and the radians by which that is to the left and down.
+# which the spine bows; how far the arms are drawn in, and the hips held back; the metres by which a
+# load is raised; how far the head attends to something, and the radians by which that is to the
+# left and down.
 AT, HEADING, BEAT, SPEED = COLUMNS, COLUMNS + 3, COLUMNS + 4, COLUMNS + 5
-RUN, KNEES, BOW, TUCK, RAISE, INTENT, ASIDE, DOWN, STEP = range(COLUMNS + 6, COLUMNS + 15)
+RUN, KNEES, BOW, TUCK, SIDLE, RAISE, INTENT, ASIDE, DOWN, STEP = range(COLUMNS + 6, COLUMNS + 16)
 
 # For the reference leg.
 CLOSING = 0.46  # s

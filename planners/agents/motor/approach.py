@@ -18,6 +18,7 @@ NEAR = 0.5  # m, within which it is not worth turning to face the target
 ARRIVAL, BRAKING = 0.9, 1.0  # m/s of the last step; m/s² before it
 WIDE = (0.35, 1.3)  # rad off the bearing, between which steps shorten to a turn on the spot
 SHARES = (1.0, 0.85, 1.12, 0.72, 0.6, 0.5, 0.4, 0.3)  # of the even step, best first
+FINE_SHARES = tuple(1.08 - 0.04 * k for k in range(22))  # and those after them, on uneven ground
 
 
 def is_at(stance: Stance, target: Stance) -> bool:
@@ -26,22 +27,23 @@ def is_at(stance: Stance, target: Stance) -> bool:
 
 
 def approach(
-    cadence: Cadence, side: int | None, stance: Stance, target: Stance, facing: bool
+    cadence: Cadence, side: int | None, stance: Stance, target: Stance, facing: bool, uneven: bool
 ) -> list[Move]:
     """Moves with the foot of `side`, or with either, best first."""
     way = complex(target.x - stance.x, target.y - stance.y) * cmath.exp(-1j * stance.heading)
     final = math.remainder(target.heading - stance.heading, math.tau)
     speed = math.sqrt((ARRIVAL * cadence.tempo) ** 2 + 2.0 * BRAKING * max(abs(way) - NEAR, 0.0))
     cadence = cadence._replace(speed=min(cadence.speed, speed))
+    shares = SHARES + FINE_SHARES if uneven else SHARES
     if side is None:
         far = not facing and abs(way) > NEAR * cadence.size
         leftward = cmath.phase(way) if far else 4.0 * way.imag + final
         sides = (0, 1) if leftward >= 0.0 else (1, 0)
-        moves = [_toward(cadence, foot, way, final, facing, k) for k in SHARES for foot in sides]
+        moves = [_toward(cadence, foot, way, final, facing, k) for k in shares for foot in sides]
         # From rest, a foot that cannot help would only mark time.
         moves = [move for move in moves if max(map(abs, move[:3])) > 0.1 * THERE]
     else:
-        moves = [_toward(cadence, side, way, final, facing, share) for share in SHARES]
+        moves = [_toward(cadence, side, way, final, facing, share) for share in shares]
     return list(dict.fromkeys(moves))
 
 

@@ -21,6 +21,7 @@ ON_STAIRS = (0.25, 1.45)  # shares of those
 DEPTHS = 13  # rows of the table of ducks
 DUCKED_SPEED = 0.9  # m/s in the deepest duck
 LEGROOM = 0.36  # m at the reference stature, below which the envelope leaves it to the feet
+BOBBING = 0.012  # m at the reference stature, by which a ducked head rises in each step
 SPARE = 0.008  # m round the envelope
 
 
@@ -53,7 +54,9 @@ class Figure:
         shortened = 1.0 - BURDENED * min(burden.mass / person.mass, 1.0) if burden else 1.0
         shortened *= 1.0 - CROUCHED * knees / size
         most = DUCKED_SPEED * math.sqrt(size * DEEPEST[0] * size / max(knees, 1e-3))
-        return Cadence(person.stature, shortened, max(min(speed, most, self.top_speed), 0.05), going)
+        return Cadence(
+            person.stature, shortened, max(min(speed, most, self.top_speed), 0.05), going
+        )
 
 
 def feet_at(performer: Performer, place: Floats) -> Floats:
@@ -82,6 +85,7 @@ def figure_of(performer: Performer, top_speed: float, depth: float = 1.0) -> Fig
     ends, radii = film.capsules[..., :6].reshape(2 * DEPTHS, -1, 2, 3), film.capsules[..., 6:]
     low, high = ends.min(axis=2) - radii, ends.max(axis=2) + radii
     tops = high[..., 2].max(axis=1).reshape(2, DEPTHS)
+    tops += BOBBING * size * np.minimum(4.0 * share, 1.0)
     lowered = np.maximum.accumulate(stature - tops, axis=1) + 1e-9 * np.arange(DEPTHS)
     parts = []
     for bodies in ([PELVIS], list(CLAVICLE), [HEAD]):

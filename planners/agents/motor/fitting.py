@@ -4,6 +4,8 @@ import functools
 import math
 from dataclasses import replace
 
+import numpy as np
+
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.gait.course import Burden
@@ -19,7 +21,6 @@ from planners.search.cylinder import cylinder_of
 from planners.tasks import Task
 from worlds.errors import InputError
 from worlds.world import Part, World
-import numpy as np
 
 BRISKEST = 1.9  # m/s at the reference stature: what any task allows, however slow
 HURDLE = 0.25  # m at the reference stature
@@ -57,7 +58,9 @@ def _figure(
     grip = grip_of(person, load)
     burden = None if load is None else Burden(load.mass, grip.lean)
     performer = Performer(open_floor(), person, gait, grip, burden, rate, speed)
-    return figure_of(performer, max(speed, BRISKEST * math.sqrt(person.stature / REFERENCE_STATURE)))
+    return figure_of(
+        performer, max(speed, BRISKEST * math.sqrt(person.stature / REFERENCE_STATURE))
+    )
 
 
 @functools.cache

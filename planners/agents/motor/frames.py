@@ -17,11 +17,11 @@ from mannequin.body import Mannequin
 from mannequin.gait.course import Burden, Course
 from mannequin.gait.parametric import ParametricGait
 from mannequin.motion import MIN_FRAME_RATE
-from mannequin.skeleton import BODY_COUNT, DOF_COUNT, ROOT_DOFS
-from planners._kernels.carriage import carriage_of, carry
-from planners._kernels.rehearsal import LONGEST_UNPLANTED, first_fault
+from mannequin.skeleton import BODY_COUNT, BODY_NAMES, DOF_COUNT, ROOT_DOFS
+from planners._kernels.carriage import HIPS_BACK, carriage_of, carry
+from planners._kernels.rehearsal import FOOTING, LONGEST_UNPLANTED, SHORT, first_fault
 from planners._kernels.residual import Frames, pose_frames
-from planners._kernels.stepping import KNEES, RAISE, RUN
+from planners._kernels.stepping import KNEES, RAISE, RUN, SIDLE
 from planners.verifier import smoothness
 from worlds.arrays import Bools, Floats
 from worlds.index import index_of
@@ -31,14 +31,25 @@ MARGIN = 0.97  # of the verifier's limits on speeds and accelerations
 # In the order of the faults of `_kernels.rehearsal`.
 FAULTS = (
     "",
-    "a joint passes its limit",
+    "the joint of the {} passes its limit",
     "the body jolts",
     "the feet are not planted",
-    "the body meets itself",
-    "the body meets the world",
+    "the {} meets the body",
+    "the {} meets the world",
     "the load meets the body",
     "the load meets the world",
+    "a hand cannot reach the load",
 )
+
+
+class Flaw(NamedTuple):
+    """A fault of `_kernels.rehearsal`, and the body that has it."""
+
+    kind: int
+    body: int = -1
+
+    def __str__(self) -> str:
+        return FAULTS[self.kind].format(BODY_NAMES[self.body].replace("_", " "))
 
 
 class Film(NamedTuple):
@@ -86,6 +97,10 @@ class Performer:
     def carried(self, steps: Floats, carriage: Floats) -> Film:
         count, track = len(carriage), carriage[:, : YAW + 1].copy()
         crouch = carriage[:, KNEES].copy()
+        if carriage[:, SIDLE].any():
+            back = HIPS_BACK * carriage[:, SIDLE]
+            track[:, 0] -= back * np.cos(track[:, YAW])
+            track[:, 1] -= back * np.sin(track[:, YAW])
         course = Course(self.world, self.mannequin, track, self.rate, crouch, self.burden)
         course.pace[:, RUNNING] = carriage[:, RUN]  # The steps say what is a run, not the speed.
         walking, contact, ground, _ = self.gait.walk_over(course, steps[:, :COLUMNS].copy())
@@ -105,14 +120,16 @@ class Performer:
         pose_frames(self.grip, frames, 0, count - 1, short)
         return Film(frames.q, frames.capsules, frames.load, contact, short != 0)
 
-    def fault(self, film: Film, first: int = 0, *, upright: bool = True) -> str:
-        """What is wrong from frame `first` on, or "". Whoever is `upright` needs planted feet."""
+    def flaw(self, film: Film, first: int = 0, *, upright: bool = True) -> Flaw | None:
+        """What is wrong from frame `first` on. Whoever is `upright` needs planted feet."""
         if film.short[first:].any():
-            return "a hand cannot reach the load"
+            return Flaw(SHORT)
         patience = LONGEST_UNPLANTED * self.rate if upright else np.inf
         index = index_of(self.world)
-        found, _ = first_fault(index, self.grip, self._limits, *film[:4], patience, first)
-        return FAULTS[3 if upright and not found and not film.contact[-1].all() else found]
+        kind, _, body = first_fault(index, self.grip, self._limits, *film[:4], patience, first)
+        if kind:
+            return Flaw(kind, body)
+        return Flaw(FOOTING) if upright and not film.contact[-1].all() else None
 
     @cached_property
     def _limits(self) -> Floats:
@@ -124,3 +141,9 @@ class Performer:
         limits[:, 3:ROOT_DOFS] = [[smoothness.MAX_TURN_RATE], [smoothness.MAX_TURN_ACCELERATION]]
         limits[1] /= MIN_FRAME_RATE
         return MARGIN * limits / self.rate
+
+
+def eased(frames: int) -> Floats:
+    """A column that goes smoothly from 0 to 1 in so many frames."""
+    share = np.linspace(0.0, 1.0, frames + 1)[:, None]
+    return share * share * (3.0 - 2.0 * share)

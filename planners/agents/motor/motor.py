@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from mannequin._kernels.footholds import Z
+from mannequin._kernels.footholds import X, Y, Z
 from mannequin._kernels.footsteps import ANCHOR, COST
 from mannequin.body import frames_to_transforms
 from mannequin.grip import grasp_centre
@@ -14,11 +14,12 @@ from mannequin.motion import Motion
 from planners._kernels.stepping import AHEAD, AT, HEADING, LEFT, SPEED, TURN
 from planners.agents.motor.approach import approach, is_at
 from planners.agents.motor.arcs import arcs, shuffles
+from planners.agents.motor.bearing import Look
 from planners.agents.motor.cadence import Cadence, Move
 from planners.agents.motor.crossing import crossings
 from planners.agents.motor.fitting import fitted
 from planners.agents.motor.options import Option
-from planners.agents.motor.walker import Look, Walker
+from planners.agents.motor.walker import Walker
 from planners.results import Blocked
 from planners.tasks import Task
 from worlds.arrays import Bools, Floats
@@ -26,6 +27,8 @@ from worlds.arrays import Bools, Floats
 DUCKING = 0.3  # m by which the head goes down or up in a step
 # Effort: of a kind of step; for each rad² of turn; for each metre up or down.
 AWKWARD, TURNING, CLIMBING = {"ahead": 0.0, "turn": 0.1, "side": 0.25, "back": 0.5}, 0.3, 0.6
+ON_THE_SPOT = 0.02  # m
+CRAMPED = 0.3  # the cost of a foothold, by which an approach prefers another
 WAYS_OVER = 4  # that are offered
 
 
@@ -85,8 +88,10 @@ class Motor:
         if self.at(target):
             return []
         cadence, duck = self._cadence(speed, duck)
-        options = self._offer(approach(cadence, self._walker.side, self.stance, target, facing), duck)
-        return sorted(options, key=lambda option: int(option.rows[0, COST] / 0.3))
+        uneven = self._walker.is_uneven(cadence.length(cadence.fastest))
+        moves = approach(cadence, self._walker.side, self.stance, target, facing, uneven)
+        options = self._offer(moves, duck)
+        return sorted(options, key=lambda option: int(option.rows[0, COST] / CRAMPED))
 
     def at(self, target: Stance) -> bool:
         """Whether only `rest` remains, to stand at `target`."""
@@ -103,13 +108,16 @@ class Motor:
             return options
         for moves in crossings(cadence, self._walker.side, self.stance, edge, width, height):
             if laid := self._walker.lay_in_turn(self._walker.feet, moves, duck):
-                options.append(_option(moves[0], laid[0], duck)._replace(onward=tuple(laid[1:])))
+                options.append(self._option(moves[0], laid[0], duck, tuple(laid[1:])))
             if len(options) == WAYS_OVER:
                 break
         return options if self._walker.upright else []
 
     def take(self, option: Option, look: Look) -> bool:
         """Rehearse a step and a stop after it, and commit to the step only if they are sound."""
+        if option.after is not self._walker.feet:
+            self._walker.refusal = "the step was offered before the motor last moved"
+            return False
         return self._walker.step(option, look)
 
     def rest(self, seconds: float, look: Look = None, duck: float | None = None) -> None:
@@ -157,16 +165,17 @@ class Motor:
             return []
         laid = self._walker.lay(self._walker.feet, moves, duck)
         legal = np.flatnonzero(np.isfinite(laid[:, 0, COST])).tolist()
-        return [_option(moves[n], laid[n], duck, self.stance.z) for n in legal]
+        return [self._option(moves[n], laid[n], duck) for n in legal]
 
-
-def _option(move: Move, rows: Floats, duck: float, level: float | None = None) -> Option:
-    ahead, left, step = move[AHEAD], abs(move[LEFT]), rows[0].tolist()
-    if max(abs(ahead), left) < 0.02 and move[TURN]:
-        kind = "turn"
-    else:
-        kind = "side" if left > abs(ahead) else "back" if ahead < 0.0 else "ahead"
-    rise = 0.0 if level is None else abs(step[Z] - level)
-    effort = step[COST] + AWKWARD[kind] + TURNING * move[TURN] ** 2 + CLIMBING * rise
-    stance = Stance(*step[AT : HEADING + 1])
-    return Option((step[0], step[1]), stance, step[ANCHOR], effort, kind, rows, duck)
+    def _option(
+        self, move: Move, rows: Floats, duck: float, onward: tuple[Floats, ...] = ()
+    ) -> Option:
+        ahead, left, step, walker = move[AHEAD], abs(move[LEFT]), rows[0].tolist(), self._walker
+        if max(abs(ahead), left) < ON_THE_SPOT and move[TURN]:
+            kind = "turn"
+        else:
+            kind = "side" if left > abs(ahead) else "back" if ahead < 0.0 else "ahead"
+        effort = step[COST] + AWKWARD[kind] + TURNING * move[TURN] ** 2
+        effort += CLIMBING * abs(step[Z] - walker.stance.z)
+        foot, stance = (step[X], step[Y]), Stance(*step[AT : HEADING + 1])
+        return Option(foot, stance, step[ANCHOR], effort, kind, rows, duck, walker.feet, onward)

@@ -20,7 +20,7 @@ class Size(NamedTuple):
 
 
 class Option(NamedTuple):
-    """A step on offer, until the motor next moves. The last three fields are the motor's own."""
+    """A step on offer, until the motor next moves. The last four fields are the motor's own."""
 
     foot: tuple[float, float]  # where the ankle lands
     stance: Stance  # where the body would stand if it then closed its feet
@@ -29,4 +29,5 @@ class Option(NamedTuple):
     kind: str  # "ahead", "turn", "side" or "back"
     rows: Floats  # the step and the one that would close the feet, as in `_kernels.stepping`
     duck: float
+    after: Floats  # the feet that it follows
     onward: tuple[Floats, ...] = ()  # the rest of a crossing, for a runner who cannot stop short

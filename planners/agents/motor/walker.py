@@ -5,46 +5,40 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from mannequin._kernels.footholds import TUCKED, YAW, X, Y, Z
+from mannequin._kernels.footholds import TUCKED, YAW, Z
 from mannequin._kernels.footsteps import ANCHOR, COST, SIDE, put_all_down
 from mannequin.manoeuvres.clips import Clip, Stance
+from mannequin.skeleton import ROOT_YAW
 from planners._kernels.carriage import ROUNDING
 from planners._kernels.stepping import (
-    ASIDE,
     AT,
     BEAT,
     BOW,
-    DOWN,
     HEADING,
     INTENT,
     KNEES,
-    RAISE,
     RUN,
     SPEED,
-    STEP,
     TUCK,
     lay_steps,
 )
+from planners.agents.motor.bearing import Look, bear, gaze, remedies
 from planners.agents.motor.cadence import Move
 from planners.agents.motor.figure import Figure, feet_at
-from planners.agents.motor.frames import Film
+from planners.agents.motor.frames import Film, Flaw, eased
+from planners.agents.motor.joining import film_of, settling
 from planners.agents.motor.options import Option
 from planners.agents.motor.reel import Reel
-from worlds._kernels.queries import box_hits
 from worlds.arrays import Bools, Floats
 from worlds.index import index_of
 
-Look = tuple[float, float, float] | None
-
-# A step changes the frames from this long before the anchor of the third step back, and those
-# depend on the track from this long before that of the fifth.
-REACH, CONTEXT = 0.0, 0.3  # s
+# A step changes the frames from REACH before the anchor of the third step back, and those depend
+# on the track from CONTEXT before that of the fifth.
+REACH, CONTEXT = 0.4, 0.5  # s
+REMEMBERED = 9  # steps
 SETTLING = 0.35  # s after the last anchor
-STEEP = 0.25  # the grade from which the spine ducks rather than the knees
-GLANCE, NOD = 0.9, (-0.3, 0.4)  # rad: the most that the head turns aside; up and down
 TURNING_HEAD, BENDING = 2.5, 0.5  # rad/s and m/s, at rest
-LIFTING = 0.6  # of a step's rise, by which a load is raised clear of the knees
-ELBOW_ROOM = 0.36  # m each side, at the reference stature, within which the arms are drawn in
+UNFIRM, LADEN = "a foot has no firm ground, or no room", "the hands hold a load"
 
 
 class Walker:
@@ -81,17 +75,17 @@ class Walker:
         """Stand at the start, as upright as there is room for; or say why not."""
         feet, faults = self._planted(start), []
         if feet is None:
-            return "a foot has no firm ground, or no room"
+            return UNFIRM
         for duck in np.linspace(0.0, self.figure.deepest, 6).tolist():
             for tuck in (0.0, 1.0):
                 feet[:, [KNEES, BOW]], feet[:, TUCK] = self.figure.posture(duck, False), tuck
                 film = self.performer.stand(feet, feet).cut([0])
-                faults.append(self.performer.fault(film))
+                faults.append(self.performer.flaw(film))
                 if not faults[-1]:
                     self.reel, self.duck = Reel(film, self._rate), duck
                     self._rest_on(feet)
                     return ""
-        return faults[0]
+        return str(faults[0])
 
     def lay(self, feet: Floats, moves: Sequence[Move], duck: float) -> Floats:
         """N×2 rows: each move's step, at an infinite cost if it is illegal, and its closing one."""
@@ -119,8 +113,8 @@ class Walker:
         return bool(laid[..., COST].any() or np.abs(laid[..., Z] - self.stance.z).max() > 0.01)
 
     def step(self, option: Option, look: Look) -> bool:
-        """Commit to a step if it rehearses well with some stop."""
-        step, steps = option.rows[0].copy(), self.steps[-9:]
+        """Commit to a step if it rehearses well with some stop, carried in some way."""
+        step, steps = option.rows[0].copy(), self.steps[-REMEMBERED:]
         side = int(step[SIDE])
         if not steps:
             steps = [self.feet[side].copy(), self.feet[1 - side].copy()]
@@ -129,16 +123,21 @@ class Walker:
             self._began = self.reel.count - 1
         elif side != self.side:
             steps.append(self.feet[1 - side])
-        self._carry(step, steps[-2:], option.duck, look)
-        self.refusal = "there is no room to stop"
+        bear(self.figure, step, steps[-2:], option.duck, look)
+        self.refusal, new = "there is no room to stop", len(steps)
         for stop in self._stops(option):
-            for row in stop:
-                row[KNEES:] = step[KNEES:]
-            if self._rehearse(np.array([*steps, step, *stop]), len(steps)):
-                self.steps, self._stop, self.duck = [*steps, step], stop, option.duck
-                self.feet = _by_side(np.array([step, option.rows[1]]))
-                self.feet[:, KNEES:] = step[KNEES:]
-                self.stance, self.time = option.stance, option.time
+            rows = np.array([*steps, step, *stop])
+            rows[new:, KNEES:] = step[KNEES:]
+            flaw = self._rehearse(rows, new)
+            for column, value in remedies(self.figure, step, flaw) if flaw else ():
+                rows[max(new - 1, 2) :, column] = value
+                if not (flaw := self._rehearse(rows, new)):
+                    break
+            if not flaw:
+                self.steps, self._stop = list(rows[: new + 1]), list(rows[new + 1 :])
+                self.feet = _by_side(option.rows)
+                self.feet[:, KNEES:] = rows[new, KNEES:]
+                self.stance, self.time, self.duck = option.stance, option.time, option.duck
                 return True
         return False
 
@@ -157,66 +156,46 @@ class Walker:
                 wanted[[KNEES, BOW]] = self.figure.posture(depth, False)
             bending = math.sqrt(abs(depth - self.duck) / BENDING)
             frames = max(end - self.reel.count, math.ceil(bending * self._rate))
-            turn = np.subtract(self._gaze(now, look), now[INTENT:])
+            turn = np.subtract(gaze(self.figure, now, depth, look), now[INTENT:])
             needed = math.sqrt(np.abs(turn[1:]).max() / TURNING_HEAD) * self._rate
             wanted[INTENT:] += turn * min(frames / max(needed, 1e-9), 1.0) ** 2
             frames = min(frames, math.ceil(max(needed, bending * self._rate)))
             if frames < 3:
                 break
-            share = np.linspace(0.0, 1.0, frames + 1)[:, None]
-            film = self.performer.stand(self.feet, now + (wanted - now) * _eased(share))
-            if self._append(self.reel.count, film.cut(slice(1, None))):
+            film = self.performer.stand(self.feet, now + (wanted - now) * eased(frames))
+            if not self._append(self.reel.count, film.cut(slice(1, None))):
                 self.feet[:, RUN:], self.duck = wanted[RUN:], depth
                 break
         self.reel.hold(end - self.reel.count)
         self._rest_on(self.feet, self.stance)
 
     def is_sound(self, clip: Clip) -> bool:
-        self.refusal = self._unfit(clip) or self.performer.fault(self._film(clip), upright=False)
+        film = film_of(self.performer, clip.q, clip.contact)
+        laden = self.performer.burden is not None
+        self.refusal = LADEN if laden else str(self.performer.flaw(film, upright=False) or "")
         return not self.refusal
 
     def perform(self, clip: Clip) -> bool:
         """Commit to a clip if it rehearses well, and if walking can go on after one that stands."""
-        if unfit := self._unfit(clip):
-            self.refusal = unfit
+        if self.performer.burden:
+            self.refusal = LADEN
             return False
-        film, feet, duck = self._film(clip).cut(slice(1, None)), self.feet, self.duck
-        upright = bool(clip.contact[-1].all())
+        film = film_of(self.performer, clip.q[1:], clip.contact[1:])
+        feet, duck, upright = self.feet, self.duck, bool(clip.contact[-1].all())
         if upright:
-            heading = clip.q[-1, 5] + math.remainder(clip.end.heading - clip.q[-1, 5], math.tau)
+            yaw = clip.q[-1, ROOT_YAW]
+            heading = yaw + math.remainder(clip.end.heading - yaw, math.tau)
             planted = self._planted(clip.end._replace(heading=heading))
             if planted is None:
-                self.refusal = "a foot has no firm ground, or no room"
+                self.refusal = UNFIRM
                 return False
-            feet, (settling, duck) = planted, self._settle(planted, clip.q[-1])
-            film = film.then(settling)
-        if not self._append(self.reel.count, film, upright=False):
+            feet, (ending, ducked) = planted, settling(self.figure, clip, planted, self.feet[0])
+            film, duck = film.then(ending), self.duck * ducked
+        if self._append(self.reel.count, film, upright=False):
             return False
         self.upright, self.duck = upright, duck
         self._rest_on(feet, None if upright else clip.end)
         return True
-
-    def _unfit(self, clip: Clip) -> str:
-        return "the hands hold a load" if self.performer.burden else ""
-
-    def _film(self, clip: Clip) -> Film:
-        q, count = np.ascontiguousarray(clip.q, np.float64), len(clip.q)
-        capsules, contact = self.performer.mannequin.capsules(q), np.array(clip.contact, np.bool_)
-        return Film(q, capsules, np.zeros((count, 12)), contact, np.zeros(count, np.bool_))
-
-    def _settle(self, feet: Floats, pose: Floats) -> tuple[Film, float]:
-        """From the last pose of a clip to the nearest in which to stand on `feet`, which get its
-        carriage; and its duck."""
-        carriages = np.array([self.feet[0], feet[0]])
-        carriages[1, [KNEES, BOW]] = self.figure.posture(0.0, False)
-        poses = [self.performer.stand(feet, np.array([row, row])).q[0] for row in carriages]
-        gaps = [float(np.abs(other - pose).max()) for other in poses]
-        best = int(np.argmin(gaps))
-        feet[:, KNEES:] = carriages[best, KNEES:]
-        frames = math.ceil(0.8 * math.sqrt(gaps[best]) * self._rate)
-        q = pose + (poses[best] - pose) * _eased(np.arange(1, frames + 1)[:, None] / max(frames, 1))
-        film = self._film(Clip(q, np.ones((frames, 2), np.bool_), self.stance))
-        return film, 0.0 if best else self.duck
 
     def _planted(self, stance: Stance) -> Floats | None:
         feet = feet_at(self.performer, np.array(stance, np.float64))
@@ -224,39 +203,12 @@ class Walker:
         return feet if feet[:, COST].max() < TUCKED else None
 
     def _rest_on(self, feet: Floats, stance: Stance | None = None) -> None:
+        feet = feet.copy()  # Options know the feet that they follow by identity.
         self.steps, self._stop, self.feet = [], [], feet
         self.time = (self.reel.count - 1) / self._rate
         feet[:, AT : HEADING + 1] = feet[:, : YAW + 1].mean(axis=0)
         feet[:, ANCHOR], feet[:, BEAT : RUN + 1] = self.time + ROUNDING, 0.0
         self.stance = stance or Stance(*feet[0, AT : HEADING + 1].tolist())
-
-    def _carry(self, step: Floats, before: Sequence[Floats], duck: float, look: Look) -> None:
-        """Fill in how the body is carried over a step."""
-        rise = step[Z] - before[0][Z]
-        steep = abs(rise) > STEEP * max(math.dist(step[:2], before[0][:2]), 0.3)
-        step[KNEES], step[BOW] = self.figure.posture(duck, steep)
-        step[INTENT:] = self._gaze(step, look)
-        if self.performer.burden:
-            step[RAISE] = LIFTING * max(step[Z] - before[1][Z], 0.0)
-        else:
-            step[TUCK] = self._is_narrow(step)
-
-    def _is_narrow(self, step: Floats) -> bool:
-        """Whether the hands would come near anything over this step or the next."""
-        size = self.performer.mannequin.stature / 1.75
-        cos, sin, hit = math.cos(step[HEADING]), math.sin(step[HEADING]), np.empty(1, np.int64)
-        frame = [*step[AT : AT + 2], step[Z] + 0.95 * size, cos, sin, 0, -sin, cos, 0, 0, 0, 1]
-        box_hits(self._index, np.array([frame]), size * np.array([0.5, ELBOW_ROOM, 0.25]), hit)
-        return bool(hit[0] >= 0)
-
-    def _gaze(self, step: Floats, look: Look) -> tuple[float, float, float]:
-        if look is None:
-            return 0.0, 0.0, 0.0
-        x, y = look[0] - step[AT], look[1] - step[AT + 1]
-        eyes = step[Z] + 0.93 * self.performer.mannequin.stature - self.duck
-        aside = math.remainder(math.atan2(y, x) - step[HEADING], math.tau)
-        down = math.atan2(eyes - look[2], math.hypot(x, y))
-        return 1.0, min(max(aside, -GLANCE), GLANCE), min(max(down, NOD[0]), NOD[1])
 
     def _stops(self, option: Option) -> Iterator[list[Floats]]:
         """Ways to stop after a step: straight ahead, or beyond what it is about to cross."""
@@ -272,7 +224,7 @@ class Walker:
                 closing = (last, *braking)[-1][1]
                 yield [rows[0].copy() for rows in (*onward, *braking)] + [closing.copy()]
 
-    def _rehearse(self, steps: Floats, new: int) -> bool:
+    def _rehearse(self, steps: Floats, new: int) -> Flaw | None:
         """Walk the last few seconds again, with the steps from row `new` on."""
         anchors, rate = steps[:, ANCHOR], self._rate
         first = keep = self._began
@@ -284,17 +236,15 @@ class Walker:
         keep += max(self.reel.shared(keep, film.q[keep - first :]), 1)
         return self._append(keep, film.cut(slice(keep - first, None)))
 
-    def _append(self, frame: int, film: Film, *, upright: bool = True) -> bool:
-        before = self.reel.before(frame) if self.upright else self.reel.before(frame)
-        self.refusal = self.performer.fault(before.then(film), len(before.q), upright=upright)
-        if not self.refusal:
+    def _append(self, frame: int, film: Film, *, upright: bool = True) -> Flaw | None:
+        """Replace the frames from one on, unless that has a flaw."""
+        before = self.reel.before(frame)
+        flaw = self.performer.flaw(before.then(film), len(before.q), upright=upright)
+        self.refusal = str(flaw or "")
+        if not flaw:
             self.reel.splice(frame, film)
-        return not self.refusal
+        return flaw
 
 
 def _by_side(rows: Floats) -> Floats:
     return rows[::-1].copy() if rows[0, SIDE] else rows.copy()
-
-
-def _eased(share: Floats) -> Floats:
-    return share * share * (3.0 - 2.0 * share)

@@ -32,7 +32,9 @@ class Drive:
 
     def __init__(self, world=FLOOR, stature=1.75, speed=1.3, allowed=anywhere, **more):
         person, here = Mannequin(stature, 23 * stature**2), Place((0, 0, 0), 0)
-        self.task = Task(world, here, here, mannequin=person, settings=Settings(speed=speed), **more)
+        self.task = Task(
+            world, here, here, mannequin=person, settings=Settings(speed=speed), **more
+        )
         self.motor = Motor(self.task, Stance(0.0, 0.0, 0.0, 0.0), allowed)
         self.speed, self.taken, self.refusals = speed, [], Counter()
 
