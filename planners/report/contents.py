@@ -30,7 +30,8 @@ Table = Sequence[Sequence[str]]
 
 @dataclass(frozen=True)
 class Contents:
-    """`kind` is "Plan", "Route" or "Simulation". `document` is for the player, and the rest is text."""
+    """`kind` is "Plan", "Route" or "Simulation". `document` is for the player, and the rest is
+    text. A `headline` stands in place of the usual words for the status."""
 
     kind: str
     status: str
@@ -40,6 +41,7 @@ class Contents:
     figures: Sequence[tuple[str, str]] = ()
     tables: Mapping[str, Table] = field(default_factory=dict)
     notes: Sequence[str] = ()
+    headline: str = ""
 
 
 def of_plan(result: Result) -> Contents:

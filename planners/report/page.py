@@ -24,12 +24,14 @@ def asset(package: str, name: str) -> str:
     return files(package).joinpath("web", *name.split("/")).read_text(encoding="utf-8")
 
 
-def page(title: str, header: str, panel: str, scripts: Iterable[str], data: str = "") -> bytes:
+def page(
+    title: str, header: str, panel: str, scripts: Iterable[str], data: str = "", style: str = ""
+) -> bytes:
     """A page round the player, with scripts of its own. `header`, `panel` and `data` are HTML."""
     player = (asset("planners.report", f"{name}.js") for name in PLAYER)
     text = Template(asset("planners.report", "page.html")).substitute(
         title=escape(title),
-        style=asset("planners.report", "style.css"),
+        style=asset("planners.report", "style.css") + style,
         header=header,
         panel=panel,
         data=data,
@@ -40,8 +42,11 @@ def page(title: str, header: str, panel: str, scripts: Iterable[str], data: str 
     return text.encode(errors="replace")
 
 
-def report_page(contents: Contents) -> bytes:
-    title = f"{contents.kind}: {HEADLINES[contents.status]}"
+def report_page(
+    contents: Contents, panel: str = "", scripts: Iterable[str] = (), style: str = ""
+) -> bytes:
+    """`panel` is HTML that goes above the plots. `scripts` and `style` add to the report's own."""
+    title = f"{contents.kind}: {contents.headline or HEADLINES[contents.status]}"
     figures = "".join(
         f'<span class="figure"><b>{escape(value)}</b> {escape(unit)}</span>'
         for value, unit in contents.figures
@@ -49,12 +54,12 @@ def report_page(contents: Contents) -> bytes:
     mood = "good" if contents.status == "solved" else "bad"
     header = f'<h1 class="{mood}">{escape(title)}</h1>{figures}'
     header += f'<p id="reason">{escape(contents.reason)}</p>'
-    panel = '<section id="plots"></section>' + _timings(contents.timings)
+    panel += '<section id="plots"></section>' + _timings(contents.timings)
     panel += "".join(_table(name, rows) for name, rows in contents.tables.items())
     panel += "".join(f'<p class="note">{escape(note)}</p>' for note in contents.notes)
     blob = base64.b64encode(packed(contents.document)).decode()
     data = f'<script id="data" type="application/octet-stream">{blob}</script>'
-    return page(title, header, panel, [asset("planners.report", "report.js")], data)
+    return page(title, header, panel, [*scripts, asset("planners.report", "report.js")], data, style)
 
 
 def _timings(timings: Mapping[str, float]) -> str:

@@ -109,6 +109,7 @@ class Player {
     byId("timeline").value = moment;
     byId("clock").textContent = `${moment.toFixed(2)} / ${this.duration.toFixed(2)} s`;
     this.stage.stand(ground, this.duration > 0);
+    this.onseek?.(moment, frame);
   }
 
   key(event) {

@@ -50,7 +50,7 @@ class Plot {
   show(moment, frame) {
     filled(this.playhead, { x1: this.x(moment), x2: this.x(moment) }, []);
     this.lines.forEach(([name, values], n) => {
-      const digits = { m: name ? 3 : 2, "m/s": 2 }[this.unit] ?? 0;
+      const digits = { m: name ? 3 : 2, "m/s": 2, "": 2 }[this.unit] ?? 0;
       this.readouts[n].textContent = `${name} ${values[frame].toFixed(digits)} ${this.unit}`.trim();
     });
   }

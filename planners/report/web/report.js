@@ -17,7 +17,7 @@ function clearestOffset(stage, { ground }) {
   return offsets[hiding.indexOf(Math.min(...hiding))];
 }
 
-function showReport({ origin, scenery, body, ends, search, walk, ways = [], level }) {
+function showReport({ origin, scenery, body, ends, search, walk, ways = [], level, agent }) {
   const stage = Object.assign(new Stage(), { origin });
   const player = new Player(stage);
   stage.addSolid(scenery);
@@ -32,6 +32,7 @@ function showReport({ origin, scenery, body, ends, search, walk, ways = [], leve
     stage.focus.union(new THREE.Box3().setFromArray(points));
   }
   stage.followFrom = clearestOffset(stage, walk);
+  if (agent) showSimulation(stage, player, agent);
   stage.look(walk.footprints ? "follow" : "whole");
   stage.canvas.onclick = (event) => stage.describe(stage.hits(event)[0]);
   stage.draw();

@@ -185,6 +185,7 @@ class Stage {
     this.cut();
     this.light();
     for (const { group, box } of this.layers.values()) if (group) group.visible = box?.checked ?? true;
+    this.ondraw?.();
     this.scene.traverse((thing) => {
       const { pixels, beyond = 0 } = thing.userData;
       if (!pixels) return;
