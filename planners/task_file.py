@@ -11,8 +11,9 @@ from mannequin.gait.parametric import ATTRIBUTES, ParametricGait
 from mannequin.load import Load
 from planners.costs import cost_of
 from planners.settings import Routing, Settings
+from planners.task_problems import refuse_scenario, validated
 from planners.task_sources import Sources, beside, check_source, latest, mesh_of, once, table_named
-from planners.task_tables import GaitSource, LoadTable, PlaceTable, validated
+from planners.task_tables import GaitSource, LoadTable, PlaceTable, TaskTables
 from planners.task_world import Base, checked_kind, pieces_of, world_of
 from planners.tasks import Place, Task
 from worlds.errors import InputError
@@ -53,8 +54,12 @@ def task_of(tables: dict[str, Any], folder: Path, sources: Sources | None = None
     `sources` is the caller's cache. Given the same one, no file is read twice, and a table that
     has not changed gives the very same world or load, so that planning again is quick.
     """
-    sources = {} if sources is None else sources
-    file = validated(tables)
+    refuse_scenario(tables)
+    return task_in(validated(tables, TaskTables), folder, {} if sources is None else sources)
+
+
+def task_in(file: TaskTables, folder: Path, sources: Sources) -> Task[Any]:
+    """The task in validated tables, which may be a scenario's."""
     kind = checked_kind(file)
     with table_named("mannequin"):
         mannequin = Mannequin(**dict(file.mannequin or ()))
@@ -84,7 +89,8 @@ def objects_of(
     tables: dict[str, Any], folder: Path, sources: Sources | None = None
 ) -> tuple[Base, list[Placed]]:
     """The world without its objects or its added floor (None if that is all), and the objects."""
-    file = validated(tables)
+    refuse_scenario(tables)
+    file = validated(tables, TaskTables)
     return pieces_of(file, checked_kind(file), folder, {} if sources is None else sources)
 
 

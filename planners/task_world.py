@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from planners.task_problems import item_label
 from planners.task_sources import Sources, beside, check_source, latest, mesh_of, once, table_named
-from planners.task_tables import ObjectTable, TaskTables, WorldTable, object_label
+from planners.task_tables import ObjectTable, TaskTables, WorldTable
 from worlds.errors import InputError
 from worlds.floor_plan import FloorPlan
 from worlds.io import maps
@@ -20,7 +21,7 @@ from worlds.io.source import naming
 from worlds.objects import Flight, Placed, block
 from worlds.selection import without
 from worlds.terrain import Terrain
-from worlds.world import World
+from worlds.world import Part, World
 
 Base = World | Terrain | FloorPlan | None
 
@@ -32,7 +33,8 @@ def checked_kind(file: TaskTables) -> str:
     all suit that. No file is read."""
     table = file.world
     with table_named("world"):
-        if not (file.object and table.floor is not None and table.model_fields_set == {"floor"}):
+        bare = table.floor is not None and table.model_fields_set == {"floor"}
+        if not (bare and file.is_furnished()):
             _check_base(table)
         keys = table.model_fields_set - {"file", "scene"}
         kind = maps.kind_of(Path(table.file), keys) if table.file else "mesh"
@@ -42,7 +44,7 @@ def checked_kind(file: TaskTables) -> str:
                 f"{key} is not for a {kind}, which takes {', '.join(known)}; remove it"
             )
     for index, item in enumerate(file.object):
-        with naming(object_label(index, item.name), " "):
+        with naming(item_label("[[object]]", index, item.name), " "):
             if kind == "terrain":
                 raise InputError("cannot stand on a terrain; remove it, or use a mesh of the site")
             _check_object(item)
@@ -57,13 +59,13 @@ def pieces_of(
         base = _base(file.world, kind, folder, sources)
     objects = []
     for index, (item, name) in enumerate(zip(file.object, _names(file.object), strict=True)):
-        with naming(object_label(index, item.name), " "):
+        with naming(item_label("[[object]]", index, item.name), " "):
             if item.file is None:
                 shape = _built(item, name)
             else:
                 mesh = mesh_of(item, folder, sources, prefix=f"{name}/")
                 shape = replace(mesh, part_names=tuple(f"{name}/{p}" for p in mesh.part_names))
-            position = _position(item.position or [0.0] * 3, file.world.floor, base)
+            position = grounded(item.position or [0.0] * 3, file.world.floor, base)
             objects.append(Placed(name, shape, position, item.heading))
     return base, objects
 
@@ -77,7 +79,9 @@ def world_of(
     height = file.world.floor
     if height is None:
         return world
-    ends = [end.position for end in (file.start, file.goal) if end.position]
+    ends = file.stood_at()
+    if world is None:
+        return _bare_floor(height, ends)
     extent = world._floor_extent(ends).tolist()
     return latest(sources, "floored", (key, extent), lambda: world.with_floor(height, ends))
 
@@ -143,12 +147,17 @@ def _built(item: ObjectTable, name: str) -> World:
     return block(name, item.box or ())
 
 
-def _position(given: list[float], floor: float | None, base: Base) -> tuple[float, float, float]:
+def grounded(given: list[float], floor: float | None, base: Base) -> tuple[float, float, float]:
+    """A point with its z, which if it is not given is the floor's, or the one level there."""
     x, y, *heights = given
     if not heights and floor is not None:
         heights = [floor]
     elif not heights and isinstance(base, FloorPlan):
         heights = list(base.on_floor(given)[2:])
+    elif not heights and isinstance(base, Terrain):
+        cell = base.to_cells(np.array([given]))
+        on_grid = ((cell >= -0.5) & (cell <= np.array(base.heights.shape) - 0.5)).all()
+        heights = [z for z in base.heights_at(cell).tolist() if on_grid and np.isfinite(z)]
     elif not heights and isinstance(base, World):
         from worlds.levels import levels_at
 
@@ -158,6 +167,14 @@ def _position(given: list[float], floor: float | None, base: Base) -> tuple[floa
         found = f"floors at z = {levels}" if heights else "no floor"
         raise InputError(f"position {given} has {found}; give it as [x, y, z]")
     return x, y, heights[0]
+
+
+def _bare_floor(height: float, ends: list[list[float]]) -> World:
+    """The floor that would be added to a world of just these points."""
+    corners = np.array([[*end[:2], height] for end in ends])
+    faces = np.repeat(np.arange(len(corners))[:, None], 3, axis=1)
+    floored = World.from_parts([Part("", corners, faces)]).with_floor(height)
+    return World.from_parts(floored.parts()[1:], height)
 
 
 def _joined(base: Any, objects: list[Placed]) -> Any:

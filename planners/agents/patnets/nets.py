@@ -82,6 +82,10 @@ class PatNet:
         """End a net, or all those of a class's name."""
         self._running.scheduler.kill(net)
 
+    def others(self, name: str) -> list[PatNet]:
+        """The running nets of a class's name, but for this one. `yield from` waits for them all."""
+        return [net for net in self._running.scheduler.named(name) if net is not self]
+
     def go(self, target: State | str) -> None:
         """Enter a state as soon as the action or monitor returns or waits."""
         name = name_of(target)

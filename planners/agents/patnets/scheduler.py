@@ -74,6 +74,10 @@ class Scheduler:
                 else:
                     run.end("kill", f"by {killer.name}" if killer else "")
 
+    def named(self, name: str) -> list[PatNet]:
+        """The running nets of a class's name."""
+        return [run.net for run in self._runs if not run.ended and type(run.net).__name__ == name]
+
     def semaphore(self, name: str, count: int | None = None) -> Semaphore:
         """The one of this name, which is made at its first use with `count`, or else 1."""
         if name not in self._semaphores:

@@ -1,0 +1,102 @@
+"""A message that names the fix, for each value of a task or a scenario that does not fit."""
+
+import difflib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar, get_args, get_origin
+
+from pydantic import ValidationError
+
+from planners.task_tables import Table, TaskTables
+from worlds.errors import InputError
+from worlds.io.meshes import MAX_COORDINATE
+
+MAX_REPORTED = 10  # problems in one message
+# Named here, so that a task is read without importing the agents.
+SCENARIO_LISTS = ("mover", "door", "observer", "ground", "sensor", "behaviour", "net", "semaphore")
+
+File = TypeVar("File", bound=TaskTables)
+
+
+def validated(tables: dict[str, Any], model: type[File]) -> File:
+    try:
+        return model.model_validate(tables)
+    except ValidationError as error:
+        # A misspelt key is also a missing one, and the misspelling is the better news.
+        found = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+        problems = (_problem(model, tables, at["loc"], at["type"]) for at in found[:MAX_REPORTED])
+        raise InputError("\n  ".join(dict.fromkeys(problems))) from None
+
+
+def refuse_scenario(tables: Mapping[str, Any]) -> None:
+    goal = tables["goal"] if isinstance(tables.get("goal"), dict) else {}
+    marks = ["[agent]"] * ("agent" in tables)
+    marks += [f"[[{name}]]" for name in SCENARIO_LISTS if name in tables]
+    marks += [f"{key} in [goal]" for key in ("path", "keys") if key in goal]
+    if marks:
+        raise InputError(
+            f"has {marks[0]}, so it is a scenario and not a task; run it with `mannequin simulate`"
+        )
+
+
+def item_label(heading: str, index: int, name: object = None) -> str:
+    """How a message names one table of a list: by its number from 1, and its name if it has one."""
+    return f"{heading} {index + 1}" + (f" ({name[:60]!r})" if name and type(name) is str else "")
+
+
+def choices(given: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name."""
+    known = list(known)
+    if close := difflib.get_close_matches(given.lower()[:100], known, n=1):
+        return f"did you mean {close[0]!r}?"
+    return f"use {', '.join(known)}"
+
+
+def _nested(model: type[Table]) -> Iterator[tuple[str, type[Table], bool]]:
+    """Each key that holds tables, their model, and whether it is a list of them."""
+    for key, field in model.model_fields.items():
+        inner = (get_args(field.annotation) or (field.annotation,))[0]
+        if get_origin(inner) is None and isinstance(inner, type) and issubclass(inner, Table):
+            yield key, inner, get_origin(field.annotation) is list
+
+
+def _problem(root: type[TaskTables], given: Any, location: tuple[Any, ...], kind: str) -> str:
+    model: type[Table] = root
+    label, (key, *rest) = "", location
+    while inner := next((each for each in _nested(model) if each[0] == key), None):
+        if len(rest) <= inner[2]:
+            break
+        model, given = inner[1], given[key]
+        if inner[2]:
+            index = rest.pop(0)
+            given = given[index]
+            label = item_label(
+                f"{label} {key}" if label else f"[[{key}]]", index, given.get("name")
+            )
+        else:
+            label = f"{label} {key}" if label else f"[{key}]"
+        key = rest.pop(0)
+    if kind == "extra_forbidden":
+        return _unknown(root, model, label, key)
+    name, wanted = f"{label} {key}" if label else f"[{key}]", model.model_fields[key].description
+    if kind == "missing":
+        return f"{name} is missing; give {wanted}"
+    value = json.dumps(given[key], default=str, ensure_ascii=False)
+    value = value if len(value) <= 60 else f"{value[:60]}…"
+    too_far = f", within {MAX_COORDINATE:g} of 0" if kind.endswith("than_equal") else ""
+    return f"{name} is {value}; give {wanted}{too_far}"
+
+
+def _unknown(root: type[TaskTables], model: type[Table], label: str, key: str) -> str:
+    if (label, key) == ("[gait]", "frame_rate"):
+        return "[gait] has no frame_rate; captures take amc_rate, and the motion's is in [planner]"
+    opening = f"{label} has no key {key!r}" if label else f"{key!r} is not a table of a {root.noun}"
+    if within := [name for name, inner, _ in _nested(model) if label and key in inner.model_fields]:
+        return f"{opening}; it belongs in {' or '.join(within)}"
+    tops = list(_nested(root))
+    homes = [
+        f"[[{n}]]" if many else f"[{n}]" for n, table, many in tops if key in table.model_fields
+    ]
+    if homes and (not label or any(model is table for _, table, _ in tops)):
+        return f"{opening}; it belongs under {' or '.join(homes)}"
+    return f"{opening}; {choices(key, model.model_fields)}"
