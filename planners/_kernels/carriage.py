@@ -21,6 +21,7 @@ HELD_ARM, HOLDING = (-0.4, 0.09, 1.05), 0.85  # rad of flexion, abduction and el
 FULL_DUCK = (0.08, 0.3)  # m of knees or rad of bow, from which they are
 # Holding the hips back keeps the knees behind the toes, and a bow keeps the balance.
 HIPS_BACK, SIDLING_BOW = 0.055, 0.13  # m, rad
+STEADYING = 0.5  # of the torso's twist, which is given up in a narrow place
 TUCKED = (0.065, 0.25)  # rad: less abduction, and more elbow, of an arm that is drawn in
 
 
@@ -65,12 +66,13 @@ def carry(carriage: Floats, q: Floats) -> None:
         bow = now[BOW] + SIDLING_BOW * now[SIDLE]
         bend_spine(pose, LUMBAR, CHEST, 0, bow)
         held = HOLDING * smoothstep(max(now[KNEES] / FULL_DUCK[0], now[BOW] / FULL_DUCK[1]))
+        bend_spine(pose, LUMBAR, CHEST, 2, -STEADYING * now[TUCK] * _total(pose, LUMBAR, CHEST, 2))
         for side in range(2):
             shoulder, elbow = FIRST_DOF[UPPER_ARM[side]], FIRST_DOF[FOREARM[side]]
-            pose[shoulder + 1] -= TUCKED[0] * now[TUCK]
             pose[elbow] += TUCKED[1] * now[TUCK] * (1.0 - now[SIDLE])
             pose[shoulder] += held * (HELD_ARM[0] - pose[shoulder])
             pose[shoulder + 1] += held * (HELD_ARM[1] - pose[shoulder + 1])
+            pose[shoulder + 1] -= TUCKED[0] * now[TUCK]
             pose[elbow] += held * (HELD_ARM[2] - pose[elbow])
         nod, twist = _total(pose, NECK, HEAD, 0), _total(pose, NECK, HEAD, 2)
         wanted = nod + now[DOWN] - CRANING * bow

@@ -8,7 +8,7 @@ import numpy as np
 from mannequin._kernels.footholds import PITCH, Z
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.skeleton import CLAVICLE, FOOT, THIGH
-from planners._kernels.rehearsal import ITSELF, MESH
+from planners._kernels.rehearsal import ITSELF, JOINT, JOLT, MESH
 from planners._kernels.stepping import AT, BOW, HEADING, INTENT, KNEES, RAISE, SIDLE, SPEED, TUCK
 from planners.agents.motor.figure import Figure
 from planners.agents.motor.frames import Flaw
@@ -22,6 +22,7 @@ STEEP = 0.25  # the grade from which the spine ducks rather than the knees
 EYES = 0.93  # of the stature
 GLANCE, NOD = 0.9, (-0.3, 0.4)  # rad: the most that the head turns aside; up and down
 LIFTING, SHIFTS = 0.6, (0.07, -0.06, 0.14)  # of a step's rise, by which a load is raised; m more
+GIVES = (0.02, 0.045)  # m of knees: a bent knee cannot snap, and a tilted pelvis spares the hip
 SIDLING = 0.55  # m/s, up to which the hips may be held back
 # Centres and half sizes from the stance, in metres at the reference stature, that reach over the
 # next step too. With anything in the first the arms are drawn in; in the second, the hips back.
@@ -45,7 +46,9 @@ def bear(figure: Figure, step: Floats, before: Sequence[Floats], duck: float, lo
 def remedies(figure: Figure, step: Floats, flaw: Flaw) -> Iterator[tuple[int, float]]:
     """Columns of a step's carriage, and other values for them that may avoid a flaw."""
     arm = CLAVICLE[0] <= flaw.body < THIGH[0]
-    if figure.performer.burden:
+    if flaw.kind == JOLT or (flaw.kind == JOINT and flaw.body in THIGH):
+        yield from ((KNEES, step[KNEES] + give) for give in GIVES)
+    elif figure.performer.burden:
         if arm or flaw.kind > MESH:
             yield from ((RAISE, step[RAISE] + shift) for shift in SHIFTS)
     elif arm and flaw.kind == (ITSELF if step[TUCK] else MESH):

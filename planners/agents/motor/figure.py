@@ -9,7 +9,7 @@ from mannequin._kernels.footsteps import COLUMNS
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.gait.pace import BURDENED, CROUCHED
 from mannequin.gait.stages import stances
-from mannequin.skeleton import CLAVICLE, HEAD, PELVIS
+from mannequin.skeleton import CLAVICLE, FOREARM, HEAD, PELVIS
 from planners._kernels.stepping import AT, BOW, HEADING, KNEES, STEP
 from planners.agents.motor.cadence import Cadence
 from planners.agents.motor.frames import Performer
@@ -88,7 +88,8 @@ def figure_of(performer: Performer, top_speed: float, depth: float = 1.0) -> Fig
     tops += BOBBING * size * np.minimum(4.0 * share, 1.0)
     lowered = np.maximum.accumulate(stature - tops, axis=1) + 1e-9 * np.arange(DEPTHS)
     parts = []
-    for bodies in ([PELVIS], list(CLAVICLE), [HEAD]):
+    arms = [list(FOREARM)] if performer.burden else []
+    for bodies in ([PELVIS], list(CLAVICLE), [HEAD], *arms):
         least, most = low[:DEPTHS, bodies].min(axis=1), high[:DEPTHS, bodies].max(axis=1)
         least[:, 2] = LEGROOM * size if bodies == [PELVIS] else least[:, 2]
         parts.append(np.hstack([(least + most) / 2, (most - least) / 2 + SPARE]))

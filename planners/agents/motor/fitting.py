@@ -17,14 +17,14 @@ from planners.agents.motor.crossing import TOE, widest
 from planners.agents.motor.figure import Figure, figure_of
 from planners.agents.motor.frames import Performer
 from planners.agents.motor.options import Size
-from planners.search.cylinder import cylinder_of
+from planners.search.cylinder import SWAY, cylinder_of
 from planners.tasks import Task
 from worlds.errors import InputError
 from worlds.world import Part, World
 
 BRISKEST = 1.9  # m/s at the reference stature: what any task allows, however slow
 HURDLE = 0.25  # m at the reference stature
-ROOM = 0.02  # m beside a load, and before the toes
+ROOM = 0.02  # m before the toes or a load
 
 
 def fitted(task: Task) -> tuple[Figure, Size]:
@@ -40,7 +40,9 @@ def fitted(task: Task) -> tuple[Figure, Size]:
     upright = figure.boxes[0]
     ahead = max(float((upright[:, 0] + upright[:, 3]).max()), TOE * size) + ROOM
     return figure, Size(
-        radius=max(cylinder.radius, float((abs(upright[:, 1]) + upright[:, 4]).max()) + ROOM),
+        radius=max(
+            cylinder.radius, float((abs(upright[:, 1]) + upright[:, 4]).max()) + SWAY * size
+        ),
         slim=ahead if task.load is None else math.inf,
         ahead=ahead,
         height=cylinder.upright,

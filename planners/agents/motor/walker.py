@@ -130,13 +130,14 @@ class Walker:
             rows[new:, KNEES:] = step[KNEES:]
             flaw = self._rehearse(rows, new)
             for column, value in remedies(self.figure, step, flaw) if flaw else ():
-                rows[max(new - 1, 2) :, column] = value
+                # Knees that give straighten again at the stop.
+                rows[max(new - 1, 2) : len(rows) - (column == KNEES), column] = value
                 if not (flaw := self._rehearse(rows, new)):
                     break
             if not flaw:
                 self.steps, self._stop = list(rows[: new + 1]), list(rows[new + 1 :])
                 self.feet = _by_side(option.rows)
-                self.feet[:, KNEES:] = rows[new, KNEES:]
+                self.feet[:, KNEES:] = rows[-1, KNEES:]
                 self.stance, self.time, self.duck = option.stance, option.time, option.duck
                 return True
         return False
