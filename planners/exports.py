@@ -1,17 +1,23 @@
 """A result as a file for other tools, in the format that the file's extension names."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mannequin.io.placement import origin_of
 from mannequin.io.signatures import is_ours
 from planners.clock import Progress
+from planners.overlays import movers_of
 from planners.results import Result
 from planners.verifier.form import form_faults
 from worlds.errors import InputError
 from worlds.io.atomic import check_writable, write_atomically
 from worlds.io.meshes import metres_in
 from worlds.io.source import naming
+
+if TYPE_CHECKING:
+    from planners.agents.simulation import Simulation
 
 FORMATS = ("bvh", "glb", "urdf", "csv", "gif")
 
@@ -24,7 +30,7 @@ class Exported(NamedTuple):
 
 
 def export(
-    result: Result,
+    result: Result | Simulation,
     path: str | Path,
     *,
     scene: bool = False,
@@ -32,7 +38,7 @@ def export(
     force: bool = False,
     progress: Progress | None = None,
 ) -> Exported:
-    """Write a solved result as a .bvh, .glb, .urdf, .csv or .gif file.
+    """Write the motion of a plan or a simulation as a .bvh, .glb, .urdf, .csv or .gif file.
 
     `scene` adds the world to a GLB. A BVH file holds one person, so the others go into files
     beside it. In both, a motion that is far from the world's origin is moved to a nearer one.
@@ -43,7 +49,8 @@ def export(
     with naming("bvh_", separator=""):
         metres = metres_in(bvh_units)
     if motion is None:
-        raise InputError(f"there is no motion to export: the plan ended as {result.status}")
+        run = "plan" if isinstance(result, Result) else "simulation"
+        raise InputError(f"there is no motion to export: the {run} ended as {result.status}")
     if faults := form_faults(task, motion):
         raise InputError(f"cannot write {path} from this motion: {faults[0]}; plan again")
     paths = paths_of(path, people=motion.q.shape[1])
@@ -52,7 +59,8 @@ def export(
     if kind == "gif":
         from mannequin.view import write_gif
 
-        write_gif(task.world, motion, task.load, path, progress, mannequin=person)
+        movers = movers_of(result, markers=True)
+        write_gif(task.world, motion, task.load, path, progress, mannequin=person, movers=movers)
         return Exported(paths)
 
     from mannequin.io import bvh, csv, glb, urdf
@@ -63,10 +71,12 @@ def export(
             people = motion.q.swapaxes(0, 1)
             contents = [bvh.bvh_bytes(person, motion.time, q, origin, metres) for q in people]
         elif kind == "glb":
-            world = task.world if scene else None
-            contents = [glb.glb_bytes(person, motion, task.load, world, origin)]
+            world, movers = task.world if scene else None, movers_of(result, markers=scene)
+            contents = [glb.glb_bytes(person, motion, task.load, world, origin, movers)]
+        elif kind == "csv":
+            contents = [csv.csv_bytes(person, motion, movers_of(result))]
         else:
-            contents = [csv.csv_bytes(person, motion) if kind == "csv" else urdf.urdf_bytes(person)]
+            contents = [urdf.urdf_bytes(person)]
     write_atomically(dict(zip(paths, contents, strict=True)))
     return Exported(paths, tuple(origin.tolist())) if kind in ("bvh", "glb") else Exported(paths)
 

@@ -1,17 +1,24 @@
-"""A result's trace, in the form that the viewer draws."""
+"""A plan's trace and a simulation's movers, in the form that the viewer draws."""
+
+from __future__ import annotations
 
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from mannequin.view import Overlays
 from planners.results import Result
 
+if TYPE_CHECKING:
+    from planners.agents.simulation import Simulation
+    from worlds.moving import Mover
 
-def overlays_of(result: Result, shown: Collection[str] = ()) -> Overlays:
+
+def overlays_of(result: Result | Simulation, shown: Collection[str] = ()) -> Overlays:
     """The overlays of a plan, with those named in `shown` on from the start.
 
-    A result without a trace has only the footsteps.
+    A simulation, or a plan without a trace, has only the footsteps.
     """
-    trace = result.trace
+    trace = result.trace if isinstance(result, Result) else None
     if trace is None:
         return Overlays(shown)
     return Overlays(
@@ -23,3 +30,13 @@ def overlays_of(result: Result, shown: Collection[str] = ()) -> Overlays:
         q_before=trace.q_before,
         T_world_load_before=trace.T_world_load_before,
     )
+
+
+def movers_of(result: Result | Simulation, *, markers: bool = False) -> tuple[Mover, ...]:
+    """A simulation's movers and, with `markers`, shapes for its observers, its moving goal and its
+    patches. A plan has none."""
+    if isinstance(result, Result):
+        return ()
+    from planners.agents.markers import markers_of
+
+    return (*result.scenario.movers, *(markers_of(result) if markers else ()))

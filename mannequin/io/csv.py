@@ -3,6 +3,8 @@
 It holds numbers under fixed headings, and no text of the user's for a spreadsheet to run.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mannequin.body import Mannequin
@@ -10,6 +12,7 @@ from mannequin.io.blocks import blocks, lines
 from mannequin.motion import Motion
 from mannequin.rotations import quaternions
 from mannequin.skeleton import BODIES, DOF_COUNT, DOF_NAMES, SIDES
+from worlds.moving import Mover
 
 # Each heading with its decimals. The root's position is already part of the pose.
 _COLUMNS = {
@@ -21,14 +24,19 @@ _COLUMNS = {
     **{f"{side}_foot_contact": 0 for side in SIDES},
 }
 _LOAD_COLUMNS = {f"load_{axis}_m": 6 for axis in "xyz"} | {f"load_q{part}": 7 for part in "xyzw"}
+_MOVER_COLUMNS = {"x_m": 6, "y_m": 6, "z_m": 6, "heading_deg": 4}
 
 
-def csv_bytes(person: Mannequin, motion: Motion) -> bytes:
+def csv_bytes(person: Mannequin, motion: Motion, movers: Sequence[Mover] = ()) -> bytes:
     frames, people = motion.q.shape[:2]
-    columns, load = _COLUMNS, np.empty((frames, 0))
+    columns, things = _COLUMNS, np.empty((frames, 0))
     if (T_world_load := motion.T_world_load) is not None:
         columns = _COLUMNS | _LOAD_COLUMNS
-        load = np.hstack([T_world_load[:, :3, 3], quaternions(T_world_load[:, :3, :3])])
+        things = np.hstack([T_world_load[:, :3, 3], quaternions(T_world_load[:, :3, :3])])
+    for number, mover in enumerate(movers, start=1):
+        columns = columns | {f"mover_{number}_{name}": n for name, n in _MOVER_COLUMNS.items()}
+        places = mover.timetable.at(motion.time)
+        things = np.hstack([things, places[:, :3], np.degrees(places[:, 3:])])
     text = [(",".join(columns) + "\n").encode()]
     for block in blocks(frames):
         q = motion.q[block].reshape(-1, DOF_COUNT)
@@ -39,7 +47,7 @@ def csv_bytes(person: Mannequin, motion: Motion) -> bytes:
             np.degrees(q[:, 3:]),
             person.body_poses(q)[:, 1:, :3, 3].reshape(len(q), -1),
             motion.foot_contact[block].reshape(len(q), -1),
-            np.repeat(load[block], people, axis=0),
+            np.repeat(things[block], people, axis=0),
         ]
         text.append(lines(np.column_stack(rows), list(columns.values()), ","))
     return b"".join(text)

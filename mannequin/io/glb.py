@@ -1,5 +1,7 @@
-"""Writing a motion as binary glTF: a skinned figure for each person, the load and the scene."""
+"""Writing a motion as binary glTF: a skinned figure for each person, the load, what else moves,
+and the scene."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,10 +15,12 @@ from mannequin.io.rig import BONES, CHILDREN, Rig, rig_of
 from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.rotations import quaternions
+from mannequin.view.movers import posed
 from mannequin.view.props import LOAD_COLOR
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 from worlds.io.model import as_color
+from worlds.moving import Mover
 from worlds.world import Color, World
 
 ROUGHNESS = 0.9
@@ -25,7 +29,12 @@ Track = tuple[int, str, Floats]  # a node, "translation" or "rotation", and its 
 
 
 def glb_bytes(
-    person: Mannequin, motion: Motion, load: Load | None, world: World | None, origin: Floats
+    person: Mannequin,
+    motion: Motion,
+    load: Load | None,
+    world: World | None,
+    origin: Floats,
+    movers: Sequence[Mover] = (),
 ) -> bytes:
     """The file, with the point `origin` of the world at its own origin."""
     time = (motion.time - motion.time[0]).astype(np.float32)
@@ -41,19 +50,17 @@ def glb_bytes(
             tracks.append((joints[bone], "rotation", quaternions(rotations)))
     if load is not None and motion.T_world_load is not None:
         load, T_world_load = centred(load, motion.T_world_load)
-        path = placed(T_world_load[:, :3, 3], origin)
-        turns = quaternions(R_FILE_WORLD @ T_world_load[:, :3, :3] @ R_FILE_WORLD.T)
         mesh = file.solid("Load", load.vertices @ R_FILE_WORLD.T, load.faces, LOAD_COLOR)
-        roots.append(file.add("nodes", **mesh, translation=path[0], rotation=turns[0]))
-        tracks += [(roots[-1], "translation", path), (roots[-1], "rotation", turns)]
+        roots.append(_add_moving(file, mesh, T_world_load, origin, tracks))
+    if movers:
+        nodes = []
+        for mover in movers:
+            shape, T_world_shape = posed(mover, motion.time, np.zeros(3))
+            node = {"name": mover.name, "children": _add_parts(file, shape, np.zeros(3))}
+            nodes.append(_add_moving(file, node, T_world_shape, origin, tracks))
+        roots.append(file.add("nodes", name="Movers", children=nodes))
     if world is not None:
-        parts = [
-            file.solid(part.name, placed(part.vertices, origin), part.faces, as_color(part.color))
-            for part in world.parts()
-        ]
-        roots.append(
-            file.add("nodes", name="World", children=[file.add("nodes", **p) for p in parts])
-        )
+        roots.append(file.add("nodes", name="World", children=_add_parts(file, world, origin)))
     _add_animation(file, file.array(time, bounded=True), tracks)
     file.add("scenes", name="Scene", nodes=roots, extras={"origin_m": origin})
     return file.packed()
@@ -91,6 +98,26 @@ class _File(Container):
 
 def _linear(srgb: float) -> float:
     return srgb / 12.92 if srgb <= 0.04045 else ((srgb + 0.055) / 1.055) ** 2.4
+
+
+def _add_parts(file: _File, world: World, origin: Floats) -> list[int]:
+    """A node for each part."""
+    solids = [
+        file.solid(part.name, placed(part.vertices, origin), part.faces, as_color(part.color))
+        for part in world.parts()
+    ]
+    return [file.add("nodes", **solid) for solid in solids]
+
+
+def _add_moving(
+    file: _File, node: dict[str, Any], T_world_node: Floats, origin: Floats, tracks: list[Track]
+) -> int:
+    """A node that takes F×4×4 poses, whose tracks join the others."""
+    path = placed(T_world_node[:, :3, 3], origin)
+    turns = quaternions(R_FILE_WORLD @ T_world_node[:, :3, :3] @ R_FILE_WORLD.T)
+    index = file.add("nodes", **node, translation=path[0], rotation=turns[0])
+    tracks += [(index, "translation", path), (index, "rotation", turns)]
+    return index
 
 
 def _T_file_bone(rig: Rig) -> Floats:

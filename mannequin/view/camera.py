@@ -4,12 +4,14 @@ A few times a second, rays from the body score a grid of directions. Dynamic pro
 sequence with the least hiding and turning, and a Gaussian filter smooths it.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mannequin.skeleton import ROOT_YAW
 from mannequin.view.bullet import add_obstacles, connected
-from worlds.arrays import Floats, Ints
+from worlds.arrays import Bools, Floats, Ints
 from worlds.world import World
 
 AZIMUTHS = np.arange(0.0, 360.0, 10.0)  # degrees from +x, of the camera seen from the person
@@ -55,10 +57,12 @@ def follow(
     distance: float,
     azimuth: float | None = None,
     elevation: float | None = None,
+    movers: Sequence[tuple[World, Floats]] = (),
 ) -> tuple[Floats, Floats]:
     """The camera's azimuth and elevation in each frame (F×2), and what that view costs (F).
 
     `capsules` (F×K×7) and `q` (F×53) are one person's. An angle that is given stays fixed.
+    Each of `movers` is a shape and its F×4×4 poses.
     """
     from scipy.ndimage import gaussian_filter1d, uniform_filter
 
@@ -69,7 +73,8 @@ def follow(
 
     offsets = distance * direction(azimuths[:, None], elevations)
     eyes = targets(time, capsules)[keys, None, None] + offsets
-    hidden = _hidden(world, _along_body(capsules[keys], SIGHT_HEIGHTS), eyes)
+    screens = [(shape, poses[keys]) for shape, poses in movers if len(shape.faces)]
+    hidden = _hidden(world, screens, _along_body(capsules[keys], SIGHT_HEIGHTS), eyes)
     # Smoothing cuts corners, so prefer views whose neighbours in time and angle are clear too.
     nearby = uniform_filter(hidden, 3, mode=("nearest", "wrap", "nearest"))
     bearing = np.abs((azimuths - np.degrees(q[keys, ROOT_YAW, None]) + 180) % 360 - 180)
@@ -95,17 +100,30 @@ def _along_body(capsules: Floats, shares: Floats) -> Floats:
     return points
 
 
-def _hidden(world: World, points: Floats, eyes: Floats) -> Floats:
+def _hidden(
+    world: World, movers: Sequence[tuple[World, Floats]], points: Floats, eyes: Floats
+) -> Floats:
     """N×A×E: the cost of the body's points (N×S×3) hidden from each eye (N×A×E×3)."""
     starts, ends = np.broadcast_arrays(points[:, None, None], eyes[..., None, :])
-    rays = np.stack([starts.reshape(-1, 3), ends.reshape(-1, 3)])
+    rays = np.stack([starts, ends]).reshape(2, len(points), -1, 3)
+    blocked = _blocked(world, rays.reshape(2, -1, 3)).reshape(len(points), -1)
+    for shape, poses in movers:
+        own, (low, high) = (rays - poses[:, None, :3, 3]) @ poses[:, :3, :3], shape.bounds
+        near = ~blocked & ((np.maximum(*own) >= low) & (np.minimum(*own) <= high)).all(axis=-1)
+        if near.any():
+            blocked[near] = _blocked(shape, own[:, near])
+    return blocked.reshape(starts.shape[:-1]) @ SIGHT_WEIGHTS
+
+
+def _blocked(world: World, rays: Floats) -> Bools:
+    """For 2×R×3 starts and ends."""
     blocked: list[bool] = []
     with connected() as client:
         add_obstacles(client, world)
         for first in range(0, rays.shape[1], RAY_BATCH):
             hits = client.rayTestBatch(*rays[:, first : first + RAY_BATCH].tolist())
             blocked += [hit[0] >= 0 for hit in hits]
-    return np.reshape(blocked, starts.shape[:-1]) @ SIGHT_WEIGHTS
+    return np.array(blocked)
 
 
 def _cheapest_track(costs: Floats) -> tuple[Ints, ...]:

@@ -25,6 +25,7 @@ from mannequin.view.stage import SKY, Stage, pose, set_up
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 from worlds.io.atomic import write_atomically
+from worlds.moving import Mover
 from worlds.world import World
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ def render(
     *,
     mannequin: Mannequin | None = None,
     overlays: Overlays | None = None,
+    movers: Sequence[Mover] = (),
     size: tuple[int, int] = SIZE,
     azimuth: float | None = None,
     elevation: float | None = None,
@@ -83,7 +85,9 @@ def render(
     if not len(frames):
         return []
     judged = frames if azimuth is not None and elevation is not None else None
-    show = prepare(world, motion, load, mannequin, overlays, azimuth, elevation, distance, judged)
+    show = prepare(
+        world, motion, load, mannequin, overlays, movers, azimuth, elevation, distance, judged
+    )
     return list(_draw(show, frames, size))
 
 
@@ -96,6 +100,7 @@ def write_frames(
     *,
     mannequin: Mannequin | None = None,
     overlays: Overlays | None = None,
+    movers: Sequence[Mover] = (),
 ) -> list[Path]:
     """Write every frame as `folder`/frame_00000.png and so on, and return the paths.
 
@@ -103,7 +108,9 @@ def write_frames(
     """
     frames = range(len(motion.time))
     paths = [Path(folder) / f"frame_{frame:05d}.png" for frame in frames]
-    pictures = _draw(prepare(world, motion, load, mannequin, overlays), frames, SIZE, progress)
+    pictures = _draw(
+        prepare(world, motion, load, mannequin, overlays, movers), frames, SIZE, progress
+    )
     write_atomically({path: _encoded(p, "PNG") for path, p in zip(paths, pictures, strict=True)})
     for stale in set(Path(folder).glob("frame_" + 5 * "[0-9]" + ".png")) - set(paths):
         with suppress(OSError):
@@ -120,11 +127,12 @@ def write_gif(
     *,
     mannequin: Mannequin | None = None,
     overlays: Overlays | None = None,
+    movers: Sequence[Mover] = (),
 ) -> None:
     """Write a looping GIF at true speed, thinned more for a long motion or a large world."""
     from PIL.Image import Dither, Quantize
 
-    show = prepare(world, motion, load, mannequin, overlays)
+    show = prepare(world, motion, load, mannequin, overlays, movers)
     triangles = len(show.world.faces) + sum(len(prop.triangles) for prop in _in_use(show).props)
     exposures = 1 + _haunted(show).mean()
     affordable = GIF_BUDGET / (exposures * (PICTURE_COST + TRIANGLE_COST * triangles))

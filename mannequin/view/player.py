@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from mannequin.body import Mannequin
@@ -18,6 +19,7 @@ from mannequin.motion import Motion
 from mannequin.view.overlays import Overlays
 from mannequin.view.show import hand_over, prepare
 from worlds.errors import InputError
+from worlds.moving import Mover
 from worlds.world import World
 
 OPENED = "the window is open"  # what the window's process prints once it is
@@ -46,6 +48,7 @@ def play(
     *,
     mannequin: Mannequin | None = None,
     overlays: Overlays | None = None,
+    movers: Sequence[Mover] = (),
     loops: int | None = None,
 ) -> None:
     """Play a motion, `loops` times or until the window is closed. The window shows its keys."""
@@ -57,7 +60,7 @@ def play(
         raise InputError(f"there is no display: {cause}; {_INSTEAD}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "show.npz"
-        hand_over(prepare(world, motion, load, mannequin, overlays), path)
+        hand_over(prepare(world, motion, load, mannequin, overlays, movers), path)
         window = subprocess.run(
             [sys.executable, "-P", "-m", "mannequin.view.window", str(path), str(loops or 0)],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},

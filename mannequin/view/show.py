@@ -13,10 +13,12 @@ from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_COUNT, DOF_COUNT
 from mannequin.view import camera, cutaway, marks
+from mannequin.view.movers import cut_off, mover_props, posed
 from mannequin.view.overlays import Overlays
 from mannequin.view.props import Prop, load_prop, person_of, person_props
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
+from worlds.moving import Mover
 from worlds.world import World
 
 DISTANCE = 4.2  # m from the person to the camera
@@ -45,6 +47,7 @@ def prepare(
     load: Load | None,
     mannequin: Mannequin | None,
     overlays: Overlays | None,
+    movers: Sequence[Mover] = (),
     azimuth: float | None = None,
     elevation: float | None = None,
     distance: float = DISTANCE,
@@ -61,6 +64,7 @@ def prepare(
     person, time = motion.capsules[:, 0] - np.concatenate([origin, origin, [0]]), motion.time
     targets = camera.targets(time, person)
     near = cutaway.surroundings(world, targets + origin, REACH * distance, origin)
+    moving = [posed(mover, time, origin) for mover in movers]
 
     top = float((person[..., [2, 5]] + person[..., 6:]).max())
     shown, height, best = near, np.inf, np.inf
@@ -68,8 +72,9 @@ def prepare(
         if best <= price:
             break
         cut = cutaway.below(near, top + headroom)
+        screens = [cut_off(*each, top + headroom) for each in moving]
         track, costs = camera.follow(
-            cut, time, person, motion.q[:, 0], distance, azimuth, elevation
+            cut, time, person, motion.q[:, 0], distance, azimuth, elevation, screens
         )
         cost = price + (costs if frames is None else costs[list(frames)]).mean()
         if cost < best:
@@ -78,9 +83,11 @@ def prepare(
     low, high = targets.min(axis=0) - REACH * distance, targets.max(axis=0) + REACH * distance
     high[2] = min(high[2], height)
     props, repairs = _props(motion, load, mannequin, _within(overlays, low + origin, high + origin))
+    props = [_from(origin, prop) for prop in props if len(prop.triangles)]
+    props += [prop for each in moving for prop in mover_props(*cut_off(*each, height))]
     return Show(
         world=shown,
-        props=[_from(origin, prop) for prop in props if len(prop.triangles)],
+        props=props,
         shown=frozenset(overlays.shown),
         time=time - time[0],
         targets=targets,

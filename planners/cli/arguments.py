@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, Token
 
-from planners.cli.output import say
+from planners.cli.output import complain, say
 
 if TYPE_CHECKING:
+    from planners.agents.simulation import Simulation
     from planners.results import Result
 
 MAX_SEED = 2**63 - 1
@@ -27,10 +28,21 @@ def _whole_number(_: type, tokens: Sequence[Token]) -> int:
 Seed = Annotated[int, Parameter(converter=_whole_number)]  # cyclopts itself would round 1.5
 
 
-def solved_result(folder: Path) -> "Result | None":
-    """The folder's result, or None after saying that its plan found no motion."""
-    from planners.result_files import NotSolvedError, load_result
+def moving_result(folder: Path) -> "Result | Simulation | None":
+    """The folder's plan or simulation, or None after saying that it has no motion."""
+    from planners.result_files import NotSolvedError, is_simulation, load_result, load_summary
 
+    if is_simulation(load_summary(folder)):
+        from planners.agents.saving import load_simulation
+
+        simulation = load_simulation(folder)
+        ending = f"simulation ended as {simulation.status}: {simulation.reason}"
+        if simulation.motion is None:
+            say(f"{folder} holds no motion: its {ending}")
+            return None
+        if not simulation.solved:
+            complain(f"note: this {ending}")
+        return simulation
     try:
         return load_result(folder)
     except NotSolvedError as error:

@@ -10,10 +10,22 @@ from planners.cli.exporting import export
 from planners.cli.inspecting import init, inspect
 from planners.cli.output import BAD_INPUT, SUCCESS
 from planners.cli.planning import learn, plan, route, verify
+from planners.cli.simulating import simulate
 from planners.cli.viewing import view
 from worlds.errors import InputError
 
-COMMANDS: list[Callable[..., int]] = [plan, route, learn, verify, view, export, edit, init, inspect]
+COMMANDS: list[Callable[..., int]] = [
+    plan,
+    route,
+    simulate,
+    learn,
+    verify,
+    view,
+    export,
+    edit,
+    init,
+    inspect,
+]
 
 
 def _version() -> str:

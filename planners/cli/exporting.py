@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from planners.cli.arguments import Switch, solved_result
+from planners.cli.arguments import Switch, moving_result
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 
@@ -24,12 +24,12 @@ def export(
     bvh_units: Literal["m", "cm"] = "m",
     force: Switch = False,
 ) -> int:
-    """Write a planned motion as BVH, GLB, CSV or GIF, or its mannequin as URDF.
+    """Write a motion as BVH, GLB, CSV or GIF, or its mannequin as URDF.
 
     Parameters
     ----------
     folder
-        A folder that `plan` wrote.
+        A folder that `plan` or `simulate` wrote.
     out
         A .bvh, .glb, .urdf, .csv or .gif file; repeat it for more. With --format, a folder.
     format
@@ -46,7 +46,7 @@ def export(
     targets = _targets(folder, out, _formats(format))
     kinds = {exports.format_of(target) for target in targets}
     _check(folder, targets, force)
-    result = solved_result(folder)
+    result = moving_result(folder)
     if result is None or result.motion is None:
         return FAILURE
     people = result.motion.q.shape[1]
@@ -105,10 +105,10 @@ def _targets(folder: Path, out: Sequence[Path], kinds: list[str]) -> list[Path]:
 
 def _check(folder: Path, paths: Sequence[Path], force: bool) -> None:
     from planners.exports import check_target
-    from planners.result_files import PLAN_FILES, RESULT_FILE
+    from planners.result_files import PLAN_FILES, RESULT_FILE, SIMULATION_FILES
 
     # By real paths, since a link can give any file another name.
-    own = (RESULT_FILE, *PLAN_FILES)
+    own = (RESULT_FILE, *PLAN_FILES, *SIMULATION_FILES)
     taken = {os.path.realpath(folder / name): f"the result's own {name}" for name in own}
     for path in paths:
         if (real := os.path.realpath(path)) in taken:

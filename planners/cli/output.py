@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TextIO
 
@@ -14,11 +14,20 @@ SUCCESS, FAILURE, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 LINE_INTERVAL = 2.0  # s before the first plain progress line, and between two
 REPEAT_INTERVAL = 10.0  # s before an unchanged line is printed again
+MAX_LISTED_FAULTS = 20
 
 
 def say(message: str) -> None:
     """Print a result."""
     _write(message, sys.stdout)
+
+
+def say_faults(faults: Sequence[object]) -> None:
+    """List the first of the verifier's faults."""
+    for fault in faults[:MAX_LISTED_FAULTS]:
+        say(f"  {fault}")
+    if len(faults) > MAX_LISTED_FAULTS:
+        say(f"  and {len(faults) - MAX_LISTED_FAULTS:,} more")
 
 
 def complain(message: str) -> None:

@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from planners.cli.arguments import Seed, Started, Switch, solved_result
-from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
+from planners.cli.arguments import Seed, Started, Switch, moving_result
+from planners.cli.output import FAILURE, SUCCESS, complain, say, say_faults, showing_progress
 from planners.clock import DEFAULT_TIMEOUT
 from worlds.errors import InputError
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from planners.tasks import Task
 
 LEAST_TIMEOUT = 0.001  # s that the planner gets when reading has used up the rest
-MAX_LISTED_FAULTS = 20
 
 
 def plan(
@@ -162,28 +161,28 @@ def learn(
 
 
 def verify(folder: Path, /) -> int:
-    """Check a planned motion for collisions, joint limits, grasps, foot slide and smoothness.
+    """Check a motion for collisions, joint limits, grasps, foot slide and smoothness.
 
     Parameters
     ----------
     folder
-        A folder that `plan` wrote.
+        A folder that `plan` or `simulate` wrote.
     """
-    result = solved_result(folder)
+    result = moving_result(folder)
     if result is None or result.motion is None:
         return FAILURE
     with showing_progress(f"verifying {folder}"):
+        from planners.results import Result
         from planners.verifier import verify as check
 
-        verdict = check(result.task, result.motion)
+        movers = () if isinstance(result, Result) else result.scenario.movers
+        verdict = check(result.task, result.motion, movers=movers)
     if verdict.passed:
-        say(f"passed: {len(result.motion.time):,} frames")
+        among = f", against {len(movers):,} mover{'s' * (len(movers) > 1)}" if movers else ""
+        say(f"passed: {len(result.motion.time):,} frames{among}")
         return SUCCESS
     say("failed:")
-    for fault in verdict.faults[:MAX_LISTED_FAULTS]:
-        say(f"  {fault}")
-    if len(verdict.faults) > MAX_LISTED_FAULTS:
-        say(f"  and {len(verdict.faults) - MAX_LISTED_FAULTS:,} more")
+    say_faults(verdict.faults)
     return FAILURE
 
 

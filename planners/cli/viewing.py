@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planners.cli.arguments import Switch, solved_result
+from planners.cli.arguments import Switch, moving_result
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 
 if TYPE_CHECKING:
+    from planners.agents.simulation import Simulation
     from planners.results import Result
 
 GIF_FILE = "motion.gif"
@@ -22,12 +23,12 @@ def view(
     frames: Path | None = None,
     force: Switch = False,
 ) -> int:
-    """Play a planned motion in a window, or draw it to files.
+    """Play a motion in a window, or draw it to files.
 
     Parameters
     ----------
     folder
-        A folder that `plan` wrote.
+        A folder that `plan` or `simulate` wrote.
     show
         The overlays to start with, separated by commas: roadmap, cylinder, footsteps, repair.
     gif
@@ -45,23 +46,27 @@ def view(
 
     from mannequin import view as viewer
     from planners.exports import check_target
-    from planners.overlays import overlays_of
+    from planners.overlays import movers_of, overlays_of
+    from planners.results import Result
     from worlds.io.atomic import check_writable
 
     overlays = overlays_of(result, [name.strip() for name in show.split(",") if name.strip()])
     to_files = gif is not None or frames is not None
     in_window = not to_files and viewer.has_display()
     missing = [name for name in overlays.shown if name not in overlays.available]
-    if result.trace is None and (missing or in_window):
+    if not isinstance(result, Result):
+        if missing:
+            complain(f"a simulation has no {' or '.join(missing)} to show, only footsteps")
+    elif result.trace is None and (missing or in_window):
         complain(f"{folder} has no trace of its plan, so the footsteps are the only overlay")
     elif missing:
         complain(f"this plan has no {' or '.join(missing)} to show")
 
-    task = result.task
+    task, movers = result.task, movers_of(result, markers=True)
     scene = (task.world, result.motion, task.load)
     if in_window:
         say(_keys())
-        viewer.play(*scene, mannequin=task.mannequin, overlays=overlays)
+        viewer.play(*scene, mannequin=task.mannequin, overlays=overlays, movers=movers)
     elif not to_files:
         gif = folder / GIF_FILE
         complain(
@@ -75,19 +80,26 @@ def view(
     for target, write in ((gif, viewer.write_gif), (frames, viewer.write_frames)):
         if target is not None:
             with showing_progress(f"drawing {target}") as progress:
-                write(*scene, target, progress, mannequin=task.mannequin, overlays=overlays)
+                write(
+                    *scene,
+                    target,
+                    progress,
+                    mannequin=task.mannequin,
+                    overlays=overlays,
+                    movers=movers,
+                )
             say(f"wrote {target}")
     return SUCCESS
 
 
-def _playable(folder: Path) -> "Result | None":
-    """As `solved_result`, but a folder with no motion to play has its report offered."""
+def _playable(folder: Path) -> "Result | Simulation | None":
+    """As `moving_result`, but a folder with no motion to play has its report offered."""
     from planners.result_files import REPORT_FILE
 
     report = folder / REPORT_FILE
     offer = f"open {report} in a browser to see what the folder holds"
     try:
-        result = solved_result(folder)
+        result = moving_result(folder)
     except InputError as error:
         if report.is_file():
             raise InputError(f"{error}\n{offer}") from error
@@ -97,16 +109,23 @@ def _playable(folder: Path) -> "Result | None":
     return result
 
 
-def _report(result: "Result", folder: Path) -> Path:
+def _report(result: "Result | Simulation", folder: Path) -> Path:
     """The folder's report, which is written if it is missing."""
     from planners.result_files import REPORT_FILE
 
-    if (folder / REPORT_FILE).is_file():
-        return folder / REPORT_FILE
+    path = folder / REPORT_FILE
+    if path.is_file():
+        return path
 
     from planners.report import save_report
+    from planners.report.simulations import simulation_page
+    from planners.results import Result
+    from worlds.io.atomic import write_atomically
 
-    return save_report(result, folder)
+    if isinstance(result, Result):
+        return save_report(result, folder)
+    write_atomically({path: simulation_page(result).encode()})
+    return path
 
 
 def _keys() -> str:

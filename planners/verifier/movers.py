@@ -69,7 +69,7 @@ def mover_path(places: Floats) -> RigidPath:
     changes = np.diff(places, axis=0, append=places[-1:])
     cos, sin = np.cos(places[:, 3]), np.sin(places[:, 3])
     rotations = np.tile(np.eye(3), (len(places), 1, 1))
-    rotations[:, :2, :2] = np.moveaxis([[cos, -sin], [sin, cos]], -1, 0)
+    rotations[:, :2, :2] = np.array([[cos, -sin], [sin, cos]]).transpose(2, 0, 1)
     axes = np.outer(np.sign(changes[:, 3]), (0.0, 0.0, 1.0))
     return RigidPath(rotations, places[:, :3], axes, np.abs(changes[:, 3]), changes[:, :3])
 
@@ -100,7 +100,7 @@ def _contacts(
 @dataclass(frozen=True, eq=False)
 class _Relative(RigidPath):
     """The load's path `own`, seen from `base`. It turns about no one axis, so `angles` are those
-    of plain turns whose arcs stray as far from their chords, which is all that they are read for."""
+    of plain turns whose arcs stray as far from their chords: all that they are read for."""
 
     own: RigidPath
     base: RigidPath
