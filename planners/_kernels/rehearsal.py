@@ -10,12 +10,14 @@ from planners._kernels.residual import FOOT_GAP, GROUPS, _bounds_clear, _capsule
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, kernel
 from worlds._kernels.overlap import segment_gap_squared
+from worlds._kernels.queries import capsule_hit
 from worlds._kernels.vectors import Vec, add, cross, from_euler, lerp, norm, rot, scale, sub, vec
 from worlds.arrays import Bools, Floats
 
 SOUND, JOINT, JOLT, FOOTING, ITSELF, MESH, LOAD_ON_BODY, LOAD_ON_MESH, SHORT = range(9)
 SELF_GAP, LOAD_GAP = 0.001, 0.004  # m; the second is only tested at the frames
 MOST_SLIDE = 0.003  # m
+MOST_DROP, END_SHARE = 0.0049, 0.39  # m within which, and share of a foot in which, it is borne
 LONGEST_UNPLANTED = 0.9  # s
 
 
@@ -103,6 +105,15 @@ def _first_slip(capsules: Floats, contact: Bools, patience: float) -> int:
     return -1
 
 
+@inner
+def _is_borne(index: Index, foot: Floats) -> bool:
+    """Whether there is ground under both the heel and the toe of a foot's capsule."""
+    heel, toe = add(vec(foot, 0), (0.0, 0.0, -MOST_DROP)), add(vec(foot, 3), (0.0, 0.0, -MOST_DROP))
+    if capsule_hit(index, heel, lerp(heel, toe, END_SHARE), foot[6]) < 0:
+        return False
+    return capsule_hit(index, toe, lerp(toe, heel, END_SHARE), foot[6]) >= 0
+
+
 @kernel
 def first_fault(
     index: Index,
@@ -126,6 +137,10 @@ def first_fault(
         for body in range(1, BODY_COUNT):
             if limit_faults(q[now], body, body, -1e-7):
                 return JOINT, now, body
+        for side in range(2):
+            lands = contact[now, side] and (now == 0 or not contact[before, side])
+            if lands and not _is_borne(index, capsules[now, FOOT[side]]):
+                return FOOTING, now, FOOT[side]
         if now > 1 and _jolts(limits, q[now - 2], q[before], q[now]):
             return JOLT, now, -1
         body = _meets_mesh(index, capsules[before], capsules[now])
@@ -140,4 +155,7 @@ def first_fault(
                 return LOAD_ON_BODY, now, -1
             if _load_sweep(index, grip.boxes, grip.radius, load[before], held) >= 0:
                 return LOAD_ON_MESH, now, -1
+    last = len(q) - 1  # The last pose may be held.
+    if last > 0 and _jolts(limits, q[last - 1], q[last], q[last]):
+        return JOLT, last, -1
     return SOUND, 0, -1

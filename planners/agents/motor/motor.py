@@ -28,7 +28,7 @@ DUCKING = 0.3  # m by which the head goes down or up in a step
 # Effort: of a kind of step; for each rad² of turn; for each metre up or down.
 AWKWARD, TURNING, CLIMBING = {"ahead": 0.0, "turn": 0.1, "side": 0.25, "back": 0.5}, 0.3, 0.6
 ON_THE_SPOT = 0.02  # m
-CRAMPED = 0.3  # the cost of a foothold, by which an approach prefers another
+CRAMPED = 0.1  # the cost of a foothold, by which an approach prefers another unless it arrives
 WAYS_OVER = 4  # that are offered
 
 
@@ -91,7 +91,9 @@ class Motor:
         uneven = self._walker.is_uneven(cadence.length(cadence.fastest))
         moves = approach(cadence, self._walker.side, self.stance, target, facing, uneven)
         options = self._offer(moves, duck)
-        return sorted(options, key=lambda option: int(option.rows[0, COST] / CRAMPED))
+        return sorted(
+            options, key=lambda o: 0 if is_at(o.stance, target) else o.rows[0, COST] // CRAMPED
+        )
 
     def at(self, target: Stance) -> bool:
         """Whether only `rest` remains, to stand at `target`."""
