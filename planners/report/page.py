@@ -59,7 +59,9 @@ def report_page(
     panel += "".join(f'<p class="note">{escape(note)}</p>' for note in contents.notes)
     blob = base64.b64encode(packed(contents.document)).decode()
     data = f'<script id="data" type="application/octet-stream">{blob}</script>'
-    return page(title, header, panel, [*scripts, asset("planners.report", "report.js")], data, style)
+    return page(
+        title, header, panel, [*scripts, asset("planners.report", "report.js")], data, style
+    )
 
 
 def _timings(timings: Mapping[str, float]) -> str:

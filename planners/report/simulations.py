@@ -23,6 +23,7 @@ from worlds.arrays import Floats
 MAX_POSES = 12_000  # half a plan's, which leaves room for the decisions
 MAX_DECISIONS = 2400  # about 20 minutes of steps; more are thinned evenly
 MAX_EVENTS = 20_000
+MAX_VIEWS = 8  # of observers at one time; web/sight.js has room for these and the agent's
 # In the order in which they build on each other.
 SCRIPTS = ("sight", "paint", "actors", "choices", "mind", "simulation")
 
@@ -56,6 +57,7 @@ def simulation_page(simulation: Simulation) -> str:
         walk.get("note"),
         document["scenery"]["note"],
         agent["map"] and agent["map"]["note"],
+        len(scenario.observers) > MAX_VIEWS and f"The {MAX_VIEWS} nearest views are drawn.",
         stride > 1 and f"One decision in {stride} is shown.",
         len(events) < len(simulation.events) and f"The trace stops after {MAX_EVENTS:,} events.",
     ]

@@ -14,6 +14,15 @@ function lastBy(times, moment) {
   return low;
 }
 
+// Put a thing in place of a group's last. That is freed after the next picture, since freeing the only
+// user of a shader would have it compiled again.
+function refill(group, thing) {
+  const [last] = group.children;
+  group.clear().add(thing);
+  if (last) requestAnimationFrame(() => setTimeout(() => discard(last)));
+  return group;
+}
+
 // As worlds/moving.py reads one.
 class Timetable {
   constructor({ keys, repeat }) {
@@ -48,10 +57,8 @@ class Actor {
     Object.assign(this, this.timetable.at(moment));
     this.thing.position.copy(this.position);
     this.thing.rotation.z = this.heading;
-    if (state !== this.state) {
-      discard(this.label.children[0]);
-      this.label.add(namePin(this.name, ACTOR_COLORS[(this.state = state)], this.position));
-    }
+    if (state !== this.state) refill(this.label, namePin(this.name, ACTOR_COLORS[state], this.position));
+    this.state = state;
     this.label.children[0].position.copy(this.top).applyEuler(this.thing.rotation).add(this.position);
   }
 }

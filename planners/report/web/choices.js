@@ -64,10 +64,7 @@ class Choices {
   show(n) {
     const { places, fields, feet, routes, chosen } = this.decisions;
     const place = pointAt(places, n);
-    const hold = (group, thing) => {
-      discard(group.children[0]);
-      group.add(thing).position.copy(place);
-    };
+    const hold = (group, thing) => refill(group, thing).position.copy(place);
     const shades = rowOf(fields, "shades", n);
     const pixels = shades.length ? fieldPixels(shades) : new Uint8Array(4 * fields.side ** 2);
     this.paint.layField(pixels, fields.side, fields.spacing, place);

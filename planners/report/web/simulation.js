@@ -49,7 +49,7 @@ class Legend {
       "Candidate steps": [scale("Steps", this.ends.feet), swatch(CHOICE_COLORS.chosen, "chosen"), swatch(CHOICE_COLORS.refused, "× refused")],
       "Observers' view": [
         swatch(`${red}80`, `in sight at ${LOW_SIGHT} m`),
-        swatch(`repeating-linear-gradient(45deg,${red}70 0 2px,${red}18 2px 4px)`, `only higher, by ${stature.toFixed(2)} m`),
+        swatch(`repeating-linear-gradient(45deg,${red}70 0 2px,${red}18 2px 4px)`, `only at ${stature.toFixed(2)} m`),
       ],
       Map: (map?.names ?? []).filter((name) => KIND_COLORS[name]).map((name) => swatch(KIND_COLORS[name], name)),
     };
@@ -109,16 +109,13 @@ class Simulation {
     this.paint.set({ tick: moment * (agent.map?.rate ?? 0) + 1e-3, level: stage.ground.z });
 
     const position = stage.ground.clone().setZ(player.walk.tops[frame] - BROW);
-    const lines = (group, points, color) => {
-      discard(group?.children[0]);
-      group?.add(segments(points.flatMap((point) => [...position, ...point]), color, 2));
-    };
-    lines(this.sightLines, seers.map((seer) => seer.position), PAINTS.hostile);
+    const lines = (points, color) => segments(points.flatMap((point) => [...position, ...point]), color, 2);
+    if (this.sightLines) refill(this.sightLines, lines(seers.map((seer) => seer.position), PAINTS.hostile));
     if (decisions) {
       const focus = pointAt(decisions.foci, n);
       this.eye = { position, heading: this.gaze(n, moment), ...agent.senses };
-      lines(this.attention, [focus], ACTOR_COLORS.noticed);
-      this.attention.children[0].add(dots(Float32Array.from(focus), ACTOR_COLORS.noticed, 9).translateZ(-4 * LIFT));
+      const spot = dots(Float32Array.from(focus), ACTOR_COLORS.noticed, 9);
+      refill(this.attention, lines([focus], ACTOR_COLORS.noticed).add(spot));
       showNow(decisions, n, this.observers.length > 0 && seers.map((seer) => seer.name));
     }
     if (decisions && n !== this.decision) {

@@ -23,7 +23,7 @@ GOAL = Timetable([(0, 3, 0, 0, 0), (4, 3, -1.5, 0, 0)])
 def decision(second):
     x = second - 3.0
     field = np.tile(np.linspace(1.0, 3.0, FIELD_SIDE), (FIELD_SIDE, 1))  # rising toward the east
-    field[:4] = np.inf
+    field[-1] = np.inf  # along its north side
     feet = [(x + 0.7, -1.9, 0, 2.0), (x + 0.7, -1.1, 0, 5.0), (x + 0.9, -1.5, 0, np.inf)]
     return Decision(
         time=float(second),
