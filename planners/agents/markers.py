@@ -4,7 +4,6 @@ import numpy as np
 
 from planners.agents.scenario import Observer
 from planners.agents.simulation import Simulation
-from worlds.arrays import Floats
 from worlds.cover import terrain_factor
 from worlds.levels import levels_at
 from worlds.moving import Mover, Timetable
@@ -25,8 +24,8 @@ def markers_of(simulation: Simulation) -> tuple[Mover, ...]:
     """The observers, a moving goal and the patches, as movers that are only to be looked at."""
     scenario, task = simulation.scenario, simulation.task
     markers = [_eye(observer) for observer in scenario.observers]
-    height = _height(task.world, np.array(task.start.position[:2]), task.world.bounds[0, 2])
-    height = (*task.start.position, height)[2]
+    x, y, *given = task.start.position
+    height = given[0] if given else _height(task.world, x, y, task.world.bounds[0, 2])
     if scenario.goal_path is not None:
         pin = tube([(0, 0, 0), (0, 0, POLE)], WIRE) + ball(EYE / 2).moved(z=POLE)
         markers.append(_marker("goal", pin, GOAL_COLOR, scenario.goal_path))
@@ -53,15 +52,16 @@ def _sheet(patch: Patch, world: World, height: float, lift: float) -> list[Mover
     faces = triangulate_float64(outline, np.array([len(outline)], dtype=np.uint32))
     if not len(faces):
         return []
-    corners = np.array([(*corner, _height(world, corner, height) + lift) for corner in outline])
+    corners = np.array([(x, y, _height(world, x, y, height) + lift) for x, y in outline])
     red, green, blue = by_ground(EARTH, np.array(terrain_factor(patch.ground))).tolist()
     mesh = Mesh(corners, faces.astype(np.int64).reshape(-1, 3))
     return [_marker(patch.name, mesh, (red, green, blue), Timetable(np.zeros((1, 5))))]
 
 
-def _height(world: World, point: Floats, near: float) -> float:
-    return min(levels_at(world, point[0], point[1]), key=lambda z: abs(z - near), default=near)
+def _height(world: World, x: float, y: float, near: float) -> float:
+    return min(levels_at(world, x, y), key=lambda z: abs(z - near), default=near)
 
 
 def _marker(name: str, mesh: Mesh, color: Color, timetable: Timetable) -> Mover:
-    return Mover(name, World.from_parts([Part(name, mesh.vertices, mesh.faces, color)]), timetable)
+    part = Part("marker", mesh.vertices, mesh.faces, color)
+    return Mover(name, World.from_parts([part]), timetable)

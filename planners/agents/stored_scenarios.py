@@ -10,6 +10,7 @@ from planners.stored import VERSION, Arrays, array_in, check_version, json_in, j
 from planners.stored_tasks import stored_world, world_arrays
 from planners.tasks import Task
 from worlds.cover import CLOSED
+from worlds.io.source import naming
 from worlds.moving import Mover, Timetable
 from worlds.patches import Patch
 
@@ -59,7 +60,8 @@ def stored_scenario(arrays: Arrays, task: Task) -> Scenario:
 
     def timetable(stored: Mapping[str, Any], name: str) -> Timetable:
         keys = array_in(arrays, f"{name}_keys", "numbers", "K", 5)
-        return Timetable(keys, bool(stored["repeat"]))
+        with naming(f"{name}_keys"):
+            return Timetable(keys, bool(stored["repeat"]))
 
     movers = tuple(
         Mover(

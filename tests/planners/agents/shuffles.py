@@ -57,7 +57,7 @@ def shuffle(cart_x=1.3):
         task,
         mode="patnets",
         movers=(cart(cart_x), cart(9.0, HOSTILE)),
-        observers=(Observer("guard", Timetable([(0, -1, 1, 1.6, -30)]), 70, 9, known=True),),
+        observers=(Observer("guard", Timetable([(0, -1, 1, 1.6, -30)]), 70.0, 9.0, True),),
         patches=(
             Patch("pond", [(-2, -2), (-1, -2), (-1, -1), (-2, -0.5)], "water"),
             Patch("mud", [(-0.5, -0.5), (0.8, -0.5), (0.8, 0.5)], 1.7),
@@ -65,7 +65,7 @@ def shuffle(cart_x=1.3):
         goal_path=Timetable([(0, 2, 0, 0, 0), (1, 0.25, 0, 0, 0)]),
         senses=Senses(5, 120, 2),
         behaviours=(Attract("seek", "goal", 2.0), Avoid("shy", "threat", threshold=3.0)),
-        time_limit=40,
+        time_limit=40.0,
     )
     seen_at = np.array([[0, 0.5, np.inf], [1, 0, 0]], np.float32)
     kinds = np.array([[1, 6, 0], [2, 1, 1]], np.uint8)

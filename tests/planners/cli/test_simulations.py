@@ -10,7 +10,8 @@ from PIL import Image
 from planners.agents.saving import save_simulation
 from planners.cli import main
 from tests.mannequin.io.player import Player
-from tests.planners.agents.shuffles import HOSTILE, never_started, shuffle, stopped_short
+from tests.planners.agents.shuffles import HOSTILE, cart, never_started, shuffle, stopped_short
+from worlds.moving import Timetable
 
 ARRAYS = ("time", "q", "capsules", "foot_contact")
 
@@ -52,8 +53,10 @@ def test_a_simulation_with_no_motion_exits_with_1(run, capsys, command):
 @pytest.mark.parametrize("command", ["view", "export --format gif"])
 def test_the_cart_moves_in_a_gif(run, tmp_path, command):
     whole = shuffle()
-    ends = replace(whole.motion, **{name: getattr(whole.motion, name)[::40] for name in ARRAYS})
-    assert run(replace(whole, motion=ends, exposed=None), command) == 0
+    two = replace(whole.motion, **{name: getattr(whole.motion, name)[:2] for name in ARRAYS})
+    darting = replace(cart(0), timetable=Timetable([(0, 1, -1, 0, 0), (0.03, 1, 1, 0, 0)]))
+    scenario = replace(whole.scenario, movers=[darting])
+    assert run(replace(whole, scenario=scenario, motion=two, exposed=None), command) == 0
     assert (tmp_path / "out" / "report.html").exists() == (command == "view")
     middles = []
     with Image.open(tmp_path / "out" / "motion.gif") as gif:
