@@ -61,7 +61,9 @@ def crossings(
 
 def _run_ups(cadence: Cadence, distance: float, slack: float) -> list[list[float]]:
     """The lengths of steps that together go a distance, all stretched alike; the least first."""
-    found = [(0.0 if distance < SLACK else 0.9, [])] if -SLACK < distance < slack else []
+    found: list[tuple[float, list[float]]] = []
+    if -SLACK < distance < slack:
+        found.append((0.0 if distance < SLACK else 0.9, []))
     lengths: list[float] = []
     while distance >= SLACK and sum(lengths) * STRETCH[0] < distance:
         lengths.append(max(cadence.length(cadence.fastest), 0.3 * cadence.size))

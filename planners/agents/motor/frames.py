@@ -63,10 +63,10 @@ class Film(NamedTuple):
     short: Bools
 
     def cut(self, frames: slice | list[int]) -> Film:
-        return Film(*(part[frames] for part in self))  # type: ignore[arg-type]
+        return Film._make(part[frames] for part in self)
 
     def then(self, other: Film) -> Film:
-        return Film(*map(np.concatenate, zip(self, other, strict=True)))
+        return Film._make(map(np.concatenate, zip(self, other, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)

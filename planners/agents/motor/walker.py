@@ -215,7 +215,8 @@ class Walker:
         """Ways to stop after a step: straight ahead, or beyond what it is about to cross."""
         for onward in ((), option.onward) if option.onward else ((),):
             last = (option.rows, *onward)[-1]
-            cadence, moves = self.figure.cadence(0.0, last[0, SPEED], 0.0), []
+            cadence = self.figure.cadence(0.0, last[0, SPEED], 0.0)
+            moves: list[Move] = []
             while cadence.slowest:
                 side = (int(last[1, SIDE]) + len(moves)) % 2
                 moves.append(cadence.move(side, cadence.length(cadence.slowest)))
