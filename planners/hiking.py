@@ -29,7 +29,7 @@ def hike(task: Task[Terrain], along: Floats | None, seed: int, clock: Clock) -> 
     After a failure the walker goes slower and, unless the route was given, round that cell.
     """
     terrain, rng, earlier = task.world, np.random.default_rng(seed), ""
-    _check_scale(terrain)
+    check_scale(terrain)
     routing = replace(task.routing, pace=task.pace)
     with clock.stage("prepare", "charting the ground"):
         finder = finder_of(task, clock, to_walk=along is None)
@@ -76,7 +76,7 @@ def _close(finder: Finder, terrain: Terrain, at: Floats) -> None:
         field.kind[int(cell[1]) * field.width + int(cell[0])] = CLOSED
 
 
-def _check_scale(terrain: Terrain) -> None:
+def check_scale(terrain: Terrain) -> None:
     middle = terrain.corners.mean(axis=0)
     origin, *beside = terrain.to_world(middle + np.array([[0, 0], [1, 0], [0, 1]]))
     scales = np.hypot(*(beside - origin).T) / terrain.cell_sizes[round(middle[1])]

@@ -61,7 +61,7 @@ def plan(
             result = hike(task, points, seed, clock)
         else:
             with clock.stage("prepare", "finding the walkable surface"):
-                task = _in_a_mesh(task)
+                task = in_a_mesh(task)
                 system = replace(system_of(task), along=points)
                 ends = end_states(system)
             result = _attempts(system, ends, roadmap, seed, clock)
@@ -93,7 +93,7 @@ def learn(
         )
     clock, system = (
         _start(task, timeout, progress),
-        system_of(replace(_in_a_mesh(task), goal=task.start)),
+        system_of(replace(in_a_mesh(task), goal=task.start)),
     )
     try:
         return prm.learn(system, end_states(system)[0], np.random.default_rng(seed), clock)
@@ -103,14 +103,18 @@ def learn(
         raise InputError(f"timeout is {timeout:g} s, too short to survey this world") from None
 
 
-def _check(seed: int, timeout: float) -> None:
+def check_seed(seed: int) -> None:
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise InputError(f"seed is {seed!r}; give a whole number from 0 up")
+
+
+def _check(seed: int, timeout: float) -> None:
+    check_seed(seed)
     if not timeout > 0:
         raise InputError(f"timeout is {timeout!r}; give a positive number of seconds")
 
 
-def _in_a_mesh(task: Task[Any]) -> Task:
+def in_a_mesh(task: Task[Any]) -> Task:
     if not isinstance(task.world, FloorPlan):
         return task
     start, goal = (

@@ -21,6 +21,7 @@ METHODS = ("astar", "dijkstra", "corridor")
 PACES = ("steady", "tobler")
 WHEN_TIRED = ("slow", "rest", "ignore")
 
+SPEED_RANGE = (0.2, MAX_SPEED)  # m/s
 _ROUTE_RANGES = {
     "max_slope": (0.5, 60.0, "degrees"),
     "max_ground_slope": (0.5, 60.0, "degrees"),
@@ -28,7 +29,7 @@ _ROUTE_RANGES = {
     "reserve": (50.0, 10_000.0, "J for each kg of the body"),
 }
 _RANGES = {
-    "speed": (0.2, MAX_SPEED, "m/s"),
+    "speed": (*SPEED_RANGE, "m/s"),
     "max_step": (0.1, MAX_STEP, "m"),
     "acceleration": (0.1, 1.5, "m/s²"),
     "frame_rate": (MIN_FRAME_RATE, MAX_FRAME_RATE, "frames a second"),

@@ -51,9 +51,14 @@ def prepare(progress: Progress | None = None, world: object = None) -> float:
     return _ready(rehearsals, progress)
 
 
+def prepare_agents(progress: Progress | None = None) -> None:
+    """Make the kernels of a simulation ready."""
+    _ready((_rehearse_agents,), progress)
+
+
 def compile_all(progress: Progress | None = None) -> None:
-    """Compile the kernels of plans and of routes ahead of their first use."""
-    _ready((_rehearse, _rehearse_terrain, _rehearse_route), progress)
+    """Compile the kernels of plans, of routes and of agents ahead of their first use."""
+    _ready((_rehearse, _rehearse_terrain, _rehearse_route, _rehearse_agents), progress)
 
 
 def _ready(rehearsals: Iterable[Callable[[], None]], progress: Progress | None) -> float:
@@ -70,6 +75,10 @@ def _rehearse_route() -> None:
     from planners.routes.routing import route
 
     route(_small_task(), compare=False)
+
+
+def _rehearse_agents() -> None:
+    pass
 
 
 def _rehearse_terrain() -> None:

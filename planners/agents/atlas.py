@@ -17,7 +17,8 @@ PACE = CELL / 2  # m between the samples of a line
 
 
 class Atlas:
-    """The area between two corners. `version` grows with every change."""
+    """The area between two corners. `opened` counts the times that cells were opened again, and `extent` (2×2) holds
+    the corners of all that has been seen."""
 
     def __init__(self, low: Floats, high: Floats, build: Build) -> None:
         x0, y0 = (CELL * (np.floor(low / CELL) - EDGE + 0.5)).tolist()
@@ -26,13 +27,14 @@ class Atlas:
         def grid(value: float, kind: type = np.float32) -> np.ndarray:
             return np.full((rows, columns), value, kind)
 
-        self.build, self.version, self.origin = build, 0, np.array([x0, y0])
+        self.build, self.opened, self.origin = build, 0, np.array([x0, y0])
         measures = (grid(np.inf), grid(0), grid(np.nan), grid(np.nan), grid(0), grid(np.inf))
         self.cells = Cells(x0, y0, *measures, grid(0), grid(0, np.uint8), grid(UNSEEN, np.uint8))
         self.chart = Chart(
             grid(1), grid(0, np.uint8), grid(CLOSED, np.uint8), grid(MOST_BERTH), grid(np.inf)
         )
         self.chart.kind[EDGE:-EDGE, EDGE:-EDGE], self.chart.price[EDGE:-EDGE, EDGE:-EDGE] = 0, 1.0
+        self.extent = np.empty((0, 2))
         self._last = np.array([columns - 1, rows - 1])
 
     def index(self, points: Floats) -> tuple[Ints, Ints]:
@@ -64,34 +66,55 @@ class Atlas:
         stopped[: int(1.5 * CELL / PACE)] = False
         return math.dist(start, points[stopped.argmax()] if stopped.any() else end)
 
-    def nearest_open(self, point: Floats, within: float) -> Floats | None:
-        """The point itself, or else the middle of the nearest cell that is not closed."""
-        if self.kinds(point) != CLOSED:
+    def nearest_open(
+        self, point: Floats, within: float, price: Floats | None = None
+    ) -> Floats | None:
+        """The point itself, or else the middle of the nearest cell that was seen to be open: by the
+        chart's prices, or by others."""
+        price = self.chart.price if price is None else price
+        if price[self.index(point)] < np.inf:
             return point
-        rows, columns = self._window(point - within, point + within)
-        found = self.chart.kind[rows, columns] != CLOSED
+        rows, columns = self.window(point - within, point + within)
+        found = (price[rows, columns] < np.inf) & (self.cells.fit[rows, columns] != UNSEEN)
         centres = self.centres(rows[found], columns[found])
         gaps = np.hypot(*(centres - point).T)
         return centres[gaps.argmin()] if gaps.min(initial=np.inf) <= within else None
 
-    def changed(self, rows: Ints, columns: Ints) -> None:
+    def is_barred(self, bit: int) -> bool:
+        return bool((self.chart.barred & bit).any())
+
+    def prices_without(self, bit: int) -> Floats:
+        """The chart's, if what was closed for one reason were open."""
+        chart = Chart._make(grid.copy() for grid in self.chart)
+        rows, columns = np.nonzero(chart.barred & bit)
+        chart.barred[rows, columns] &= 255 - bit
+        rechart(self.cells, chart, self.build, _box(rows, columns))
+        return chart.price
+
+    def seen(self, rows: Ints, columns: Ints) -> None:
+        """Take in cells that have been measured."""
+        corners = self.centres(*(np.array([each.min(), each.max()]) for each in (rows, columns)))
+        both = np.vstack([self.extent, corners])
+        self.extent = np.array([both.min(axis=0), both.max(axis=0)])
+        self._changed(rows, columns)
+
+    def _changed(self, rows: Ints, columns: Ints) -> None:
         if rows.size:
-            box = (int(rows.min()), int(rows.max()), int(columns.min()), int(columns.max()))
-            rechart(self.cells, self.chart, self.build, box)
-            self.version += 1
+            rechart(self.cells, self.chart, self.build, _box(rows, columns))
 
     def bar(self, bit: int, low: Floats, high: Floats, where: Callable[[Floats], object]) -> None:
         """Close the cells between two corners whose middles are `where`."""
-        rows, columns = self._window(low, high)
+        rows, columns = self.window(low, high)
         inside = np.asarray(where(self.centres(rows, columns)))
         self.chart.barred[rows[inside], columns[inside]] |= bit
-        self.changed(rows, columns)
+        self._changed(rows, columns)
 
     def unbar(self, bit: int) -> bool:
         """Open what was closed for one reason. Gives whether there was any."""
         rows, columns = np.nonzero(self.chart.barred & bit)
         self.chart.barred[rows, columns] &= 255 - bit
-        self.changed(rows, columns)
+        self._changed(rows, columns)
+        self.opened += bool(rows.size)
         return bool(rows.size)
 
     def refuse(self, points: Floats, radius: float) -> None:
@@ -106,7 +129,7 @@ class Atlas:
         cells = self.cells
         return Knowledge((cells.x0, cells.y0), CELL, cells.seen_at, cells.ground, self.chart.kind)
 
-    def _window(self, low: Floats, high: Floats) -> tuple[Ints, Ints]:
+    def window(self, low: Floats, high: Floats) -> tuple[Ints, Ints]:
         (j0, j1), (i0, i1) = self.index(np.array([low, high]))
         rows, columns = np.mgrid[j0 : j1 + 1, i0 : i1 + 1]
         return rows.ravel(), columns.ravel()
@@ -116,3 +139,7 @@ def line_between(start: Floats, end: Floats) -> Floats:
     """Points at most PACE apart, with both ends."""
     count = int(math.dist(start, end) / PACE) + 1
     return start + np.arange(count + 1)[:, None] / count * (end - start)
+
+
+def _box(rows: Ints, columns: Ints) -> tuple[int, int, int, int]:
+    return int(rows.min()), int(rows.max()), int(columns.min()), int(columns.max())

@@ -1,14 +1,18 @@
 """All that an agent knows. Its sensors read this, and nothing else."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from mannequin.manoeuvres.clips import Stance
-from planners.agents.atlas import Atlas
+from planners.agents.atlas import Atlas, line_between
 from planners.agents.threats import Threats
 from planners.agents.traffic import Sighting
 from worlds.arrays import Floats
+from worlds.lines import distances_along
+
+CATCH_UP = 2.5  # m of the way that one move may leave behind
 
 
 @dataclass(eq=False)
@@ -26,10 +30,26 @@ class Memory:
     time: float = 0.0
     movers: dict[str, Sighting] = field(default_factory=dict)
     way: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    waiting: bool = False  # for its way to open
 
     @property
     def here(self) -> Floats:
         return np.array(self.stance[:2])
+
+    def advance(self, stance: Stance, time: float) -> None:
+        """Move on, and drop the part of the way that is now behind."""
+        self.stance, self.time = stance, time
+        if len(self.way):
+            near = self.way[: np.searchsorted(distances_along(self.way), CATCH_UP) + 1]
+            self.way = self.way[np.hypot(*(near - self.here).T).argmin() :]
+
+    def line(self, metres: float) -> Floats:
+        """The next metres of where it means to go: the way, or else straight for the goal."""
+        if len(self.way) > 1:
+            return self.way[: np.searchsorted(distances_along(self.way), metres) + 1]
+        away = math.dist(self.here, self.goal)
+        share = min(metres / (away + 1e-9), 1.0)
+        return line_between(self.here, self.here + share * (self.goal - self.here))
 
     def grounded(self, points: Floats) -> Floats:
         """N×3: points on the ground; what is unseen is taken to be level with the agent."""

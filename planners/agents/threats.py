@@ -63,6 +63,10 @@ class Threats:
             levels += DISTRESS[self._seen_by(name, places)] * np.exp(-away / visibility)
         return levels
 
+    def reaches(self) -> list[Floats]:
+        """For each observer, the corners (2×2) of the ground within its range."""
+        return [post[:2] + [[-post[6]], [post[6]]] for post in self._coming.values()]
+
     def _seen_by(self, name: str, places: Floats) -> Ints:
         cones = np.array([*self._posts[name], self._coming[name]])
         middle, spread = cones[:, 3:5].mean(axis=1), (cones[:, 4] - cones[:, 3]) / 2

@@ -86,14 +86,14 @@ class Search:
     def tightened(self, line: Line) -> Line:
         """A line between the same ends that costs no more, with its corners off the grid."""
         toll = TOLL * self._level_cell
-        line, slow = self._pruned(line, toll), 0
+        line, slow = self.pruned(line), 0
         for _ in range(MOST_ROUNDS):
             room = 2 * len(line.nodes)
             finer = Line(np.empty((room, 2)), np.empty(room, np.int64), np.empty(room))
             count = split(self.field, self.tariff, line, finer)
             finer = Line._make(values[:count] for values in finer)
             relax(self.field, self.tariff, finer)
-            finer = self._pruned(finer, toll)
+            finer = self.pruned(finer)
             gain = _tolled(line, toll) - _tolled(finer, toll)
             slow = 0 if gain > SETTLED * line.costs.sum() else slow + 1
             line = finer if gain > 0.0 else line
@@ -160,8 +160,9 @@ class Search:
                 wave = _with_more_entries(wave)
         return wave
 
-    def _pruned(self, line: Line, toll: float) -> Line:
-        count = len(line.nodes)
+    def pruned(self, line: Line) -> Line:
+        """The same line without the corners that save too little."""
+        count, toll = len(line.nodes), TOLL * self._level_cell
         line, came = line._replace(costs=line.costs.copy()), np.zeros(count, np.int64)
         prune(self.field, self.tariff, line, toll, np.empty(count), came)
         kept, before = [count - 1], came.tolist()

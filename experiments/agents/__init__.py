@@ -1,0 +1,1 @@
+"""Experiments with agents: random courses, and how many of them each mode gets through."""

@@ -1,0 +1,120 @@
+"""An agent's life, from the start until it arrives or gives up: at each turn, what to do next."""
+
+import math
+
+from mannequin.manoeuvres.clips import Stance
+from planners._kernels.sensing import CRAWL, DUCK
+from planners.agents.actor import Actor
+from planners.agents.atlas import line_between
+from planners.agents.crawling import Crawler
+from planners.agents.obstacles import next_stretch
+from planners.agents.standard_nets import GIVING_UP, Escape, FollowRoute, Hide, at
+from planners.agents.steering import go_to, keep_still, take_a_step
+from planners.agents.tactics import get_past
+from planners.clock import Progress
+
+DOCKING = 1.4  # m from the goal, within which it makes for the exact stance
+CAUGHT = 0.6  # m from a goal that is still moving
+FAREWELL = 0.3  # s for which it stands at the end
+IDLE_TURNS = 20  # in a row, in which it may think and not move
+REPORTS = 10.0  # simulated s between two words of progress
+
+
+class Conduct:
+    """`replans` counts the routes after the first."""
+
+    def __init__(self, actor: Actor) -> None:
+        self._actor, self._crawler = actor, Crawler(actor)
+        self._scenario, memory = actor.site.scenario, actor.memory
+        self._follower = FollowRoute(memory) if self._scenario.mode == "planner" else None
+        self._dockings = 0
+        if self._scenario.mode != "nets":
+            actor.scheduler.spawn(self._follower or Escape(memory))
+            if self._scenario.observers:
+                actor.scheduler.spawn(Hide(memory))
+        for make in self._scenario.nets:
+            actor.scheduler.spawn(make())
+
+    @property
+    def replans(self) -> int:
+        return max(self._follower.router.plans - 1, 0) if self._follower else 0
+
+    def run(self, progress: Progress | None) -> str:
+        """Gives why it did not arrive, or ""."""
+        actor, idle, reported = self._actor, 0, 0.0
+        memory, agent = actor.memory, actor.agent
+        actor.sense()
+        while not (arrived := self._has_arrived()) and not actor.is_over:
+            before = len(actor.decisions)
+            self._act() if idle < IDLE_TURNS else actor.wait()
+            idle = idle + 1 if len(actor.decisions) == before else 0
+            if idle:
+                actor.sense()
+            if self._scenario.mode == "nets" and agent.reading("stalled") > GIVING_UP:
+                agent.give_up(
+                    f"it is caught in a dead end at {at(memory)}, where every step is more stressful "
+                    'than the last; the mode "patnets" or "planner" gets out of one'
+                )
+            if progress is not None and memory.time > reported + REPORTS:
+                reported = memory.time
+                progress(f"{reported:.0f} s, {math.dist(memory.here, memory.goal):.1f} m to go")
+        actor.motor.rest(0.0 if self._is_chasing() else FAREWELL)
+        limit = self._scenario.time_limit
+        late = f"at the time limit of {limit:g} s it was at {at(memory)}; raise time_limit"
+        return "" if arrived else agent._reason or late
+
+    def _act(self) -> None:
+        actor = self._actor
+        if actor.down:
+            self._crawler.go_on()
+        elif actor.agent.halted or actor.memory.waiting or actor.has_run_its_errand:
+            if not (actor.agent.posture == "crawl" and self._crawler.hide()):
+                keep_still(actor)
+        elif not (self._dock() or self._deal_with_obstacle() or self._crawler.hide()):
+            take_a_step(actor)
+
+    def _deal_with_obstacle(self) -> bool:
+        if (stretch := next_stretch(self._actor)) is None:
+            return False
+        if stretch.kind == CRAWL:
+            return self._crawler.go_under(stretch)
+        return get_past(self._actor, stretch)
+
+    def _is_chasing(self) -> bool:
+        path = self._scenario.goal_path
+        return path is not None and (path.repeat or self._actor.memory.time < path.keys[-1, 0])
+
+    def _has_arrived(self) -> bool:
+        actor, path = self._actor, self._scenario.goal_path
+        if actor.down or actor.agent._errand is not None:
+            return False
+        stance = actor.motor.stance
+        if path is not None:
+            return math.dist(stance[:2], path.at(actor.motor.time)[:2].tolist()) <= CAUGHT
+        heading = stance.heading if actor.site.task.goal.heading is None else actor.goal.heading
+        level = abs(stance.z - actor.goal.z) < actor.motor.size.step
+        return level and actor.motor.at(actor.goal._replace(heading=heading))
+
+    def _dock(self) -> bool:
+        """Make for the goal's own stance. Gives whether it moved."""
+        actor, memory, goal = self._actor, self._actor.memory, self._actor.goal
+        away = math.dist(memory.here, goal[:2])
+        if (
+            away > DOCKING
+            or actor.agent._errand is not None
+            or self._scenario.goal_path is not None
+        ):
+            return False
+        if (memory.atlas.kinds(line_between(memory.here, memory.goal)[3:-6]) > DUCK).any():
+            return False
+        if away < CAUGHT and abs(memory.stance.z - goal.z) > 3 * actor.motor.size.step:
+            actor.agent.give_up(
+                f"it came to {at(memory)} at a height of {memory.stance.z:.1f} m, not {goal.z:.1f} "
+                "m; an agent maps one floor over each place, so use `plan` for storeys"
+            )
+        heading, before = goal.heading, len(actor.decisions)
+        if actor.site.task.goal.heading is None and self._dockings % 2 == 0:
+            bearing = math.atan2(goal.y - memory.stance.y, goal.x - memory.stance.x)
+            heading = bearing if away > 0.4 else memory.stance.heading
+        self._dockings += go_to(actor, Stance(*goal[:3], heading)) == "failed"
+        return len(actor.decisions) > before

@@ -1,0 +1,166 @@
+"""A closer look at what lies across an agent's line: its shape against this body's size says how
+to get past it (the paper's section 3.2)."""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from mannequin.manoeuvres.clips import Stance
+from planners._kernels.probing import GRAIN, profile, rooms
+from planners._kernels.sensing import CLOSED, CRAWL, DUCK, NARROW, UNSEEN
+from planners.agents.actor import Actor
+from planners.agents.simulation import Move
+from worlds.arrays import Floats
+from worlds.index import index_of
+
+LOOK_AHEAD = 4.5  # m along its line
+BEFORE, BEYOND = 0.45, 0.9  # m of ground that a profile takes in, each side of the stretch
+SIDES = np.array([0.0, -0.22, 0.22])  # m to the left, of the lines along which an edge is felt
+SHIFTS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5)  # m along the edge, where it may be crossed
+LANDING = 0.3  # m of level ground that end an obstacle
+THIN = 0.2  # m: the deepest hurdle to take in a stride
+ACROSS = np.linspace(-0.25, 0.25, 51)  # m, at which the room in a slit is tried
+
+
+class Stretch(NamedTuple):
+    """Points of its line where it cannot just walk. `away` is the metres to the first, and `ends`
+    is whether it has seen ground to walk on beyond the last."""
+
+    kind: int
+    points: Floats
+    heading: float
+    away: float
+    ends: bool
+
+
+class Obstacle(NamedTuple):
+    """It begins at `edge`, square to its heading. `height` is a hurdle's, or the rise of a ledge
+    or across a gap."""
+
+    move: Move
+    edge: Stance
+    depth: float
+    height: float
+
+
+def next_stretch(actor: Actor) -> Stretch | None:
+    """The first on its line, unless something closed comes before."""
+    memory = actor.memory
+    line = memory.line(LOOK_AHEAD)
+    kinds = memory.atlas.kinds(line)
+    begin = int(np.argmax(kinds != CLOSED))
+    hard = np.flatnonzero(kinds[begin:] > DUCK) + begin
+    if not hard.size or kinds[first := int(hard[0])] == CLOSED:
+        return None
+    easy = np.flatnonzero(kinds[first:] <= DUCK) + first
+    last = int(easy[0]) if easy.size else len(line)
+    if (kinds[first:last] == CLOSED).sum() > 2:
+        return None
+    way = complex(*(line[min(last + 3, len(line) - 1)] - line[max(first - 4, 0)]))
+    met = set(kinds[first:last].tolist())
+    kind = next((kind for kind in (CRAWL, NARROW) if kind in met and len(met) == 1), None)
+    kind = kind or int(np.bincount(kinds[first:last])[:CLOSED].argmax())
+    ends = last < len(line) and kinds[last] != UNSEEN
+    away = math.dist(memory.here, line[first])
+    return Stretch(kind, line[first:last], cmath.phase(way), away, bool(ends))
+
+
+def obstacle_in(actor: Actor, stretch: Stretch) -> Obstacle | None:
+    """The way across, at the nearest place along the edge where the body has room for it."""
+    start, heading = stretch.points[0], stretch.heading
+    base = float(actor.memory.grounded(along(start, heading, -0.15)[None])[0, 2])
+    length = BEFORE + math.dist(start, stretch.points[-1]) + BEYOND
+    step = actor.motor.size.step
+    for _ in range(2):
+        off = ~(np.abs(_profiles(actor, start, heading, base, length)) <= step)
+        if off.any(axis=1).sum() < 2:
+            return None
+        met, nears = off.any(axis=1), GRAIN * off.argmax(axis=1)
+        slant, middle = np.polyfit(SIDES[met], nears[met], 1)
+        start, heading = along(start, heading, middle - BEFORE), heading - math.atan(slant)
+    for shift in SHIFTS:
+        at = along(start, heading + math.pi / 2, shift)
+        found = _read(actor, at, heading, base, _profiles(actor, at, heading, base, length))
+        if found is not None and _has_room(actor, found):
+            return found
+    return None
+
+
+def slit_in(actor: Actor, stretch: Stretch) -> tuple[Floats, Floats]:
+    """The ends of the straight line through a slit that is farthest from both its sides."""
+    build, index = actor.memory.atlas.build, index_of(actor.site.task.world)
+    z, heading = actor.memory.stance.z, stretch.heading
+    middle = stretch.points.mean(axis=0)
+    half = max(0.5 * math.dist(stretch.points[0], stretch.points[-1]), 0.15)
+    stations = np.linspace(-half, half, 5)
+    band = (z + build.step + 0.01, z + build.lowest, 2.0 * build.radius)
+    for _ in range(2):
+        flat = complex(*middle) + (stations[:, None] + 1j * ACROSS) * cmath.exp(1j * heading)
+        points, room = np.column_stack([flat.real.ravel(), flat.imag.ravel()]), np.empty(flat.size)
+        rooms(index, points, band, room)
+        room = room.reshape(flat.shape)
+        best = room.argmax(axis=1)
+        between = (best > 0) & (best < len(ACROSS) - 1)
+        if between.sum() < 2:
+            break
+        tight = room.max(axis=1)[between] ** -3.0
+        slant, aside = np.polyfit(stations[between], ACROSS[best[between]], 1, w=tight)
+        middle, heading = along(middle, heading + math.pi / 2, aside), heading + math.atan(slant)
+    return along(middle, heading, -half), along(middle, heading, half)
+
+
+def along(point: Floats | tuple[float, ...], heading: float, metres: float) -> Floats:
+    return np.array([point[0] + metres * math.cos(heading), point[1] + metres * math.sin(heading)])
+
+
+def _profiles(actor: Actor, start: Floats, heading: float, base: float, length: float) -> Floats:
+    """For each of SIDES, the heights over `base` from BEFORE the start; -inf over water."""
+    build = actor.memory.atlas.build
+    metres = np.arange(0.0, length, GRAIN) - BEFORE
+    flat = complex(*start) + (metres + 1j * SIDES[:, None]) * cmath.exp(1j * heading)
+    points, tops = np.column_stack([flat.real.ravel(), flat.imag.ravel()]), np.empty(flat.size)
+    low, high = max(build.down, build.step) + 0.05, max(build.up, build.hurdle, build.step) + 0.05
+    profile(index_of(actor.site.task.world), points, heading, (base - low, base, base + high), tops)
+    tops[~actor.site.is_dry(points) & (tops <= base + build.step)] = -np.inf
+    return tops.reshape(flat.shape) - base
+
+
+def _read(actor: Actor, at: Floats, heading: float, base: float, tops: Floats) -> Obstacle | None:
+    build, size = actor.memory.atlas.build, actor.motor.size
+    off = (np.abs(tops) > build.step).any(axis=0)
+    if off[0] or not off.any():
+        return None
+    near, landing = int(off.argmax()), int(LANDING / GRAIN)
+    edge = Stance(*along(at, heading, GRAIN * (near - 0.5) - BEFORE).tolist(), base, heading)
+    clear = (
+        np.convolve(off[near:], np.ones(landing), "valid") == 0
+        if off[near + landing :].size
+        else []
+    )
+    if np.any(clear):
+        far = near + int(np.argmax(clear))
+        depth, peak = GRAIN * (far - near), float(tops[:, near:far].max())
+        if peak <= build.step and depth <= build.gap:
+            if depth <= build.easy_gap:
+                return Obstacle("stride_over", edge, depth, 0.0)
+            return Obstacle("jump", edge, depth, float(np.median(tops[:, far : far + landing])))
+        if build.step < peak <= size.hurdle and depth <= THIN:
+            return Obstacle("stride_over", edge, depth, peak)
+        if build.step < peak <= build.hurdle and depth <= build.hurdle_depth + GRAIN:
+            return Obstacle("step_over", edge, depth, peak)
+    top = tops[:, near + landing // 3 : near + 2 * landing]
+    if not top.size or not np.isfinite(top).all() or np.ptp(top) > 0.05:
+        return None
+    rise = float(np.median(top))
+    fits = abs(rise) > build.step and -build.down <= rise <= build.up
+    return Obstacle("climb", edge, 0.0, rise) if fits else None
+
+
+def _has_room(actor: Actor, obstacle: Obstacle) -> bool:
+    """Whether nothing that it knows of is near the line across."""
+    atlas, edge = actor.memory.atlas, obstacle.edge
+    metres = np.arange(-0.4, obstacle.depth + 0.45, 0.1)
+    points = np.array([along(edge, edge.heading, each) for each in metres])
+    return bool(atlas.berths(points).min() > 0.08)

@@ -1,0 +1,64 @@
+"""What is true of an agent's finished motion, whatever it believed: who saw it, and what it cost."""
+
+import math
+
+import numpy as np
+
+from mannequin.energy.model import JOULES_PER_KCAL
+from mannequin.motion import Motion
+from mannequin.skeleton import HEAD
+from planners.agents.actor import Actor
+from planners.agents.scenario import Scenario
+from planners.costs import rate_of
+from planners.walker import Lie, walker_of
+from worlds.arrays import Bools, Floats
+from worlds.index import capsule_hits
+from worlds.world import World
+
+RAY = 1e-4  # m, the radius of a line of sight
+A_STEP = 0.05  # m of rise, from which rough ground counts as stairs
+
+
+def exposure(scenario: Scenario, world: World, motion: Motion) -> Bools:
+    """F×observers: whether a line within the field of view reaches the top of the head, or the
+    middle of any part of the body, past the mesh and the movers."""
+    capsules = motion.capsules[:, 0]
+    crown = capsules[:, HEAD, 3:6] + capsules[:, HEAD, 6:] * (0.0, 0.0, 1.0)
+    points = np.concatenate([crown[:, None], (capsules[..., :3] + capsules[..., 3:6]) / 2], axis=1)
+    exposed = np.zeros((len(points), len(scenario.observers)), np.bool_)
+    for n, observer in enumerate(scenario.observers):
+        eyes = observer.timetable.at(motion.time)
+        offset = points - eyes[:, None, :3]
+        flat = (offset[..., 0] + 1j * offset[..., 1]) * np.exp(-1j * eyes[:, 3:])
+        ahead = np.abs(np.angle(flat)) <= math.radians(observer.field_of_view) / 2
+        frames, parts = np.nonzero(ahead & (np.abs(flat) <= observer.range))
+        lines = np.stack([eyes[frames, :3], points[frames, parts]], axis=1)
+        clear = _is_clear(world, lines)
+        for mover in scenario.movers:
+            poses = mover.timetable.at(motion.time[frames])[:, None]
+            local = lines - poses[..., :3]
+            turned = (local[..., 0] + 1j * local[..., 1]) * np.exp(-1j * poses[..., 3])
+            clear &= _is_clear(mover.world, np.stack([turned.real, turned.imag, local[..., 2]], -1))
+        exposed[frames[clear], n] = True
+    return exposed
+
+
+def length_and_energy(actor: Actor, duration: float) -> tuple[float, float]:
+    """Metres and kilocalories, by the task's model of walking, from each decision to the next."""
+    walker, atlas = walker_of(actor.site.task), actor.memory.atlas
+    places = np.array([*(each.place[:3] for each in actor.decisions), actor.motor.stance[:3]])
+    seconds = np.maximum(np.diff([*(each.time for each in actor.decisions), duration]), 1e-3)
+    steps = np.diff(places, axis=0)
+    run, rise = np.hypot(steps[:, 0], steps[:, 1]), steps[:, 2]
+    climbs = np.array([each.move == "climb" for each in actor.decisions], np.bool_)
+    stairs = (np.abs(rise) > A_STEP) & (climbs | atlas.cells.rough[atlas.index(places[1:])] > 0)
+    factors = actor.site.factors(places[1:, :2])
+    lie = Lie(rise / np.maximum(run, 0.2), np.where(np.isfinite(factors), factors, 1.0), stairs)
+    joules = rate_of(walker.model, walker.going(lie, run / seconds)) @ seconds
+    return float(np.hypot(run, rise).sum()), float(joules / JOULES_PER_KCAL)
+
+
+def _is_clear(world: World, lines: Floats) -> Bools:
+    return (
+        capsule_hits(world, np.column_stack([lines.reshape(-1, 6), np.full(len(lines), RAY)])) < 0
+    )

@@ -1,0 +1,113 @@
+"""The least-cost route over an agent's own map, by the search that `route` uses. What it has not
+seen it takes to be open, so the route gets better as it learns."""
+
+import math
+
+import numpy as np
+
+from planners._kernels.field import GRADES, Field, Spot, Tariff
+from planners._kernels.sensing import CELL
+from planners.agents.atlas import OCCUPIED, PACE
+from planners.agents.memory import Memory
+from planners.routes.search import Search, moves_for
+from worlds.arrays import Floats
+from worlds.lines import evenly
+
+PRICE_STEP, PRICE_KINDS = 1.04, 128  # each kind costs so many times the last
+SNAP = 0.6  # m from a closed cell, within which an end may be moved to an open one
+BORDER = 1.5  # m of unseen ground round what it has seen, which is all that a way round needs
+COARSE = 4  # cells that share one estimate of the danger
+EXPOSED = 3.0  # m of detour that a metre in plain view is worth, for each unit of a weight
+SURPRISE, SURPRISE_SHARE = 0.4, 0.03  # m, and of the route, by which it must get dearer
+STRAYED, MOVED = 0.8, 0.4  # m off the route; m that the goal has moved
+RETHINK = 2.0  # s after which what it has learned of observers calls for a new route
+
+_PRICES = np.append(1.0, PRICE_STEP ** np.arange(PRICE_KINDS))
+_TARIFF = Tariff(np.repeat(_PRICES[:, None], GRADES, axis=1), _PRICES, np.ones(len(_PRICES)), 1.0)
+_NO_LINKS, _NO_CELLS = np.empty((0, 9), np.int32), np.empty(0, np.int32)
+
+
+class Router:
+    """It keeps the memory's way. `fear` is the weight of being seen."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory, self.fear, self.plans = memory, 0.0, 0
+        self._prices, self._goal = np.empty(0), memory.goal
+        self._planned, self._standing, self._threats = 0.0, 0, (0, 0.0)
+
+    def plan(self, through_movers: bool = False) -> bool:
+        """Find a way. `through_movers` finds one as if what stands in it would move on."""
+        memory = self._memory
+        way = self._search(through_movers)
+        self.plans += 1
+        memory.way = np.empty((0, 2)) if way is None else way
+        self._prices = memory.atlas.chart.price[memory.atlas.index(memory.way)]
+        self._goal, self._planned, self._standing = memory.goal, memory.time, memory.atlas.opened
+        self._threats = self._danger()
+        return way is not None
+
+    def is_surprised(self) -> bool:
+        """Whether what it has learned since the last plan calls for another."""
+        memory, way = self._memory, self._memory.way
+        if not len(way) or math.dist(memory.goal, self._goal) > MOVED:
+            return True
+        if math.dist(way[0], memory.here) > STRAYED or memory.atlas.opened != self._standing:
+            return True
+        now, then = memory.atlas.chart.price[memory.atlas.index(way)], self._prices[-len(way) :]
+        known = np.isfinite(then)
+        dearer = PACE * float((now[known] - then[known]).sum())
+        if dearer > SURPRISE + SURPRISE_SHARE * PACE * len(way):
+            return True
+        if not memory.threats.eyes or not self.fear:
+            return False
+        count, danger = self._danger()
+        stale = memory.time - self._planned > RETHINK
+        return count != self._threats[0] or (stale and danger > 0.0)
+
+    def _danger(self) -> tuple[int, float]:
+        """How many observers it knows of, and the metres of the way that they can see."""
+        memory = self._memory
+        if not memory.threats.eyes or not len(memory.way):
+            return len(memory.threats.eyes), 0.0
+        levels = memory.threats.levels(memory.grounded(memory.way[::10]))
+        return len(memory.threats.eyes), float(10 * PACE * levels[levels > 0.1].sum())
+
+    def _search(self, through_movers: bool) -> Floats | None:
+        memory, atlas = self._memory, self._memory.atlas
+        price = atlas.prices_without(OCCUPIED) if through_movers else atlas.chart.price
+        start = atlas.nearest_open(memory.here, SNAP, price)
+        goal = atlas.nearest_open(memory.goal, SNAP, price)
+        if start is None or goal is None:
+            return None
+        held = np.vstack([atlas.extent, start, goal, *self._watched()])
+        (j0, j1), (i0, i1) = atlas.index(np.array([held.min(0) - BORDER, held.max(0) + BORDER]))
+        corner, price = atlas.centres(j0, i0), price[j0 : j1 + 1, i0 : i1 + 1]
+        if memory.threats.eyes and self.fear:
+            price = price + self.fear * EXPOSED * self._exposure(corner, price.shape)
+        kinds = np.minimum(np.log(price) / math.log(PRICE_STEP) + 1.5, PRICE_KINDS)
+        kinds = np.where(np.isfinite(price), kinds, 0).astype(np.uint8)
+        kinds[[0, -1]], kinds[:, [0, -1]] = 0, 0
+        rows, width = kinds.shape
+
+        def spot(point: Floats) -> Spot:
+            x, y = ((point - corner) / CELL).tolist()
+            return x, y, int(y + 0.5) * width + int(x + 0.5)
+
+        ends, flat = (spot(start), spot(goal)), np.zeros(kinds.size, np.float32)
+        nodes, sizes = np.array([end[2] for end in ends]), np.full((rows, 2), CELL)
+        field = Field(width, True, np.inf, flat, kinds.ravel(), sizes, _NO_LINKS, _NO_CELLS, nodes)
+        search = Search(field, _TARIFF, moves_for(kinds.size, False, False), True, True)
+        line = search.between(*ends)[0]
+        if line is None:
+            return None
+        return evenly(np.vstack([corner + CELL * search.pruned(line).points, memory.goal]), PACE)
+
+    def _watched(self) -> list[Floats]:
+        """Corners of the ground that observers may see, which a way may have to go round."""
+        return self._memory.threats.reaches() if self.fear else []
+
+    def _exposure(self, corner: Floats, shape: tuple[int, ...]) -> Floats:
+        rows, columns = np.mgrid[0 : shape[0] : COARSE, 0 : shape[1] : COARSE]
+        points = corner + CELL * (np.column_stack([columns.ravel(), rows.ravel()]) + 1.5)
+        levels = self._memory.threats.levels(self._memory.grounded(points)).reshape(rows.shape)
+        return levels.repeat(COARSE, axis=0).repeat(COARSE, axis=1)[: shape[0], : shape[1]]

@@ -1,0 +1,232 @@
+"""The PaT-Nets that an agent is born with (the paper's section 3.3)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from planners._kernels.sensing import CELL
+from planners.agents.atlas import OCCUPIED, REFUSED
+from planners.agents.behaviours import Behaviour
+from planners.agents.contours import WallFollower
+from planners.agents.memory import Memory
+from planners.agents.patnets import PatNet, state
+from planners.agents.routing import Router
+
+STALLED, STUCK = 2.5, 5.0  # s without progress: in a dead end; and with a way to follow
+GIVING_UP = 20.0  # s, likewise, with no PaT-Net to help
+PATIENCE = 45.0  # s for which it waits for a door
+SECOND_TRIES = 2  # at the places where the body failed
+HURRY = 1.35  # times its speed, while it is seen
+ON_A_WAY = {"terrain": 0.0, "hostiles": 0.1, "obstacles": 0.3}  # shares of their weights
+
+
+def at(memory: Memory) -> str:
+    return "({:.1f}, {:.1f})".format(*memory.here)
+
+
+class Steering(PatNet):
+    """A base for nets that put a way in the agent's mind, and wire the attraction to it."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory, self.tries = memory, SECOND_TRIES
+        self._before: list[Behaviour] = []
+
+    def take_over(self) -> None:
+        """The way has already weighed the ground and the observers."""
+        net = self.agent.net
+        if not self._before:
+            self._before = [net[name] for name in ("attract", *ON_A_WAY)]
+            net.rewire("attract", "route")
+            for name, share in ON_A_WAY.items():
+                net.weigh(name, share * net[name].weight)
+
+    def hand_back(self) -> None:
+        for behaviour in self._before:
+            self.agent.net.connect(behaviour)
+        self._before, self.memory.way = [], np.empty((0, 2))
+
+    def is_stuck(self) -> bool:
+        return bool(min(self.agent.reading("stalled"), self.elapsed) > STUCK)
+
+    def close_ahead(self) -> None:
+        """The body does not get on where the map says that it can."""
+        self.memory.atlas.refuse(self.memory.line(0.5)[-1:], 2.5 * CELL)
+
+    def forgive(self) -> bool:
+        """Open the places where the body failed, to try them again. Gives whether it did."""
+        self.tries -= 1
+        return self.tries >= 0 and self.memory.atlas.unbar(REFUSED)
+
+    def in_the_way(self) -> str:
+        return " and ".join(
+            repr(name) for name, each in self.memory.movers.items() if not each.moving
+        )
+
+
+class Escape(Steering):
+    """Watches for a dead end, follows its wall out, and hands the agent back to its instincts."""
+
+    def __init__(self, memory: Memory) -> None:
+        super().__init__(memory)
+        self.wall, self.hand, self.laps = WallFollower(memory), 0, 0
+
+    @state
+    def watch(self) -> None:
+        self.hand_back()
+
+    @state
+    def strike_out(self) -> Iterator[None]:
+        self.take_over()
+        self.wall.strike_out()
+        while not (self.wall.has_met_a_wall() or self.is_stuck() or self.is_clear()):
+            yield
+            self.wall.strike_out()
+        if self.is_stuck():
+            self.close_ahead()
+            self.wall.strike_out()
+
+    @state
+    def choose_side(self) -> None:
+        self.hand = self.wall.side_that_is_nearer()
+
+    @state
+    def wall_on_left(self) -> Iterator[None]:
+        yield from self._follow(1)
+
+    @state
+    def wall_on_right(self) -> Iterator[None]:
+        yield from self._follow(-1)
+
+    @state
+    def gone_round(self) -> None:
+        self.laps += 1
+        doors = self.in_the_way()
+        if not self.forgive() and self.laps > 1:
+            self.agent.give_up(
+                f"it followed the wall all the way round, back to {at(self.memory)}, and found no "
+                f"way to the goal{f'; it may be shut off by {doors}' if doors else ''}"
+            )
+
+    def is_clear(self) -> bool:
+        return bool(self.elapsed > 2 * STALLED and self.agent.reading("stalled") < 1.0)
+
+    def _follow(self, hand: int) -> Iterator[None]:
+        self.wall.begin(hand)
+        closed = self.time
+        while True:
+            self.wall.follow()
+            yield
+            if self.wall.looped or self.wall.may_leave():
+                return
+            if self.is_stuck() and self.time - closed > STUCK:
+                self.close_ahead()
+                closed = self.time
+
+    watch.to(
+        strike_out, after=1.0, when=lambda n: n.agent.reading("stalled") > STALLED, label="stalled"
+    )
+    strike_out.to(choose_side, when=lambda net: net.wall.has_met_a_wall(), label="at a wall")
+    strike_out.to(watch)
+    choose_side.to(wall_on_left, when=lambda net: net.hand > 0, label="nearer")
+    choose_side.to(wall_on_right, when=lambda net: net.hand < 0, label="nearer")
+    choose_side.to(wall_on_left, chance=0.5)
+    choose_side.to(wall_on_right, chance=0.5)
+    wall_on_left.to(gone_round, when=lambda net: net.wall.looped, label="looped")
+    wall_on_left.to(strike_out, label="way clear")
+    wall_on_right.to(gone_round, when=lambda net: net.wall.looped, label="looped")
+    wall_on_right.to(strike_out, label="way clear")
+    gone_round.to(strike_out)
+
+
+class FollowRoute(Steering):
+    """Asks the planner for a route over what has been seen, and again at each surprise."""
+
+    def __init__(self, memory: Memory) -> None:
+        super().__init__(memory)
+        self.router, self.found, self.waited = Router(memory), False, 0.0
+
+    @state
+    def plan(self) -> None:
+        if not self._before:
+            self.router.fear = self.agent.net["hostiles"].weight
+        self.take_over()
+        self.found = self.router.plan()
+
+    @state
+    def follow(self) -> Iterator[None]:
+        yield
+
+    @state
+    def stuck(self) -> None:
+        self.close_ahead()
+
+    @state
+    def shut_in(self) -> None:
+        self.found = self.memory.atlas.is_barred(OCCUPIED) and self.router.plan(through_movers=True)
+        if not self.found and self.forgive():
+            self.go("plan")
+        elif not self.found:
+            self.agent.give_up(
+                f"at {at(self.memory)} it had seen enough to know that every way to the goal is "
+                "closed to this body"
+            )
+
+    @state
+    def wait_for_door(self) -> Iterator[None]:
+        """It goes to where it can see what is in the way."""
+        began, atlas = self.time, self.memory.atlas
+        try:
+            while True:
+                barred = atlas.chart.barred[atlas.index(self.memory.line(1.3))] & OCCUPIED
+                self.memory.waiting = bool(barred.any())
+                before = self.time
+                yield
+                self.waited += (self.time - before) * self.memory.waiting
+                if self.waited > PATIENCE:
+                    self.agent.give_up(
+                        f"the only way is shut by {self.in_the_way()}, for which it waited "
+                        f"{PATIENCE:g} s at {at(self.memory)}"
+                    )
+                if self.router.is_surprised() or self.time - began > PATIENCE:
+                    return
+        finally:
+            self.memory.waiting = False
+
+    plan.to(follow, when=lambda net: net.found, label="route")
+    plan.to(shut_in, label="none")
+    follow.to(plan, when=lambda net: net.router.is_surprised(), label="surprise")
+    follow.to(stuck, when=lambda net: net.is_stuck(), label="stalled")
+    stuck.to(plan)
+    shut_in.to(wait_for_door, when=lambda net: net.found, label="by a mover")
+    wait_for_door.to(plan)
+
+
+class Hide(PatNet):
+    """Keeps to the walls once it knows of an observer, and hurries while it is seen."""
+
+    @state
+    def unaware(self) -> None:
+        pass
+
+    @state
+    def wary(self) -> None:
+        cover = self.agent.net["cover"]
+        self.agent.net.connect(replace(cover, weight=max(cover.weight, 0.1)))
+
+    @state
+    def hurry(self) -> Iterator[object]:
+        usual = self.agent.speed
+        self.agent.speed = hurried = max(min(HURRY * usual, 1.8), usual)
+        yield lambda: not self.agent.reading("seen")
+        if self.agent.speed == hurried:
+            self.agent.speed = usual
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+
+    unaware.to(wary, when=lambda net: net.memory.threats.eyes, label="an observer")
+    wary.to(hurry, when=lambda net: net.agent.reading("seen"), label="seen")
+    hurry.to(wary, label="hidden")

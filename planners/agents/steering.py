@@ -1,0 +1,119 @@
+"""The walk controller: the least stressful footstep, and how low to take it (the paper's sections
+2.2.3 and 3.2.2)."""
+
+import math
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from mannequin.manoeuvres.clips import Stance
+from planners._kernels.sensing import DUCK
+from planners.agents.actor import Actor
+from planners.agents.atlas import line_between
+from planners.agents.motor import Option
+from planners.agents.simulation import Move
+from planners.agents.threats import CRAWLING, CROUCHED, NO_COVER
+from planners.agents.weighing import weigh
+from worlds.arrays import Floats
+
+TRIES, ALIKE = 10, 0.12  # rehearsals for one step; m within which a foot would fail alike
+DUCK_AHEAD, DUCK_BEHIND, HEADROOM = 1.5, 0.3, 0.03  # m
+HIDE_AHEAD = 1.4  # m along its line, for which it gets low in time
+DANGER = 0.6  # the stress of an encounter from which a manoeuvre is broken off
+MOST_STEPS = 60  # of one approach
+DUCKING = 0.03  # m from which a walk is called a duck
+
+Outcome = Literal["done", "put off", "failed"]
+
+
+def take_a_step(actor: Actor) -> None:
+    """Take the best step that the body can; or stay, if a mover makes that better."""
+    agent, memory, motor = actor.agent, actor.memory, actor.motor
+    duck, turn = duck_for(actor), agent.reading(f"{agent.net['attract'].sensor}.angle")
+    options = motor.candidates(memory.speed, duck, memory.stance.heading + turn)
+    weighing = weigh(agent.net, memory, options)
+    stress = weighing.stress
+    if not weighing.danger.any():
+        stress[-1] = np.inf
+    order, failed = stress.copy(), 0
+    while (best := int(order.argmin())) < len(options) and order[best] < np.inf and failed < TRIES:
+        if actor.step(_walking(options[best]), weighing, options, best):
+            if weighing.danger.any():
+                actor.excuse()
+            return
+        alike = np.hypot(*(weighing.feet[:, :2] - weighing.feet[best, :2]).T) < ALIKE
+        order[:-1] += 0.3 * alike * (failed + 1)
+        order[best], failed = np.inf, failed + 1
+    actor.wait(weighing, duck)
+    if weighing.danger.any():
+        actor.excuse()
+
+
+def keep_still(actor: Actor) -> None:
+    """Wait where it is, unless a mover would run into it there."""
+    weighing = weigh(actor.agent.net, actor.memory, [])
+    if weighing.danger[-1] > DANGER:
+        take_a_step(actor)
+    else:
+        actor.wait(weighing, duck_for(actor))
+    actor.excuse()
+
+
+def go_to(actor: Actor, target: Stance, *, sideways: bool = False) -> Outcome:
+    """Walk to an exact stance; `sideways` keeps its heading all the way."""
+    motor, memory = actor.motor, actor.memory
+
+    def offer() -> list[Option]:
+        duck = duck_for(actor, line_between(memory.here, np.array(target[:2])))
+        return motor.toward(target, memory.speed, duck, sideways)
+
+    return step_until(actor, lambda: motor.at(target), offer, "sideways" if sideways else None)
+
+
+def step_until(
+    actor: Actor, done: Callable[[], bool], offer: Callable[[], list[Option]], move: Move | None
+) -> Outcome:
+    """Take the first that the body can of the steps on offer, again and again."""
+    for _ in range(MOST_STEPS):
+        if done():
+            return "done"
+        options = offer()
+        weighing = weigh(actor.agent.net, actor.memory, options)
+        if options and weighing.danger[0] > DANGER and move != "sideways":
+            return "put off"
+        usable = np.flatnonzero(np.isfinite(weighing.stress[:-1])).tolist()[:TRIES]
+        if not any(actor.step(move or _walking(options[n]), weighing, options, n) for n in usable):
+            return "failed"
+    return "failed"
+
+
+def duck_for(actor: Actor, line: Floats | None = None) -> float:
+    """The metres to lower the head by: for what is overhead on its line or straight ahead, and to
+    stay hidden."""
+    memory, build = actor.memory, actor.memory.atlas.build
+    if hiding(actor) in (CROUCHED, CRAWLING):
+        return build.height - build.lowest
+    forward = np.array([math.cos(memory.stance.heading), math.sin(memory.stance.heading)])
+    reach = DUCK_AHEAD * max(actor.motor.speed / 1.4, 1.0)
+    near = line_between(memory.here - DUCK_BEHIND * forward, memory.here + 0.5 * reach * forward)
+    at = memory.atlas.index(np.vstack([near, memory.line(reach) if line is None else line[:30]]))
+    heads = memory.atlas.cells.head[at][memory.atlas.cells.fit[at] == DUCK]
+    return float(build.height - heads.min() + HEADROOM) if heads.size else 0.0
+
+
+def hiding(actor: Actor) -> int:
+    """The posture that a net asks for, or else the one that hides it here and just ahead."""
+    memory, asked = actor.memory, actor.agent.posture
+    if asked != "auto":
+        return ("upright", "crouch", "crawl").index(asked)
+    if not memory.threats.eyes:
+        return 0
+    line = memory.line(HIDE_AHEAD)
+    points = np.vstack([memory.here, line[len(line) // 2], line[-1]])
+    postures = memory.threats.postures(memory.grounded(points))
+    return int(postures[postures < NO_COVER].max(initial=0))
+
+
+def _walking(option: Option) -> Move:
+    return "duck" if option.duck > DUCKING else "walk"

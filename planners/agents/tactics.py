@@ -1,0 +1,155 @@
+"""Behavioural modifications (the paper's section 3.2): over, across, or sideways through. What the
+body turns out not to manage is closed on the map, so the agent goes round."""
+
+import cmath
+import math
+
+import numpy as np
+
+from mannequin.manoeuvres import moves
+from mannequin.manoeuvres.abilities import run_up
+from mannequin.manoeuvres.clips import Clip, Stance
+from planners._kernels.sensing import CELL, NARROW
+from planners.agents.actor import Actor
+from planners.agents.atlas import line_between
+from planners.agents.obstacles import Obstacle, Stretch, along, obstacle_in, slit_in
+from planners.agents.steering import Outcome, duck_for, go_to, step_until
+from worlds.arrays import Floats
+
+STRIDE_FROM, MANOEUVRE_FROM, CLOSE_UP = 2.6, 1.3, 0.6  # m from a stretch: see `get_past`
+SQUARE = 0.45  # rad off square, within which strides are adjusted with no approach
+RUN_UP = 0.9  # m before an edge, where such an approach ends
+SLIT_ENTRY = 0.2  # m before a slit, where it turns
+BUSY = {"step_over": 4.0, "climb": 4.5, "jump": 3.5}  # s for which it cannot dodge
+SIDESTEPPING, SAFE = 0.25, 0.35  # m/s; m from a mover meanwhile
+
+
+def get_past(actor: Actor, stretch: Stretch) -> bool:
+    """Deal with a stretch if it is near enough. Gives whether the agent moved or learned anything.
+
+    A stream is read some steps before it, a thing to stop at only when it is close, and one whose
+    far side is out of sight only from right in front of it.
+    """
+    if stretch.away > (STRIDE_FROM if stretch.ends else CLOSE_UP):
+        return False
+    before = len(actor.decisions)
+    if stretch.kind == NARROW:
+        if stretch.away > MANOEUVRE_FROM:
+            return False
+        outcome = _squeeze(actor, stretch)
+    elif (obstacle := obstacle_in(actor, stretch)) is None:
+        if stretch.away > MANOEUVRE_FROM:
+            return False
+        outcome = "failed"
+    elif obstacle.move != "stride_over" and stretch.away > MANOEUVRE_FROM:
+        return False
+    else:
+        outcome = _cross(actor, obstacle)
+    if outcome == "failed":
+        actor.memory.atlas.refuse(stretch.points, 2 * CELL)
+    elif outcome == "done":
+        actor.excuse()
+    return outcome == "failed" or len(actor.decisions) > before
+
+
+def is_safe(actor: Actor, points: Floats, seconds: float) -> bool:
+    """Whether no mover is foreseen to come near N×2 points for some time."""
+    memory = actor.memory
+    times = memory.time + np.arange(0.0, seconds + 0.5, 0.5)[:, None]
+    return all(
+        mover.gaps(points, times - mover.time).min() > memory.reach + SAFE
+        for mover in memory.in_the_way()
+        if mover.moving
+    )
+
+
+def _cross(actor: Actor, obstacle: Obstacle) -> Outcome:
+    edge = obstacle.edge
+    actor.attention.edge = (*along(edge, edge.heading, obstacle.depth + 0.5).tolist(), edge.z)
+    outcome = _stride(actor, obstacle) if obstacle.move == "stride_over" else "failed"
+    if outcome == "failed" and actor.site.task.load is None and _past(actor, edge) < 0.0:
+        slower = "step_over" if obstacle.height else "jump"
+        strode = obstacle.move == "stride_over"
+        outcome = _manoeuvre(actor, obstacle._replace(move=slower) if strode else obstacle)
+    actor.attention.edge = None
+    return outcome
+
+
+def _past(actor: Actor, edge: Stance) -> float:
+    """The metres by which it is beyond an edge."""
+    return _from(edge, actor.memory.stance).real
+
+
+def _from(edge: Stance, stance: Stance) -> complex:
+    return complex(stance.x - edge.x, stance.y - edge.y) * cmath.exp(-1j * edge.heading)
+
+
+def _before(actor: Actor, edge: Stance, metres: float) -> Stance:
+    point = along(edge, edge.heading, -metres)
+    return Stance(*actor.memory.grounded(point[None])[0].tolist(), edge.heading)
+
+
+def _stride(actor: Actor, obstacle: Obstacle) -> Outcome:
+    motor, memory, (_, edge, depth, height) = actor.motor, actor.memory, obstacle
+
+    def offer() -> list:
+        return motor.stride_over(edge, depth, height, memory.speed, duck_for(actor))
+
+    def over() -> Outcome:
+        return step_until(actor, lambda: _past(actor, edge) > depth, offer, "stride_over")
+
+    askew = abs(math.remainder(edge.heading - memory.stance.heading, math.tau))
+    if askew < SQUARE and abs(_from(edge, memory.stance).imag) < 0.3 and over() == "done":
+        return "done"
+    for metres in (RUN_UP, 0.5 * RUN_UP):
+        if _past(actor, edge) > 0.0:
+            break
+        outcome = go_to(actor, _before(actor, edge, metres))
+        if (outcome := over() if outcome == "done" else outcome) != "failed":
+            return outcome
+    return "failed"
+
+
+def _manoeuvre(actor: Actor, obstacle: Obstacle) -> Outcome:
+    move, edge, depth, height = obstacle
+    assert move in ("step_over", "climb", "jump")
+    task, motor = actor.site.task, actor.motor
+    near, beyond = run_up(task.mannequin, move, height)
+    start = _before(actor, edge, near)
+    if (outcome := go_to(actor, start)) != "done":
+        return outcome
+    line = line_between(np.array(start[:2]), along(edge, edge.heading, depth + beyond))
+    if not is_safe(actor, line[::4], BUSY[move]):
+        return "put off"
+    if motor.duck:
+        actor.wait(duck=0.0)
+    where = (task.world, task.mannequin, actor.stand(), motor.stance, motor.rate, near)
+    clip: Clip | None
+    if move == "climb":
+        clip = moves.climb(*where, height)
+    else:
+        clip = (moves.jump if move == "jump" else moves.step_over)(*where, depth, height)
+    return "done" if actor.perform(move, clip) else "failed"
+
+
+def _squeeze(actor: Actor, stretch: Stretch) -> Outcome:
+    memory, (entry, way_out) = actor.memory, slit_in(actor, stretch)
+    axis = cmath.phase(complex(*(way_out - entry)))
+    turns = (axis + math.pi / 2, axis - math.pi / 2)
+    facing = min(turns, key=lambda to: abs(math.remainder(to - memory.stance.heading, math.tau)))
+    start = _before(actor, Stance(*entry.tolist(), 0.0, axis), SLIT_ENTRY)._replace(heading=facing)
+    if (outcome := go_to(actor, start)) != "done":
+        return outcome
+    # The far end of a long slit comes into view on the way.
+    end = along(way_out, axis, SLIT_ENTRY)
+    line = line_between(np.array(start[:2]), end)
+    if not is_safe(actor, line[::4], math.dist(start[:2], end) / SIDESTEPPING):
+        return "put off"
+    while True:
+        target = Stance(*memory.grounded(end[None])[0].tolist(), facing)
+        if go_to(actor, target, sideways=True) != "done":
+            go_to(actor, start, sideways=True)
+            return "failed"
+        if memory.atlas.cells.fit[memory.atlas.index(end)] != NARROW or actor.is_over:
+            return "done"
+        end = along(end, axis, 3 * SLIT_ENTRY)
