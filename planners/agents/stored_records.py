@@ -21,6 +21,7 @@ from worlds.arrays import Floats
 # The shape of each decision's value, and the columns of those that have any number of rows.
 _FIXED: Mapping[str, tuple[int, ...]] = {"time": (), "place": (4,), "gaze": (), "focus": (3,)}
 _RAGGED = {"candidates": 4, "route": 2}
+_FIELD = (FIELD_SIDE, FIELD_SIDE)
 _NAMED = ("readings", "stresses")
 _WORDS = ("move", "attention", "states", "noticed")
 
@@ -30,7 +31,8 @@ def record_arrays(simulation: Simulation) -> dict[str, Any]:
     columns = {name: [getattr(each, name) for each in decisions] for name in Decision._fields}
     arrays: dict[str, Any] = {"version": VERSION, "chosen": np.array(columns["chosen"], np.int64)}
     description = {name: columns[name] for name in _WORDS}
-    for name, shape in {**_FIXED, "field": (FIELD_SIDE, FIELD_SIDE)}.items():
+    arrays["field"] = np.array(columns["field"], np.float32).reshape(len(decisions), *_FIELD)
+    for name, shape in _FIXED.items():
         arrays[name] = np.array(columns[name], float).reshape(len(decisions), *shape)
     for name, width in _RAGGED.items():
         rows = [np.empty((0, width)), *(np.reshape(each, (-1, width)) for each in columns[name])]
@@ -72,7 +74,7 @@ def _decisions(arrays: Arrays, description: Mapping[str, Any]) -> tuple[Decision
     count = len(chosen)
     columns: dict[str, Sequence[Any]] = {
         "chosen": chosen.tolist(),
-        "field": list(array_in(arrays, "field", "numbers", count, FIELD_SIDE, FIELD_SIDE)),
+        "field": list(array_in(arrays, "field", "numbers", count, *_FIELD).astype(np.float32)),
         "move": description["move"],
         "attention": [str(name) for name in description["attention"]],
         "states": [tuple((str(n), str(s)) for n, s in row) for row in description["states"]],

@@ -30,7 +30,7 @@ def cart(x, name="cart"):
 
 def decision(time, move, candidates, **changes):
     rng = np.random.default_rng(candidates)
-    field, feet = rng.random((FIELD_SIDE, FIELD_SIDE)), rng.random((candidates, 4))
+    field, feet = rng.random((FIELD_SIDE, FIELD_SIDE), np.float32), rng.random((candidates, 4))
     field[0], feet[1:2, 3] = math.inf, math.inf
     return Decision(
         time=time,
