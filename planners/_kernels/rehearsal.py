@@ -18,7 +18,9 @@ SOUND, JOINT, JOLT, FOOTING, ITSELF, MESH, LOAD_ON_BODY, LOAD_ON_MESH, SHORT = r
 SELF_GAP, LOAD_GAP = 0.001, 0.004  # m; the second is only tested at the frames
 MOST_SLIDE = 0.003  # m
 MOST_DROP, END_SHARE = 0.0049, 0.39  # m within which, and share of a foot in which, it is borne
-LONGEST_UNPLANTED = 0.9  # s
+AIRBORNE = 0.019  # m of both feet from the ground
+# Seconds of a walk without a planted foot, and in the air: a runner's arc is not quite a free fall.
+PATIENCE = (0.9, 0.199)
 
 
 @inline
@@ -84,14 +86,14 @@ def _meets_mesh(index: Index, a: Floats, b: Floats) -> int:
 
 
 @inner
-def _first_slip(capsules: Floats, contact: Bools, patience: float) -> int:
+def _first_slip(capsules: Floats, contact: Bools, patience: float, first: int) -> int:
     """The first frame at which a planted foot has slid, or none has been for `patience` frames."""
     held = 0
     for frame in range(1, len(contact)):
         for side in range(2):
             if contact[frame, side] and contact[frame - 1, side]:
                 held = frame
-        if frame - held > patience:
+        if frame - held > patience and frame >= first:
             return frame
     for side in range(2):
         planted, foot = 0, FOOT[side]
@@ -114,6 +116,25 @@ def _is_borne(index: Index, foot: Floats) -> bool:
     return capsule_hit(index, toe, lerp(toe, heel, END_SHARE), foot[6]) >= 0
 
 
+@inner
+def _first_soaring(
+    index: Index, capsules: Floats, contact: Bools, patience: float, first: int
+) -> int:
+    """The first frame at which both feet have been in the air for more than `patience` frames."""
+    left = 0
+    for frame in range(len(contact)):
+        grounded = contact[frame, 0] or contact[frame, 1]
+        for body in FOOT:
+            foot = capsules[frame, body]
+            near = foot[6] + AIRBORNE
+            grounded = grounded or capsule_hit(index, vec(foot, 0), vec(foot, 3), near) >= 0
+        if grounded:
+            left = frame + 1
+        elif frame - left > patience and frame >= first:
+            return frame
+    return -1
+
+
 @kernel
 def first_fault(
     index: Index,
@@ -123,12 +144,15 @@ def first_fault(
     capsules: Floats,
     load: Floats,
     contact: Bools,
-    patience: float,
+    walking: float,
     first: int,
 ) -> tuple[int, int, int]:
     """What is first wrong from frame `first` on, the frame, and the body or -1. `limits` (2×53)
-    bounds the first and the second differences of the poses."""
-    slip = _first_slip(capsules, contact, patience)
+    bounds the first and the second differences of the poses. `walking` is the frames a second of a
+    walk, or infinite for a manoeuvre, which may fly or kneel."""
+    slip = _first_slip(capsules, contact, PATIENCE[0] * walking, first)
+    if slip < 0 and walking < np.inf:
+        slip = _first_soaring(index, capsules, contact, PATIENCE[1] * walking, first)
     if slip >= 0:
         return FOOTING, slip, -1
     travels, slack = np.empty(BODY_COUNT), np.zeros(len(SELF_PAIRS))

@@ -19,7 +19,7 @@ from mannequin.gait.parametric import ParametricGait
 from mannequin.motion import MIN_FRAME_RATE
 from mannequin.skeleton import BODY_COUNT, BODY_NAMES, DOF_COUNT, ROOT_DOFS
 from planners._kernels.carriage import HIPS_BACK, carriage_of, carry
-from planners._kernels.rehearsal import FOOTING, LONGEST_UNPLANTED, SHORT, first_fault
+from planners._kernels.rehearsal import FOOTING, SHORT, first_fault
 from planners._kernels.residual import Frames, pose_frames
 from planners._kernels.stepping import KNEES, RAISE, RUN, SIDLE
 from planners.verifier import smoothness
@@ -124,9 +124,8 @@ class Performer:
         """What is wrong from frame `first` on. Whoever is `upright` needs planted feet."""
         if film.short[first:].any():
             return Flaw(SHORT)
-        patience = LONGEST_UNPLANTED * self.rate if upright else np.inf
-        index = index_of(self.world)
-        kind, _, body = first_fault(index, self.grip, self._limits, *film[:4], patience, first)
+        index, walking = index_of(self.world), self.rate if upright else np.inf
+        kind, _, body = first_fault(index, self.grip, self._limits, *film[:4], walking, first)
         if kind:
             return Flaw(kind, body)
         return Flaw(FOOTING) if upright and not film.contact[-1].all() else None

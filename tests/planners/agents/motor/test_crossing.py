@@ -3,6 +3,8 @@ import pytest
 
 from experiments.gait import grounds
 from mannequin import Load
+from mannequin.manoeuvres import moves
+from mannequin.manoeuvres.abilities import run_up
 from mannequin.manoeuvres.clips import Clip, Stance
 from mannequin.skeleton import FIRST_DOF, FOOT, FOREARM
 from tests.planners.agents.motor.driving import Drive, floor_with
@@ -70,6 +72,32 @@ def test_walking_goes_on_after_a_clip(back):
     assert drive.to(2, 3, 0)
     assert drive.faults(2, 3, 0) == []
     assert drive.motor.motion().q[:, 0, elbow].max() > 1.6
+
+
+def test_walking_goes_on_at_once_after_a_jump():
+    drive = Drive(grounds.sill(-2.0, 0.9, 3.0))
+    motor, task = drive.motor, drive.task
+    near = run_up(task.mannequin, "jump", 0.0)[0]
+    assert drive.to(3.0 - near)
+    motor.rest(0.0)
+    here = task.world, task.mannequin, motor.pose(), motor.stance, motor.rate
+    assert motor.perform(moves.jump(*here, near, 0.9, 0.0))
+    assert drive.to(6.0)
+    assert drive.faults(6, 0, 0) == []
+
+
+def test_no_step_is_offered_on_all_fours_until_the_body_is_up_again():
+    drive = Drive()
+    motor, standing = drive.motor, drive.motor.pose()
+
+    def here():
+        return drive.task.world, drive.task.mannequin, motor.pose(), motor.stance, motor.rate
+
+    assert motor.perform(moves.get_down(*here())) and motor.perform(moves.crawl(*here(), 0.3, 0.2))
+    motor.rest(0.5)
+    assert not motor.standing and motor.candidates(1.3, 0.0, 0.0) == []
+    assert motor.perform(moves.get_up(*here(), standing))
+    assert motor.standing and drive.to(3.0)
 
 
 def test_an_unsound_clip_is_refused_with_its_reason_and_changes_nothing():
