@@ -7,6 +7,9 @@ from mannequin.body import Mannequin
 
 Kind = Literal["step_over", "climb", "jump"]
 
+LEEWAY = 0.05  # m by which a stance may be nearer or farther than its run-up
+ROUNDING = 1e-6  # m or rad
+
 
 class Abilities(NamedTuple):
     """The limits of the manoeuvres, in metres and radians."""
@@ -31,7 +34,7 @@ def abilities(mannequin: Mannequin) -> Abilities:
     stature = mannequin.stature
     return Abilities(
         hurdle=0.28 * stature,
-        hurdle_depth=0.3 * min(stature / 1.5, 1.0),
+        hurdle_depth=0.3 * stature / REFERENCE_STATURE,
         ledge_up=0.36 * stature,
         ledge_down=0.36 * stature,
         ledge_depth=0.4 * stature,
@@ -42,7 +45,7 @@ def abilities(mannequin: Mannequin) -> Abilities:
         crawl_ahead=0.5 * stature,
         crawl_behind=0.4 * stature,
         crawl_step=0.2 * stature,
-        crawl_turn=0.35,
+        crawl_turn=0.25,
     )
 
 
@@ -50,6 +53,13 @@ def run_up(mannequin: Mannequin, kind: Kind, height: float) -> tuple[float, floa
     """The metres from the stance to the near edge, and from the far edge to the stance at the end.
     `height` is the hurdle's, or the rise of the ledge or across the gap."""
     size = mannequin.stature / REFERENCE_STATURE
-    climb = (0.36, 0.3) if height >= 0.0 else (0.25, 0.45)
-    before, beyond = {"step_over": (0.32, 0.3), "climb": climb, "jump": (0.25, 0.16)}[kind]
+    if kind == "jump":
+        return 0.155 * size + LEEWAY, 0.08 * size
+    climb = (0.66, 0.2) if height >= 0.0 else (0.48, 0.36)
+    before, beyond = climb if kind == "climb" else (0.6, 0.22)
     return before * size, beyond * size
+
+
+def is_placed(near: float, before: float) -> bool:
+    """Whether a stance that is `near` an edge will do for a run-up of `before`."""
+    return abs(near - before) <= LEEWAY + ROUNDING

@@ -45,7 +45,7 @@ def verify(
         for check in _movement_checks(task, motion, tick):
             tick()
             faults += check
-        faults += collision_faults(task, motion, tick)
+        faults += collision_faults(task, motion, tick, movers)
     faults.sort(key=lambda fault: (fault.frame, get_args(Kind).index(fault.kind)))
     return Verdict(tuple(faults[:MAX_FAULTS]))
 
@@ -63,13 +63,18 @@ def _in_doubles(motion: Motion) -> Motion:
 def _movement_checks(
     task: Task, motion: Motion, tick: Callable[[], None]
 ) -> Iterator[Iterable[Fault]]:
+    from planners.verifier.bearing import flight_faults, kneeling
     from planners.verifier.support import support_faults
 
     for person in range(motion.q.shape[1]):
         yield body_faults(task, motion, person)
         poses = task.mannequin.body_poses(motion.q[:, person])
-        yield foot_faults(motion, person, poses[:, list(FOOT)])
-        yield merge_runs(support_faults(task.world, motion, person, poses[:, list(FOOT)], tick))
+        feet = poses[:, list(FOOT)]
+        kneels, toppling = kneeling(task.world, motion, person, tick)
+        yield toppling
+        yield foot_faults(motion, person, feet, kneels)
+        yield merge_runs(support_faults(task.world, motion, person, feet, kneels, tick))
+        yield flight_faults(task.world, motion, person, kneels, tick)
         yield body_jumps(motion, person, poses[:, PELVIS], task.speed)
     yield carrying_faults(task, motion)
     if task.load is not None and motion.T_world_load is not None:

@@ -17,8 +17,11 @@ MAX_FOOT_TILT = math.degrees(MAX_SLOPE) + 2.0  # degrees; `support` holds it to 
 MAX_UNPLANTED = 1.0  # s
 
 
-def foot_faults(motion: Motion, person: int, T_world_foot: Floats) -> Iterator[Fault]:
-    """The faults of one person's feet, whose poses are F×2×4×4."""
+def foot_faults(
+    motion: Motion, person: int, T_world_foot: Floats, kneels: Bools
+) -> Iterator[Fault]:
+    """The faults of one person's feet, whose poses are F×2×4×4. In the frames in which the person
+    `kneels`, hands and knees stand in for the feet."""
     planted = motion.foot_contact[:, person]
     names = [owned(motion, person, BODY_NAMES[foot]) for foot in FOOT]
     ends = motion.capsules[:, person, list(FOOT), :6].reshape(-1, 2, 2, 3)
@@ -42,7 +45,7 @@ def foot_faults(motion: Motion, person: int, T_world_foot: Floats) -> Iterator[F
         lambda _, side: (names[side], GROUND, "a motion begins and ends on both feet"),
     )
     # A contact of one frame cannot slide, so it proves nothing and does not count.
-    held = np.append(True, (planted[1:] & planted[:-1]).any(axis=1))
+    held = np.append(True, (planted[1:] & planted[:-1]).any(axis=1)) | kneels
     since = motion.time - np.maximum.accumulate(np.where(held, motion.time, -np.inf))
     yield from faults_where(
         "stance",

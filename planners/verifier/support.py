@@ -21,10 +21,11 @@ ENDS = ("heel", "toe")
 
 
 def support_faults(
-    world: World, motion: Motion, person: int, T_world_foot: Floats, tick: Tick
+    world: World, motion: Motion, person: int, T_world_foot: Floats, kneels: Bools, tick: Tick
 ) -> Iterator[Fault]:
-    """The faults of one person's planted feet, whose poses are F×2×4×4."""
-    planted = motion.foot_contact[:, person] | _unflagged(motion, person)
+    """The faults of one person's planted feet, whose poses are F×2×4×4. In the frames in which the
+    person `kneels`, a foot may rest on its toe."""
+    planted = motion.foot_contact[:, person] | _unflagged(motion, person) & ~kneels[:, None]
     begins = planted & np.diff(planted, axis=0, prepend=False)
     rolls = np.degrees(np.arcsin(np.abs(T_world_foot[..., 2, 1]).clip(max=1.0)))
     rolled = planted & (rolls > MAX_ROLL)

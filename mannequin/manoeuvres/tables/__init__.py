@@ -1,0 +1,1 @@
+"""The key poses of the manoeuvres, in the form that `sketches` describes."""

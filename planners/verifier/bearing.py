@@ -1,0 +1,124 @@
+"""What bears a body that has no foot planted: its hands and knees, or nothing at all.
+
+Both checks read the capsules and the world, so no flag can claim or hide either.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mannequin.balance import centre_of_mass
+from mannequin.motion import Motion
+from mannequin.skeleton import FOOT, HAND, THIGH
+from planners.verifier.faults import GROUND, Fault, faults_where, owned
+from planners.verifier.support import MAX_DROP, STILL
+from worlds.arrays import Bools, Floats, Ints
+from worlds.referee import FREE, Obstacles, Tick
+from worlds.world import World
+
+MAX_OVERHANG = 0.03  # m of the centre of mass beyond what bears it: half a palm's width
+GRAVITY = 9.81  # m/s²
+AIRBORNE = 0.02  # m that every body is clear of the world in a flight
+LONG_FLIGHT = 0.2  # s; in less, falling moves a body under 5 cm from a straight line
+MAX_ARC_ERROR = 0.01  # m of the centre of mass from its parabola
+
+# The balls that may bear someone who kneels, as ends of capsules: the knees and the hands first.
+_BODIES = np.array([*THIGH, *HAND, *HAND, *FOOT, *FOOT])
+_ENDS = np.array([1, 1, 0, 0, 1, 1, 0, 0, 1, 1])
+_KNEES_AND_HANDS = 6
+_COMPASS = np.exp(2j * np.pi * np.arange(64) / 64)
+
+
+def kneeling(world: World, motion: Motion, person: int, tick: Tick) -> tuple[Bools, list[Fault]]:
+    """The frames in which no foot is planted and a knee or a hand bears the body, and the faults of
+    those in which its centre of mass is not over all that bears it."""
+    capsules, down = motion.capsules[:, person], np.zeros(len(motion.time), np.bool_)
+    footless = ~motion.foot_contact[:, person].any(axis=1)
+    steps = np.flatnonzero(footless[1:] | footless[:-1])
+    before, after = _balls(capsules[steps]), _balls(capsules[steps + 1])
+    moved = np.abs(after - before).max(axis=2)
+    still = moved < STILL * np.diff(motion.time)[steps, None]
+    if not still[:, :_KNEES_AND_HANDS].any():
+        return down, []
+    # What is still is on the ground or off it throughout, so it is enough to look where it stops.
+    stops = still.copy()
+    stops[1:] &= ~still[:-1] | (np.diff(steps) > 1)[:, None]
+    lowered = before[stops][:, [0, 1, 2, 0, 1, 2, 3]] - (0, 0, MAX_DROP, 0, 0, 0, 0)
+    grounded = _touching(world, lowered, tick)
+    visit = np.zeros(still.shape, np.int64)
+    visit[stops] = np.arange(len(lowered))
+    bears = np.zeros((len(down), len(_BODIES)), np.bool_)
+    bears[steps] = still & grounded[np.maximum.accumulate(visit)]
+    bears[1:] |= bears[:-1].copy()
+    down = footless & bears[:, :_KNEES_AND_HANDS].any(axis=1)
+    overhang = np.zeros((len(down), 1))
+    overhang[down, 0] = _overhang(capsules[down], bears[down])
+
+    def describe(frame: int, _: int) -> tuple[str, str, str]:
+        detail = f"its centre of mass is {overhang[frame, 0]:.2f} m beyond the limbs that bear it"
+        return owned(motion, person, "body"), GROUND, detail
+
+    return down, list(faults_where("stance", overhang > MAX_OVERHANG, describe))
+
+
+def flight_faults(
+    world: World, motion: Motion, person: int, kneels: Bools, tick: Tick
+) -> Iterator[Fault]:
+    """The long flights in which the centre of mass does not fall freely."""
+    capsules, time = motion.capsules[:, person], motion.time
+    unheld = _long(~motion.foot_contact[:, person].any(axis=1) & ~kneels, time)
+    if not unheld:
+        return
+    aloft = np.zeros(len(time), np.bool_)
+    aloft[np.concatenate(unheld)] = True
+    # The feet first, since they nearly always settle it.
+    for bodies in (FOOT, [body for body in range(capsules.shape[1]) if body not in FOOT]):
+        if not (flights := _long(aloft, time)):
+            return
+        frames = np.concatenate(flights)
+        grown = capsules[frames][:, list(bodies)] + (0, 0, 0, 0, 0, 0, AIRBORNE)
+        touching = _touching(world, grown.reshape(-1, 7), tick).reshape(len(frames), -1)
+        aloft[frames] = ~touching.any(axis=1)
+    for frames in _long(aloft, time):
+        if (error := _arc_error(time[frames], centre_of_mass(capsules[frames]))) > MAX_ARC_ERROR:
+            detail = (
+                f"it is in the air, but its centre of mass is {1000 * error:.0f} mm from any free "
+                f"fall (to frame {frames[-1]})"
+            )
+            yield Fault("stance", int(frames[0]), (owned(motion, person, "body"), GROUND), detail)
+
+
+def _balls(capsules: Floats) -> Floats:
+    """From F×20×7, the centres and radii (F×10×4) of what may bear."""
+    columns = np.column_stack([3 * _ENDS[:, None] + np.arange(3), np.full(len(_ENDS), 6)])
+    return np.asarray(capsules[:, _BODIES[:, None], columns])
+
+
+def _touching(world: World, capsules: Floats, tick: Tick) -> Bools:
+    a, b, radius = np.split(capsules, [3, 6], axis=1)
+    near = Obstacles(world, np.minimum(a, b) - radius, np.maximum(a, b) + radius, tick)
+    return np.asarray(near.touching_capsules(capsules) != FREE)
+
+
+def _overhang(capsules: Floats, bears: Bools) -> Floats:
+    """How far each centre of mass is outside the hull of the balls that bear, seen from above: the
+    most, over all directions, by which it is beyond every one."""
+    offsets = _balls(capsules)[..., :2] - centre_of_mass(capsules)[:, None, :2]
+    along = offsets @ np.array([_COMPASS.real, _COMPASS.imag])
+    return np.asarray(np.where(bears[..., None], along, np.inf).min(axis=1).max(axis=1))
+
+
+def _long(flags: Bools, time: Floats) -> list[Ints]:
+    """The frames of each run that lasts a long flight or more."""
+    runs = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    lasting = time[runs[:, 1] - 1] - time[runs[:, 0]] >= LONG_FLIGHT - 1e-9
+    return [np.arange(first, stop) for first, stop in runs[lasting]]
+
+
+def _arc_error(time: Floats, points: Floats) -> float:
+    """The greatest distance of points from the free fall that fits them best: with the fall taken
+    out, a straight line at a steady speed is left."""
+    time = time - time.mean()
+    line = points + np.outer(0.5 * GRAVITY * time**2, (0.0, 0.0, 1.0))
+    line -= line.mean(axis=0)
+    return float(np.linalg.norm(line - np.outer(time, time @ line / (time @ time)), axis=1).max())
