@@ -1,10 +1,15 @@
-"""The decisions: tasks, routes, the three-stage planner and the verifier."""
+"""The decisions: tasks, routes, the three-stage planner, agents and the verifier."""
 
 from typing import TYPE_CHECKING
 
 from worlds.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from planners.agents.run import simulate
+    from planners.agents.saving import load_simulation, save_simulation
+    from planners.agents.scenario import Scenario
+    from planners.agents.scenario_file import read_scenario
+    from planners.agents.simulation import Simulation
     from planners.costs import Cost
     from planners.exports import export
     from planners.overlays import overlays_of
@@ -28,19 +33,25 @@ __all__ = [
     "Roadmap",
     "Route",
     "Routing",
+    "Scenario",
     "Settings",
+    "Simulation",
     "Task",
     "Way",
     "cost_map",
     "export",
     "learn",
     "load_result",
+    "load_simulation",
     "overlays_of",
     "plan",
+    "read_scenario",
     "read_task",
     "route",
     "save_result",
     "save_route",
+    "save_simulation",
+    "simulate",
     "trade_off",
     "verify",
 ]
@@ -57,6 +68,11 @@ __getattr__ = lazy_exports(
     tasks="Place Task",
     verifier="verify",
     **{
+        "agents.run": "simulate",
+        "agents.saving": "load_simulation save_simulation",
+        "agents.scenario": "Scenario",
+        "agents.scenario_file": "read_scenario",
+        "agents.simulation": "Simulation",
         "routes.routing": "CostMap Route cost_map route trade_off",
         "routes.saving": "save_route",
         "routes.ways": "Way",

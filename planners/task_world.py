@@ -156,7 +156,7 @@ def grounded(given: list[float], floor: float | None, base: Base) -> tuple[float
         heights = list(base.on_floor(given)[2:])
     elif not heights and isinstance(base, Terrain):
         cell = base.to_cells(np.array([given]))
-        on_grid = ((cell >= -0.5) & (cell <= np.array(base.heights.shape) - 0.5)).all()
+        on_grid = ((cell >= -0.5) & (cell <= np.array(base.heights.shape[::-1]) - 0.5)).all()
         heights = [z for z in base.heights_at(cell).tolist() if on_grid and np.isfinite(z)]
     elif not heights and isinstance(base, World):
         from worlds.levels import levels_at

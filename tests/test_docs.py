@@ -8,6 +8,7 @@ import pytest
 
 import mannequin
 import planners
+import planners.agents
 import worlds
 
 ROOT = Path(__file__).parents[1]
@@ -32,11 +33,12 @@ def test_the_examples_of_the_python_page_run_in_order(monkeypatch):
     assert names["result"].solved and names["motion"].foot_contact[-1].all()
 
 
-@pytest.mark.parametrize("package", [worlds, mannequin, planners])
+@pytest.mark.parametrize("package", [worlds, mannequin, planners, planners.agents])
 def test_every_export_exists_and_is_documented(package):
     page = (ROOT / "docs" / "python.md").read_text()
     for name in package.__all__:
-        assert getattr(package, name).__name__ == name
+        export = getattr(package, name)
+        assert name.isupper() or export.__name__ == name
         assert f"`{name}" in page
 
 

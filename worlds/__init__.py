@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from worlds.floor_plan import FloorPlan
     from worlds.io.maps import read_floor_plan, read_terrain
     from worlds.io.meshes import read_world
+    from worlds.moving import Mover, Timetable
+    from worlds.patches import Patch
     from worlds.scenes import scene
     from worlds.terrain import Terrain
     from worlds.world import Part, World
@@ -16,8 +18,11 @@ if TYPE_CHECKING:
 __all__ = [
     "FloorPlan",
     "InputError",
+    "Mover",
     "Part",
+    "Patch",
     "Terrain",
+    "Timetable",
     "World",
     "read_floor_plan",
     "read_terrain",
@@ -29,6 +34,8 @@ __getattr__ = lazy_exports(
     errors="InputError",
     floor_plan="FloorPlan",
     io="read_world",
+    moving="Mover Timetable",
+    patches="Patch",
     scenes="scene",
     terrain="Terrain",
     world="Part World",

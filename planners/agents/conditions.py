@@ -81,7 +81,7 @@ class _Parser:
         )
 
     def joined(self, word: str) -> Comparison | Logic:
-        parts = []
+        parts: list[Comparison | Logic] = []
         while not parts or self._took(word):
             parts.append(self.joined("and") if word == "or" else self._single())
         return parts[0] if len(parts) == 1 else Logic(word, tuple(parts))

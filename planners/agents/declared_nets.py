@@ -44,6 +44,9 @@ class DeclaredNet(PatNet):
         steps = (step for kind in self.family() for plan in kind.plans.values() for step in plan)
         return any(v == verb and name == getattr(value, "queue", value) for v, value in steps)
 
+    def _knows(self, channel: str) -> bool:
+        return True  # `_may` has the channel's name already.
+
     def _may_stop_waiting(self) -> bool:
         plans = (plan for key, plan in self.plans.items() if key.startswith("monitor"))
         ways_out = ("go", "release", "put", "kill", "spawn")
@@ -68,7 +71,8 @@ def nets_of(
 
 
 def _all_actions(file: ScenarioTables) -> list[ActionTable]:
-    return [step for net in file.net for part in (*net.state, *net.monitor) for step in part.do]
+    in_states = [action for net in file.net for state in net.state for action in state.do]
+    return in_states + [action for net in file.net for each in net.monitor for action in each.do]
 
 
 def _kind(
@@ -122,7 +126,7 @@ def _target(name: str, targets: Sequence[str]) -> str:
 
 def _arc(source: str, arc: ArcTable, targets: Sequence[str], words: Vocabulary) -> Transition:
     when = None if arc.when is None else words.condition("when", arc.when)
-    label = ", ".join(filter(None, [arc.when, arc.after and f"after {arc.after:g} s"]))
+    label = ", ".join(filter(None, [arc.when, f"after {arc.after:g} s" if arc.after else ""]))
     return Transition(source, _target(arc.to, targets), when, arc.after, arc.chance, label)
 
 

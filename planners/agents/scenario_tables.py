@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 from pydantic import Field, create_model
 
 from planners.agents import sensors
+from planners.agents.agent import Posture
 from planners.agents.behaviours import Behaviour
 from planners.agents.scenario import Mode, Observer, Scenario, Senses
 from planners.task_tables import (
@@ -165,9 +166,7 @@ class PutTable(Table):
 
 class ActionTable(Table):
     speed: float | None = Field(None, description="a number, in metres a second")
-    posture: Literal["auto", "upright", "crouch", "crawl"] | None = Field(
-        None, description='"auto", "upright", "crouch" or "crawl"'
-    )
+    posture: Posture | None = Field(None, description='"auto", "upright", "crouch" or "crawl"')
     halted: bool | None = Field(None, description=KINDS[bool])
     head_for: Literal["goal"] | Pair | None = Field(None, description='[x, y] or "goal"')
     look_at: str | None = Field(None, description='a name in quotes, or "auto"')
@@ -229,7 +228,7 @@ class ScenarioTables(TaskTables):
     noun: ClassVar[str] = "scenario"
 
     goal: GoalTable = Field(description="a [goal] table with position = [x, y, z]")
-    agent: AgentTable = Field(default_factory=AgentTable, description="one [agent] table")
+    agent: AgentTable = Field(AgentTable.model_construct(), description="one [agent] table")
     mover: list[MoverTable] = _tables("mover")
     door: list[DoorTable] = _tables("door")
     observer: list[ObserverTable] = _tables("observer")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 import itertools
+import math
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -90,6 +91,8 @@ class PriorityQueue(_Channel):
         return len(self._items)
 
     def put(self, item: Any, priority: float = 0.0) -> None:
+        if math.isnan(priority):
+            raise InputError(f"an item for {self} has the priority nan; give a number")
         heapq.heappush(self._items, (-priority, next(self._arrivals), item))
         if run := ACTING.get():
             run.note("put", self._detail(item))

@@ -9,12 +9,16 @@ from functools import partial
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from planners.agents.patnets.channels import PriorityQueue, Semaphore
+from planners.agents.patnets.definition import Monitor, State
+
 MAX_VISITS = 20_000  # objects; beyond that the net is taken to do anything
-ANYTHING = frozenset({"put", "release", "go"})
+ANYTHING = frozenset({"put", "release", "go", "kill"})
 
 
 def names_used(net: object, action: object = None) -> frozenset[str]:
-    """The names in a net's code, or in one action and the methods that it calls."""
+    """The names in a net's code, or in one action and the methods that it calls. Its strings, and
+    the names of the classes and the channels that it holds, are among them in quotes."""
     bases = [base for base in type(net).__mro__ if not _is_ours(base)]
     homes = {base.__module__.partition(".")[0] for base in bases} - {"builtins"}
     names: set[str] = set()
@@ -29,10 +33,17 @@ def names_used(net: object, action: object = None) -> frozenset[str]:
         if isinstance(item, FunctionType):
             used = set(_names_in(item.__code__))
             names |= used
-            waiting += [vars(base).get(name) for base in bases for name in used]
+            for name in used:
+                methods = [vars(base)[name] for base in bases if name in vars(base)]
+                waiting += methods if "super" in used else methods[:1]
             waiting += [vars(net).get(name) for name in used]
             waiting += _named_by(item, used)
+        elif isinstance(item, str):
+            names.add(repr(item))
+        elif isinstance(item, Semaphore | PriorityQueue):
+            names.add(repr(item.name))
         else:
+            names |= {repr(item.__name__)} if isinstance(item, type) else set()
             waiting += _parts(item, homes)
     return frozenset(names)
 
@@ -50,6 +61,8 @@ def _names_in(code: CodeType) -> Iterator[str]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names_in(constant)
+        elif isinstance(constant, str):
+            yield repr(constant)
 
 
 def _named_by(function: FunctionType, used: set[str]) -> list[object]:
@@ -74,5 +87,4 @@ def _parts(item: Any, homes: set[str]) -> list[object]:
         return [part for b in item.__mro__ if _is_home(b, homes) for part in vars(b).values()]
     if _is_home(type(item), homes):
         return [type(item), *getattr(item, "__dict__", {}).values()]
-    # A state or a monitor.
-    return [vars(item).get("action")] if _is_ours(type(item)) and callable(item) else []
+    return [item.action] if isinstance(item, State | Monitor) else []

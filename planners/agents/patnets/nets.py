@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from planners.agents.patnets.running import Run
 
 Net = TypeVar("Net", bound="PatNet")
-ESCAPES = frozenset({"go", "exit", "release", "put", "kill"})  # what a monitor can end a wait with
+ESCAPES = frozenset({"go", "exit", "release", "put", "kill", "spawn"})  # how a monitor ends a wait
 
 
 class PatNet:
@@ -78,13 +78,13 @@ class PatNet:
         """Start another net, which runs on even if this one ends."""
         return self._running.scheduler.spawn(net)
 
-    def kill(self, net: PatNet | str) -> None:
-        """End a net, or all those of a class's name."""
+    def kill(self, net: PatNet | type[PatNet] | str) -> None:
+        """End a net, or all those of a class or a class's name."""
         self._running.scheduler.kill(net)
 
-    def others(self, name: str) -> list[PatNet]:
-        """The running nets of a class's name, but for this one. `yield from` waits for them all."""
-        return [net for net in self._running.scheduler.named(name) if net is not self]
+    def others(self, kind: type[PatNet] | str) -> list[PatNet]:
+        """The other running nets of a class or a class's name. `yield from` waits for them all."""
+        return [net for net in self._running.scheduler.running(kind) if net is not self]
 
     def go(self, target: State | str) -> None:
         """Enter a state as soon as the action or monitor returns or waits."""
@@ -118,9 +118,14 @@ class PatNet:
             raise InputError(f"the net {type(self).__name__!r} is not running; spawn it first")
         return self._run
 
-    def _may(self, verb: str, channel: str) -> bool:
-        """Whether it, or a net that it spawns, might "put" to or "release" the channel."""
-        return verb in names_used(self)
+    def _may(self, verb: str, name: str) -> bool:
+        """Whether it, or a net that it spawns, might "put" to or "release" the channel of this
+        name, or "kill" the nets of this name."""
+        return verb in names_used(self) and (verb != "kill" or self._knows(name))
+
+    def _knows(self, name: str) -> bool:
+        """Whether it has this name in its code, or a channel or a net that is called so."""
+        return repr(name) in names_used(self)
 
     def _may_stop_waiting(self) -> bool:
         return any(ESCAPES & names_used(self, each.action) for each in self._definition().monitors)

@@ -18,6 +18,14 @@ if TYPE_CHECKING:
 TIME_TOLERANCE = 1e-9  # s: ten ticks of 0.1 s make a second
 
 
+class _NextTick:
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.scheduler, self.tick = scheduler, scheduler.ticks
+
+    def __call__(self) -> bool:
+        return self.scheduler.ticks > self.tick
+
+
 class Run:
     """While `action` is unfinished, `wait` is what it waits for: a Run, a channel, a time or a
     function."""
@@ -33,6 +41,11 @@ class Run:
         self.raised = [False] * len(self.definition.monitors)
         self.held: list[Semaphore] = []
         self.unyielded: Semaphore | PriorityQueue | None = None
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether it has done its state's action, and has no arc by which to leave."""
+        return not (self.action or self.next_state or self.definition.choices[self.state])
 
     def note(self, kind: str, detail: str = "") -> None:
         self.scheduler.events.append(Event(self.scheduler.time, self.name, kind, detail))
@@ -62,6 +75,8 @@ class Run:
             return f"the net {self.wait.name!r}"
         if isinstance(self.wait, float):
             return f"{self.wait - self.scheduler.time:.6g} s"
+        if isinstance(self.wait, _NextTick):
+            return "the next tick"
         return "a condition" if callable(self.wait) else str(self.wait)
 
     def _enter(self, state: str) -> None:
@@ -145,8 +160,7 @@ class Run:
         if isinstance(yielded, PatNet):
             return yielded._run or scheduler.spawn(yielded)._run
         if yielded is None:
-            tick = scheduler.ticks
-            return lambda: scheduler.ticks > tick
+            return _NextTick(scheduler)
         if isinstance(yielded, Real) and not isinstance(yielded, bool) and float(yielded) >= 0.0:
             return scheduler.time + float(yielded)
         if callable(yielded) and not isinstance(yielded, type):

@@ -22,6 +22,10 @@ MAX_STEPS = 10_000  # in one tick, by all the nets together
 Outcome = TypeVar("Outcome")
 
 
+def _is_meant(net: PatNet, by: PatNet | type[PatNet] | str) -> bool:
+    return isinstance(net, by) if isinstance(by, type) else by is net or by == type(net).__name__
+
+
 class Scheduler:
     """Runs nets in the order of their spawning. `agent` is anything, and is their `self.agent`;
     `rng`, a generator or a seed, draws their chances."""
@@ -64,19 +68,19 @@ class Scheduler:
         net._run.note("spawn", f"by {parent.name}" if parent else "")
         return net
 
-    def kill(self, net: PatNet | str) -> None:
-        """End a net, or all those of a class's name. They give back their semaphores."""
+    def kill(self, net: PatNet | type[PatNet] | str) -> None:
+        """End a net, or all those of a class or a class's name. They give back their semaphores."""
         killer = ACTING.get()
-        for run in self._runs:
-            if not run.ended and (run.net is net or type(run.net).__name__ == net):
-                if run is killer:
+        for run in self._runs[:]:
+            if not run.ended and _is_meant(run.net, net):
+                if run is killer or getattr(run.action, "gi_running", False):
                     run.next_state = END  # Its action is running, and cannot be closed yet.
                 else:
                     run.end("kill", f"by {killer.name}" if killer else "")
 
-    def named(self, name: str) -> list[PatNet]:
-        """The running nets of a class's name."""
-        return [run.net for run in self._runs if not run.ended and type(run.net).__name__ == name]
+    def running(self, kind: type[PatNet] | str) -> list[PatNet]:
+        """The running nets of a class or a class's name."""
+        return [run.net for run in self._runs if not run.ended and _is_meant(run.net, kind)]
 
     def semaphore(self, name: str, count: int | None = None) -> Semaphore:
         """The one of this name, which is made at its first use with `count`, or else 1."""
