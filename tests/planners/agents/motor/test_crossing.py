@@ -98,6 +98,7 @@ def test_no_step_is_offered_on_all_fours_until_the_body_is_up_again():
     assert not motor.standing and motor.candidates(1.3, 0.0, 0.0) == []
     assert motor.perform(moves.get_up(*here(), standing))
     assert motor.standing and drive.to(3.0)
+    assert drive.faults(3, 0, 0) == []
 
 
 def test_an_unsound_clip_is_refused_with_its_reason_and_changes_nothing():
