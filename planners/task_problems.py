@@ -90,6 +90,8 @@ def _problem(root: type[TaskTables], given: Any, location: tuple[Any, ...], kind
 def _unknown(root: type[TaskTables], model: type[Table], label: str, key: str) -> str:
     if (label, key) == ("[gait]", "frame_rate"):
         return "[gait] has no frame_rate; captures take amc_rate, and the motion's is in [planner]"
+    if (label, key) == ("[agent]", "speed"):
+        return "[agent] has no key 'speed'; it belongs under [planner]"
     opening = f"{label} has no key {key!r}" if label else f"{key!r} is not a table of a {root.noun}"
     if within := [name for name, inner, _ in _nested(model) if label and key in inner.model_fields]:
         return f"{opening}; it belongs in {' or '.join(within)}"

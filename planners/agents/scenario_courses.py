@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from planners.agents.scenario import MAX_TIME_LIMIT
-from planners.agents.scenario_tables import Course, DoorTable, ObserverTable
+from planners.agents.scenario_tables import Course, DoorTable, GoalTable, ObserverTable
 from worlds.errors import InputError
 from worlds.moving import MAX_KEYS, Mover, Timetable
 from worlds.objects import SIZE_RANGE, block
@@ -32,6 +32,10 @@ def check_course(table: Course) -> None:
         raise InputError(f"has both keys and {other[0]}; give one of them")
     if table.path is None and (spare := [key for key in PATH_KEYS if key in given]):
         raise InputError(f"{spare[0]} is for a path; give path, or remove it")
+    if "turn_rate" in given and (table.heading is not None or isinstance(table, GoalTable)):
+        raise InputError("has turn_rate, but its heading does not follow its path; remove it")
+    if given & {"lat", "lon"} and given & {"path", "keys"}:
+        raise InputError("has lat or lon, which are for a goal that stays; remove them")
     if table.repeat and table.path is None and table.keys is None:
         raise InputError("repeat is for a path or keys; give one, or remove it")
     check_range("speed", table.speed, 0.01, 30.0, "metres a second")

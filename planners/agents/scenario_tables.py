@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
-from pydantic import Field, create_model
+from pydantic import BeforeValidator, Field, create_model
 
 from planners.agents import sensors
 from planners.agents.agent import Posture
@@ -37,6 +37,7 @@ Point = Annotated[list[Metres], Field(min_length=2, max_length=3)]
 _Key = Annotated[list[Metres], Field(min_length=3, max_length=5)]
 _Times = Annotated[list[Metres], Field(max_length=MAX_POINTS)]
 _Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]*$")]
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 _NAME, _SECONDS = "a name in quotes, of up to 100 characters", "a number, in seconds"
 _METRES, _DEGREES = "a number, in metres", "a number, in degrees"
 _CONDITION = 'a condition in quotes, as "goal.distance < 2"'
@@ -64,7 +65,9 @@ def _numbers(*kinds: type) -> dict[str, Any]:
 
 
 class AgentTable(Table):
-    mode: Mode = Field(Scenario.mode, description='"nets", "patnets" or "planner"')
+    mode: Annotated[Mode, _ANY_CASE] = Field(
+        Scenario.mode, description='"nets", "patnets" or "planner"'
+    )
     sight: float = Field(Senses.sight, description=_METRES)
     field_of_view: float = Field(Senses.field_of_view, description=_DEGREES)
     hearing: float = Field(Senses.hearing, description=_METRES)
@@ -120,7 +123,9 @@ class DoorTable(Table):
     span: list[Point] = Field(
         min_length=2, max_length=2, description="the shut leaf's two ends, as [[4, 0], [4, 0.9]]"
     )
-    kind: Literal["hinged", "sliding"] = Field("hinged", description='"hinged" or "sliding"')
+    kind: Annotated[Literal["hinged", "sliding"], _ANY_CASE] = Field(
+        "hinged", description='"hinged" or "sliding"'
+    )
     swing: float = Field(90.0, description=_DEGREES)
     height: float = Field(2.1, description=_METRES)
     thickness: float = Field(0.04, description=_METRES)
@@ -141,16 +146,20 @@ class GroundTable(Table):
 
 class _Sensor(Table):
     name: _Name = Field(description=_NAME)
-    kind: str | None = Field(None, description=" or ".join(f'"{k}"' for k in SENSOR_KINDS))
+    kind: Annotated[str | None, _ANY_CASE] = Field(
+        None, description=" or ".join(f'"{k}"' for k in SENSOR_KINDS)
+    )
     target: str | Pair | None = Field(
         None, description="\"goal\", a mover's or an observer's name, or [x, y]"
     )
-    of: str | None = Field(None, description='"movers" or "observers"')
+    of: Annotated[str | None, _ANY_CASE] = Field(None, description='"movers" or "observers"')
 
 
 class _Behaviour(Table):
     name: _Name = Field(description=_NAME)
-    kind: Literal["attract", "avoid"] | None = Field(None, description='"attract" or "avoid"')
+    kind: Annotated[Literal["attract", "avoid"] | None, _ANY_CASE] = Field(
+        None, description='"attract" or "avoid"'
+    )
     sensor: str | None = Field(None, description="a sensor's name, in quotes")
 
 
@@ -166,7 +175,9 @@ class PutTable(Table):
 
 class ActionTable(Table):
     speed: float | None = Field(None, description="a number, in metres a second")
-    posture: Posture | None = Field(None, description='"auto", "upright", "crouch" or "crawl"')
+    posture: Annotated[Posture | None, _ANY_CASE] = Field(
+        None, description='"auto", "upright", "crouch" or "crawl"'
+    )
     halted: bool | None = Field(None, description=KINDS[bool])
     head_for: Literal["goal"] | Pair | None = Field(None, description='[x, y] or "goal"')
     look_at: str | None = Field(None, description='a name in quotes, or "auto"')

@@ -3,6 +3,7 @@
 import re
 import textwrap
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from html import escape
 from itertools import pairwise
@@ -11,7 +12,7 @@ from planners.agents.patnets.diagrams import END, Diagram
 from planners.agents.patnets.layout import Node, lay_out
 
 FONT, LINE, LETTER = 12.0, 15.0, 7.3  # px: a monospaced font's size, line and advance
-WRAP = 26  # letters in a line
+WRAP, MAX_LINES = 20, 8  # letters in a line, and lines in a label
 PADDING, LOOP, MARK, ARROW = 8.0, 24.0, 7.0, 7.0  # px
 STROKE = 'fill="none" stroke="currentColor"'
 
@@ -23,8 +24,9 @@ def svg_of(diagram: Diagram) -> str:
     for arc in diagram.arcs:
         if arc.source == arc.target:
             loops[arc.source] += _lines(arc.label) or [""]
-    boxes = {name: _box(name, lines) for name, lines in loops.items()}
     arcs = [arc for arc in diagram.arcs if arc.source != arc.target]
+    ports = Counter(end for arc in arcs for end in arc[:2])
+    boxes = {name: _box(name, lines, ports[name]) for name, lines in loops.items()}
     labels = [_lines(arc.label) for arc in arcs]
     links = [
         (boxes[arc.source], Node(0.0, _width(lines) + 5.0, LINE * len(lines)), boxes[arc.target])
@@ -66,7 +68,9 @@ def _escaped(text: str) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    return textwrap.wrap(text, WRAP, max_lines=6, placeholder=" …")
+    clauses = re.split(r"(?<=,) ", text) if len(text) > WRAP else [text]
+    lines = [line for clause in clauses for line in textwrap.wrap(clause, WRAP)]
+    return lines if len(lines) <= MAX_LINES else [*lines[: MAX_LINES - 1], "…"]
 
 
 def _width(lines: Sequence[str]) -> float:
@@ -74,11 +78,11 @@ def _width(lines: Sequence[str]) -> float:
     return LETTER * max(letters, default=0)
 
 
-def _box(name: str, loop: Sequence[str]) -> Node:
+def _box(name: str, loop: Sequence[str], ports: int) -> Node:
     if name == END:
         return Node(MARK + 3.0, MARK + 3.0, 2 * MARK + 6.0)
     lines = _lines(name)
-    half = max(_width(lines), 5 * LETTER) / 2 + PADDING
+    half = max(_width(lines), 5 * LETTER, 2 * ARROW * ports) / 2 + PADDING
     beside = LOOP + _width(loop) + 5.0 if loop else 0.0
     return Node(half, half + beside, LINE * max(len(lines) + 1, len(loop)))
 

@@ -12,6 +12,7 @@ from itertools import pairwise
 from statistics import fmean
 
 GAP_ACROSS, GAP_DOWN = 18.0, 24.0  # px
+FALL = 0.3  # px down for each px across, so that arcs which fan out stay apart
 SWEEPS = 6
 
 
@@ -76,13 +77,8 @@ def _rank(nodes: Sequence[Node], arcs: Sequence[tuple[Node, Node]]) -> None:
 
 
 def _place(rows: list[list[Node]]) -> None:
-    top = 0.0
     for row in rows:
         _pack(row, [0.0] * len(row))
-        height = max((node.height for node in row), default=0.0)
-        for node in row:
-            node.y, node.height = top + height / 2, node.height or height
-        top += height + GAP_DOWN
     for sweep in range(3 * SWEEPS):
         for row in rows[:: -1 if sweep % 2 else 1]:
             wanted = {}
@@ -93,6 +89,13 @@ def _place(rows: list[list[Node]]) -> None:
             if sweep < SWEEPS:
                 row.sort(key=wanted.__getitem__)
             _pack(row, [wanted[node] for node in row])
+    top = 0.0
+    for row in rows:
+        height = max((node.height for node in row), default=0.0)
+        for node in row:
+            node.y, node.height = top + height / 2, node.height or height
+        across = max((abs(a.x - b.x) for a in row for b in a.below), default=0.0)
+        top += height + max(GAP_DOWN, FALL * across)
 
 
 def _pack(row: Sequence[Node], wanted: Sequence[float]) -> None:

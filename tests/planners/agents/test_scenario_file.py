@@ -61,7 +61,7 @@ def test_a_scenario_that_is_read_as_a_task_is_sent_to_simulate(tmp_path, text):
 
 
 def test_the_agents_table_reaches_the_scenario(read):
-    given = "mode = 'nets'\nsight = 5\nfield_of_view = 120\nhearing = 0\ntime_limit = 30"
+    given = "mode = 'Nets'\nsight = 5\nfield_of_view = 120\nhearing = 0\ntime_limit = 30"
     scenario = read(f"[agent]\n{given}")
     assert (scenario.mode, scenario.senses, scenario.time_limit) == ("nets", Senses(5, 120, 0), 30)
 
@@ -205,6 +205,8 @@ SENSOR, BEHAVIOUR = "[[sensor]]\nname = 's'\n", "[[behaviour]]\nname = 'b'\n"
         ("[agent]\nspeed = 1", "[agent] has no key 'speed'; it belongs under [planner]"),
         ("[mover]\nbox = [1, 1, 1]", "each headed [[mover]] with double brackets"),
         ("speed = 2", "[goal] speed is for a path"),
+        ("path = [[1, 1]]\nturn_rate = 9", "[goal] has turn_rate, but its heading does not"),
+        ("path = [[1, 1]]\nlat = 9", "[goal] has lat or lon, which are for a goal that stays"),
         (CART, "[[mover]] 1 ('cart') has no position, path or keys"),
         ("[[mover]]\nposition = [1, 1]", "[[mover]] 1 has neither file nor box"),
         ("[[mover]]\nfile = 'no.obj'\nposition = [1, 1]", "no.obj: no such file"),
