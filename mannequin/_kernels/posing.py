@@ -43,8 +43,10 @@ from worlds.arrays import Floats
 
 # A limb's part of a row: the front end of the foot's or the hand's capsule; its rotation,
 # Rz(yaw) Rx(roll) Ry(pitch), from lying flat; the knee's or the elbow's swivel to the left; and for
-# an arm, the share by which it obeys all that and not its own angles.
+# an arm, the share by which it obeys all that and not its own angles. A leg has there the metres
+# short of its reach from where the pelvis yields, so that the knee does not snap straight.
 X, Y, Z, YAW, ROLL, PITCH, SWIVEL, PLACED = range(8)
+GIVE = PLACED
 LIMB = 8
 # A row: a pose without its legs, then the left and the right foot, then the hands.
 FEET, HANDS, ROW = DOF_COUNT, DOF_COUNT + 2 * LIMB, DOF_COUNT + 4 * LIMB
@@ -73,9 +75,10 @@ def _legs(sizes: Proportions, row: Floats, q: Floats, frames: Floats) -> None:
     leg, sunk = -LEG_USED * (sizes.offsets[SHANK[0], 2] + sizes.offsets[FOOT[0], 2]), 0.0
     place_bodies(sizes, q, frames, PELVIS, PELVIS)
     for side in range(2):
-        ankle = _ankle(sizes, row[FEET + side * LIMB :])
-        x, y, z = sub(_joint(sizes, frames[PELVIS], THIGH[side]), ankle)
-        sunk = max(sunk, z - math.sqrt(max(leg**2 - x**2 - y**2, 0.0)))
+        limb = row[FEET + side * LIMB :]
+        x, y, z = sub(_joint(sizes, frames[PELVIS], THIGH[side]), _ankle(sizes, limb))
+        highest = math.sqrt(max(leg**2 - x**2 - y**2, 0.0))
+        sunk = z - _softly(z - sunk, highest, max(limb[GIVE], 1e-12))
     q[2] -= sunk
     frames[PELVIS, 2] -= sunk
     for side in range(2):

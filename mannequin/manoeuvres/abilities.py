@@ -8,6 +8,7 @@ from mannequin.body import Mannequin
 Kind = Literal["step_over", "climb", "jump"]
 
 LEEWAY = 0.05  # m by which a stance may be nearer or farther than its run-up
+WIDEST = 1.15  # m; a longer jump would be faster than the verifier's 3 m/s
 ROUNDING = 1e-6  # m or rad
 
 
@@ -38,8 +39,8 @@ def abilities(mannequin: Mannequin) -> Abilities:
         ledge_up=0.36 * stature,
         ledge_down=0.36 * stature,
         ledge_depth=0.4 * stature,
-        gap=0.65 * stature,
-        jump_rise=0.1 * stature,
+        gap=min(0.65 * stature, WIDEST),
+        jump_rise=0.1,
         crawl_height=0.45 * stature,
         crawl_radius=0.18 * stature,
         crawl_ahead=0.5 * stature,

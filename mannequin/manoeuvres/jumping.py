@@ -27,6 +27,7 @@ TAKE_OFF, TUCK, TOUCH_DOWN = 4, 5, 6  # keys
 LEGS = slice(FIRST_DOF[THIGH[0]], None)
 FOLLOW_THROUGH = 0.5  # of the legs' speed on the ground, which they keep at each end of the flight
 INSTANT = 1e-3  # s over which that speed is taken
+NARROWEST = 0.25  # m at the reference stature; a narrower gap is jumped as one of this width
 LEAST_FLIGHT = 0.3  # s at the reference stature, which the legs need to come forward
 
 
@@ -48,7 +49,7 @@ def jump(
         return None
     site = Site(world, mannequin, stance)
     first = row_of(mannequin, site.local(pose))
-    if (landing := site.standing(first, near + width + beyond, rise)) is None:
+    if (landing := site.standing(first, near + max(width, NARROWEST * site.size) + beyond, rise)) is None:
         return None
     last, end = landing
     sketch = gaps.SHORT.toward(gaps.LONG, float(np.interp(end.x / site.size, gaps.LENGTHS, (0, 1))))

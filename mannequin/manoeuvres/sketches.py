@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mannequin._kernels.posing import FEET, HANDS, LIMB, PITCH, PLACED, ROLL, ROW, SWIVEL, YAW, Z
+from mannequin._kernels.posing import FEET, GIVE, HANDS, LIMB, PITCH, PLACED, ROLL, ROW, SWIVEL, YAW, Z
 from mannequin.anthropometry import REFERENCE_STATURE, SOLE
 from mannequin.body import Mannequin
 from mannequin.manoeuvres.rows import feet_in
@@ -21,6 +21,7 @@ from worlds.arrays import Floats, Ints
 
 CENTI, DEGREE = 0.01, math.radians(1.0)
 REFERENCE_HIP = 0.09  # m from the root to a hip, for the reference body
+LEG_GIVE = 0.025  # m at the reference stature
 XS, YS, ZS = ([axis, FEET + axis, FEET + LIMB + axis] for axis in range(3))
 
 
@@ -79,6 +80,7 @@ class Sketch(NamedTuple):
         rows[:, [*XS, *ZS, HANDS + Z, HANDS + LIMB + Z]] *= size
         rows[:, YS] *= sizes.offsets[THIGH[0], 1] / REFERENCE_HIP
         feet_in(rows)[..., Z] += sizes.capsules[FOOT[0], 6] + SOLE
+        feet_in(rows)[..., GIVE] = LEG_GIVE * size
         return np.append(0.0, self.spans.cumsum()) * math.sqrt(size), rows
 
     def tied(self, rows: Floats, first: Floats, last: Floats) -> Floats:
