@@ -78,7 +78,9 @@ def _rehearse_route() -> None:
 
 
 def _rehearse_agents() -> None:
-    pass
+    from planners.agents.warmup import rehearse_kernels
+
+    rehearse_kernels()
 
 
 def _rehearse_terrain() -> None:

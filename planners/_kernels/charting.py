@@ -14,6 +14,7 @@ from planners._kernels.sensing import (
     DUCK,
     NARROW,
     OPEN,
+    SLACK,
     UNSEEN,
     Build,
     Cells,
@@ -24,7 +25,7 @@ MOST_BERTH = 1.0  # m
 BORDER = 20  # cells round a change, within which it can matter
 # Prices, in metres of level walking: for a metre of each kind; on steps; and for a whole crossing.
 PRICES = (1.0, 1.0, 1.5, 5.0, 6.0)
-ROUGH = 1.6
+ROUGH, SNUG = 1.6, 2.5  # SNUG is for a slit that it may well get through facing ahead
 STRIDE_PRICE, HURDLE_PRICE, CLIMB_PRICE, JUMP_PRICE = 1.0, 3.0, 3.5, 4.5
 EASY_BERTH, CRAMPED = 0.4, 1.2  # m beside the body, and the share more that none at all costs
 RIDGE = 0.02  # m more room than on both sides, that the middle of a slit has
@@ -61,8 +62,19 @@ def _has_footing(cells: Cells, chart: Chart, step: float, j: int, i: int) -> boo
 @inner
 def _is_ridge(cells: Cells, j: int, i: int) -> bool:
     less = cells.room[j, i] - RIDGE
-    for dj, di in ((0, 2), (2, 0), (1, 1), (1, -1)):
+    for dj, di in ((0, 2), (2, 0), (2, 2), (2, -2)):
         if cells.room[j + dj, i + di] < less and cells.room[j - dj, i - di] < less:
+            return True
+    return False
+
+
+@inner
+def _is_in_a_slit(cells: Cells, j: int, i: int) -> bool:
+    """On its middle line or next to it; not just close to one wall."""
+    rows, columns = cells.fit.shape
+    for dj, di in ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)):
+        row, column = min(max(j + dj, 2), rows - 3), min(max(i + di, 2), columns - 3)
+        if UNSEEN < cells.fit[row, column] <= NARROW and _is_ridge(cells, row, column):
             return True
     return False
 
@@ -140,7 +152,7 @@ def rechart(cells: Cells, chart: Chart, build: Build, box: tuple[int, int, int, 
                 UNSEEN < kind < CLOSED
                 and (
                     not _has_footing(cells, chart, build.step, j, i)
-                    or (kind == NARROW and not _is_ridge(cells, j, i))
+                    or (kind == NARROW and not _is_in_a_slit(cells, j, i))
                 )
             ):
                 kind = CLOSED
@@ -156,6 +168,7 @@ def rechart(cells: Cells, chart: Chart, build: Build, box: tuple[int, int, int, 
     for j in range(j0, j1):
         for i in range(i0, i1):
             if chart.kind[j, i] < CROSSING:
-                price = PRICES[chart.kind[j, i]] * chart.terrain[j, i]
+                snug = chart.kind[j, i] == NARROW and cells.room[j, i] >= build.radius - SLACK / 2
+                price = (SNUG if snug else PRICES[chart.kind[j, i]]) * chart.terrain[j, i]
                 chart.price[j, i] = price * (ROUGH if cells.rough[j, i] else 1.0)
             chart.price[j, i] += CRAMPED * max(1.0 - chart.berth[j, i] / EASY_BERTH, 0.0) ** 2

@@ -23,6 +23,7 @@ GLIMPSE, LEANING = 0.15, 0.7  # m over the ground that it must see: from afar; f
 LEVEL_CHANGE = 0.3  # m that it climbs before it measures again what it has seen
 SPARSE_FROM, SPARSE = 25, 4  # rings beyond which a shadow is only tried at every so many
 KNEE, LEG_SHARE = 0.3, 0.8  # of the height, below which a body is this share as wide
+SLACK = 0.75 * CELL  # of room that a cell may lack, so that those of a slit join at any angle
 HALVINGS = 6
 
 
@@ -137,8 +138,10 @@ def _measure(index: Index, cells: Cells, build: Build, j: int, i: int, firm: boo
             fit, cells.head[j, i] = DUCK, _boundary(index, x, y, radius, z + build.lowest, top) - z
     elif low >= build.crawl_radius - 1e-9 and build.crawl_height < build.lowest:
         fit = CRAWL
-    elif room >= build.slim - 0.5 * CELL:
-        fit = NARROW
+    elif room >= min(build.slim, radius) - SLACK:
+        fit, slight = NARROW, min(room, build.slim) - 0.01
+        if cylinder_hit(index, x, y, z + build.lowest, top, slight) >= 0:
+            cells.head[j, i] = _boundary(index, x, y, slight, z + build.lowest, top) - z
     cells.fit[j, i] = fit if firm else CLOSED
     highest = z + max(build.up, build.hurdle, build.step) + 0.03
     if cylinder_hit(index, x, y, highest, top, radius) >= 0:

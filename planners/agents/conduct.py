@@ -9,13 +9,14 @@ from planners.agents.atlas import line_between
 from planners.agents.crawling import Crawler
 from planners.agents.obstacles import next_stretch
 from planners.agents.standard_nets import GIVING_UP, Escape, FollowRoute, Hide, at
-from planners.agents.steering import go_to, keep_still, take_a_step
+from planners.agents.steering import go_to, keep_still, regain_the_way, take_a_step
 from planners.agents.tactics import get_past
 from planners.clock import Progress
 
 DOCKING = 1.4  # m from the goal, within which it makes for the exact stance
 CAUGHT = 0.6  # m from a goal that is still moving
 FAREWELL = 0.3  # s for which it stands at the end
+FLOUNDERING = 2.0  # s without progress along a way
 IDLE_TURNS = 20  # in a row, in which it may think and not move
 REPORTS = 10.0  # simulated s between two words of progress
 
@@ -27,7 +28,7 @@ class Conduct:
         self._actor, self._crawler = actor, Crawler(actor)
         self._scenario, memory = actor.site.scenario, actor.memory
         self._follower = FollowRoute(memory) if self._scenario.mode == "planner" else None
-        self._dockings = 0
+        self._dockings, self._regained = 0, 0.0
         if self._scenario.mode != "nets":
             actor.scheduler.spawn(self._follower or Escape(memory))
             if self._scenario.observers:
@@ -71,7 +72,12 @@ class Conduct:
             if not (actor.agent.posture == "crawl" and self._crawler.hide()):
                 keep_still(actor)
         elif not (self._dock() or self._deal_with_obstacle() or self._crawler.hide()):
-            take_a_step(actor)
+            stalled = min(actor.agent.reading("stalled"), actor.memory.time - self._regained)
+            if len(actor.memory.way) and stalled > FLOUNDERING:
+                regain_the_way(actor)
+                self._regained = actor.memory.time
+            else:
+                take_a_step(actor)
 
     def _deal_with_obstacle(self) -> bool:
         if (stretch := next_stretch(self._actor)) is None:

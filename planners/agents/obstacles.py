@@ -45,6 +45,15 @@ class Obstacle(NamedTuple):
     height: float
 
 
+class Slit(NamedTuple):
+    """The straight line that is farthest from both its sides, and the least room beside that."""
+
+    middle: Floats
+    heading: float
+    half: float  # of its length
+    room: float
+
+
 def next_stretch(actor: Actor) -> Stretch | None:
     """The first on its line, unless something closed comes before."""
     memory = actor.memory
@@ -88,8 +97,7 @@ def obstacle_in(actor: Actor, stretch: Stretch) -> Obstacle | None:
     return None
 
 
-def slit_in(actor: Actor, stretch: Stretch) -> tuple[Floats, Floats]:
-    """The ends of the straight line through a slit that is farthest from both its sides."""
+def slit_in(actor: Actor, stretch: Stretch) -> Slit:
     build, index = actor.memory.atlas.build, index_of(actor.site.task.world)
     z, heading = actor.memory.stance.z, stretch.heading
     middle = stretch.points.mean(axis=0)
@@ -108,7 +116,7 @@ def slit_in(actor: Actor, stretch: Stretch) -> tuple[Floats, Floats]:
         tight = room.max(axis=1)[between] ** -3.0
         slant, aside = np.polyfit(stations[between], ACROSS[best[between]], 1, w=tight)
         middle, heading = along(middle, heading + math.pi / 2, aside), heading + math.atan(slant)
-    return along(middle, heading, -half), along(middle, heading, half)
+    return Slit(middle, heading, half, float(room.max(axis=1).min()))
 
 
 def along(point: Floats | tuple[float, ...], heading: float, metres: float) -> Floats:

@@ -22,6 +22,7 @@ DUCK_AHEAD, DUCK_BEHIND, HEADROOM = 1.5, 0.3, 0.03  # m
 HIDE_AHEAD = 1.4  # m along its line, for which it gets low in time
 DANGER = 0.6  # the stress of an encounter from which a manoeuvre is broken off
 MOST_STEPS = 60  # of one approach
+REGAINED = 0.7  # m
 DUCKING = 0.03  # m from which a walk is called a duck
 
 Outcome = Literal["done", "put off", "failed"]
@@ -50,6 +51,18 @@ def take_a_step(actor: Actor) -> None:
         actor.excuse()
 
 
+def regain_the_way(actor: Actor) -> None:
+    """Where the best single steps lead nowhere, stand exactly on the way and walk exactly along it."""
+    memory = actor.memory
+    line = memory.line(REGAINED)
+    if (memory.atlas.kinds(line) > DUCK).any() or math.dist(line[0], line[-1]) < 0.5 * REGAINED:
+        return
+    heading = math.atan2(*(line[-1] - line[0])[::-1])
+    for point in memory.grounded(line[[0, -1]]).tolist():
+        if go_to(actor, Stance(*point, heading)) != "done":
+            return
+
+
 def keep_still(actor: Actor) -> None:
     """Wait where it is, unless a mover would run into it there."""
     weighing = weigh(actor.agent.net, actor.memory, [])
@@ -60,15 +73,16 @@ def keep_still(actor: Actor) -> None:
     actor.excuse()
 
 
-def go_to(actor: Actor, target: Stance, *, sideways: bool = False) -> Outcome:
-    """Walk to an exact stance; `sideways` keeps its heading all the way."""
+def go_to(actor: Actor, target: Stance, *, keep: Move | None = None) -> Outcome:
+    """Walk to an exact stance. With `keep`, the name of the move, it has that stance's heading all
+    the way, and there is no room to dodge."""
     motor, memory = actor.motor, actor.memory
 
     def offer() -> list[Option]:
         duck = duck_for(actor, line_between(memory.here, np.array(target[:2])))
-        return motor.toward(target, memory.speed, duck, sideways)
+        return motor.toward(target, memory.speed, duck, keep is not None)
 
-    return step_until(actor, lambda: motor.at(target), offer, "sideways" if sideways else None)
+    return step_until(actor, lambda: motor.at(target), offer, keep)
 
 
 def step_until(
@@ -80,7 +94,7 @@ def step_until(
             return "done"
         options = offer()
         weighing = weigh(actor.agent.net, actor.memory, options)
-        if options and weighing.danger[0] > DANGER and move != "sideways":
+        if options and weighing.danger[0] > DANGER and move not in ("sideways", "walk"):
             return "put off"
         usable = np.flatnonzero(np.isfinite(weighing.stress[:-1])).tolist()[:TRIES]
         if not any(actor.step(move or _walking(options[n]), weighing, options, n) for n in usable):
@@ -98,8 +112,9 @@ def duck_for(actor: Actor, line: Floats | None = None) -> float:
     reach = DUCK_AHEAD * max(actor.motor.speed / 1.4, 1.0)
     near = line_between(memory.here - DUCK_BEHIND * forward, memory.here + 0.5 * reach * forward)
     at = memory.atlas.index(np.vstack([near, memory.line(reach) if line is None else line[:30]]))
-    heads = memory.atlas.cells.head[at][memory.atlas.cells.fit[at] == DUCK]
-    return float(build.height - heads.min() + HEADROOM) if heads.size else 0.0
+    heads = memory.atlas.cells.head[at]
+    short = build.height - float(heads.min())
+    return short + HEADROOM if short > 1e-3 else 0.0
 
 
 def hiding(actor: Actor) -> int:

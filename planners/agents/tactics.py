@@ -12,7 +12,7 @@ from mannequin.manoeuvres.clips import Clip, Stance
 from planners._kernels.sensing import CELL, NARROW
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
-from planners.agents.obstacles import Obstacle, Stretch, along, obstacle_in, slit_in
+from planners.agents.obstacles import Obstacle, Slit, Stretch, along, obstacle_in, slit_in
 from planners.agents.steering import Outcome, duck_for, go_to, step_until
 from worlds.arrays import Floats
 
@@ -20,6 +20,7 @@ STRIDE_FROM, MANOEUVRE_FROM, CLOSE_UP = 2.6, 1.3, 0.6  # m from a stretch: see `
 SQUARE = 0.45  # rad off square, within which strides are adjusted with no approach
 RUN_UP = 0.9  # m before an edge, where such an approach ends
 SLIT_ENTRY = 0.2  # m before a slit, where it turns
+GIVE = 0.03  # m less room than its size, in which the body still tries
 BUSY = {"step_over": 4.0, "climb": 4.5, "jump": 3.5}  # s for which it cannot dodge
 SIDESTEPPING, SAFE = 0.25, 0.35  # m/s; m from a mover meanwhile
 
@@ -133,23 +134,36 @@ def _manoeuvre(actor: Actor, obstacle: Obstacle) -> Outcome:
 
 
 def _squeeze(actor: Actor, stretch: Stretch) -> Outcome:
-    memory, (entry, way_out) = actor.memory, slit_in(actor, stretch)
-    axis = cmath.phase(complex(*(way_out - entry)))
-    turns = (axis + math.pi / 2, axis - math.pi / 2)
-    facing = min(turns, key=lambda to: abs(math.remainder(to - memory.stance.heading, math.tau)))
-    start = _before(actor, Stance(*entry.tolist(), 0.0, axis), SLIT_ENTRY)._replace(heading=facing)
-    if (outcome := go_to(actor, start)) != "done":
+    """Along the middle of a slit: facing ahead if the shoulders fit, or else sideways."""
+    slit, size = slit_in(actor, stretch), actor.motor.size
+    if slit.room >= size.radius - GIVE:
+        outcome = _thread(actor, slit, slit.heading, size.ahead + SLIT_ENTRY)
+        if outcome != "failed":
+            return outcome
+    if slit.room < size.slim - GIVE:
+        return "failed"
+    heading, turns = actor.memory.stance.heading, slit.heading + np.array([0.5, -0.5]) * math.pi
+    facing = min(turns.tolist(), key=lambda to: abs(math.remainder(to - heading, math.tau)))
+    return _thread(actor, slit, facing, SLIT_ENTRY)
+
+
+def _thread(actor: Actor, slit: Slit, facing: float, entry: float) -> Outcome:
+    memory, sideways = actor.memory, facing != slit.heading
+
+    def stance(point: Floats) -> Stance:
+        return Stance(*memory.grounded(point[None])[0].tolist(), facing)
+
+    start = along(slit.middle, slit.heading, -slit.half - entry)
+    end = along(slit.middle, slit.heading, slit.half + SLIT_ENTRY)
+    if (outcome := go_to(actor, stance(start))) != "done":
         return outcome
-    # The far end of a long slit comes into view on the way.
-    end = along(way_out, axis, SLIT_ENTRY)
-    line = line_between(np.array(start[:2]), end)
-    if not is_safe(actor, line[::4], math.dist(start[:2], end) / SIDESTEPPING):
+    seconds = math.dist(start, end) / (SIDESTEPPING if sideways else memory.speed)
+    if not is_safe(actor, line_between(start, end)[::4], seconds):
         return "put off"
-    while True:
-        target = Stance(*memory.grounded(end[None])[0].tolist(), facing)
-        if go_to(actor, target, sideways=True) != "done":
-            go_to(actor, start, sideways=True)
-            return "failed"
-        if memory.atlas.cells.fit[memory.atlas.index(end)] != NARROW or actor.is_over:
+    while go_to(actor, stance(end), keep="sideways" if sideways else "walk") == "done":
+        # The far end of a long slit comes into view on the way.
+        if memory.atlas.kinds(end) != NARROW or actor.is_over:
             return "done"
-        end = along(end, axis, 3 * SLIT_ENTRY)
+        end = along(end, slit.heading, 3 * SLIT_ENTRY)
+    go_to(actor, stance(start), keep="sideways" if sideways else "walk")
+    return "failed"
