@@ -25,6 +25,7 @@ from planners.agents.scenario_tables import (
     ScenarioTables,
 )
 from planners.agents.sensors import BEHAVIOURS, SENSORS
+from planners.agents.standard_nets import Escape, FollowRoute, Hide
 from planners.task_file import tables_in, task_in, task_text
 from planners.task_problems import item_label, validated
 from planners.task_sources import Sources, check_source, mesh_of, table_named
@@ -54,8 +55,9 @@ def _scenario(file: ScenarioTables, folder: Path) -> Scenario:
         senses = Senses(agent.sight, agent.field_of_view, agent.hearing)
         check_range("time_limit", agent.time_limit, 1.0, MAX_TIME_LIMIT, "seconds")
     things = _names(file, THINGS, taken=("goal", FREE_GAZE))
-    for key in ("sensor", "behaviour", "net", "semaphore"):
+    for key in ("sensor", "behaviour", "semaphore"):
         _names(file, [key])
+    _names(file, ["net"], taken=[kind.__name__ for kind in (Escape, FollowRoute, Hide)])
     sensors = dict(_each(file, "sensor", lambda table, name: (name, _sensor(table, things))))
     wiring = BehaviouralNet(SENSORS | sensors, BEHAVIOURS)
     behaviours = _each(file, "behaviour", lambda table, _: _behaviour(table, wiring))
@@ -106,7 +108,9 @@ def _names(file: ScenarioTables, keys: Sequence[str], taken: Sequence[str] = ())
     names: list[str] = []
 
     def add(_: object, name: str) -> None:
-        if name in names or name in taken:
+        if name in taken:
+            raise InputError(f"has a built-in name; use one that is not {' or '.join(taken)}")
+        if name in names:
             raise InputError("has a name that is taken; rename it")
         names.append(name)
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from pytest import approx
 
-from planners import read_scenario
+from planners import read_scenario, simulate
 from planners.agents.agent import Agent
 from planners.agents.conditions import condition_of
 from planners.agents.sensors import reading_names
@@ -143,9 +143,18 @@ SIGNALS = "".join(f"[[semaphore]]\nname = '{name}'\ncount = 0\n" for name in "xy
         + net("B", "{ take = 'y' }, { put = { queue = 'x', place = [0, 0] } }"),
     ],
 )
-def test_nets_that_deadlock_are_named(run, text):
+@pytest.mark.parametrize("mode", ["patnets", "planner"])
+def test_nets_that_deadlock_are_named_while_the_built_in_nets_run_on(read, text, mode):
     with pytest.raises(InputError, match=r"deadlock: 'A', in the state 's', waits for .*; 'B'"):
-        run(text, 2)
+        simulate(read(f"{text}[agent]\nmode = '{mode}'"))
+
+
+def test_a_declared_net_holds_a_walking_agent_and_then_stops_it(read):
+    steps = "{ halted = true }, { wait = 2 }, { halted = false }, { until = 'goal.distance < 6' }"
+    done = simulate(read(net("A", f"{steps}, {{ give_up = 'far enough' }}")))
+    x = done.motion.capsules[:, 0, 0, 0]
+    assert done.reason == "far enough" and 2.5 < x[-1] < 5
+    assert abs(x[done.motion.time <= 2]).max() < 0.2
 
 
 @pytest.mark.parametrize(
@@ -170,6 +179,7 @@ def test_a_monitor_or_a_watchdog_can_get_them_out(run, rescue):
         (net("A") + state("s"), "state 2 ('s') has a name that is taken"),
         (net("A") + state("end"), "has a name that is taken"),
         (net("A") * 2, "[[net]] 2 ('A') has a name that is taken"),
+        (net("Hide"), "[[net]] 1 ('Hide') has a built-in name"),
         ("[[net]]\nname = 'A'", "has no state"),
         (net("A") + "speed = 1", "state 1 ('s') has no key 'speed'; it belongs in do"),
         (net("A", "{ sped = 1 }"), "do 1 has no key 'sped'; did you mean 'speed'?"),

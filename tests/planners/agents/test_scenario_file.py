@@ -219,7 +219,7 @@ SENSOR, BEHAVIOUR = "[[sensor]]\nname = 's'\n", "[[behaviour]]\nname = 'b'\n"
         (f"{CART}keys = [[1, 0, 0], [1, 2, 0]]", "key 2 is not later"),
         (f"{CART}keys = [[0, 0, 0], [1, 2, 0]]\nrepeat = true", "to repeat, the last key"),
         (f"{STILL}{DOOR}name = 'cart'", "[[door]] 1 ('cart') has a name that is taken"),
-        ("[[observer]]\nname = 'goal'", "has a name that is taken"),
+        ("[[observer]]\nname = 'goal'", "has a built-in name"),
         (DOOR, "[[door]] 1 neither closes nor opens"),
         (f"{DOOR}closes = [1, 5]", "closes at 1 s and again at 5 s; give opens a time"),
         (f"{DOOR}closes = 1\nperiod = 9", "closes at 1 s and again at 10 s"),
