@@ -4,6 +4,7 @@ import numpy as np
 
 from planners.agents.scenario import Observer
 from planners.agents.simulation import Simulation
+from worlds.arrays import Floats
 from worlds.cover import terrain_factor
 from worlds.levels import levels_at
 from worlds.moving import Mover, Timetable
@@ -22,10 +23,10 @@ PATCH_LIFT = 0.005  # m above the ground, which would show through
 
 def markers_of(simulation: Simulation) -> tuple[Mover, ...]:
     """The observers, a moving goal and the patches, as movers that are only to be looked at."""
-    scenario, task = simulation.scenario, simulation.task
+    scenario, task, motion = simulation.scenario, simulation.task, simulation.motion
     markers = [_eye(observer) for observer in scenario.observers]
-    x, y, *given = task.start.position
-    height = given[0] if given else _height(task.world, x, y, task.world.bounds[0, 2])
+    # Of the feet at the start, which says what storey the patches are on.
+    height = task.world.bounds[0, 2] if motion is None else motion.capsules[0, 0, :, 2].min()
     if scenario.goal_path is not None:
         pin = tube([(0, 0, 0), (0, 0, POLE)], WIRE) + ball(EYE / 2).moved(z=POLE)
         markers.append(_marker("goal", pin, GOAL_COLOR, scenario.goal_path))
@@ -45,17 +46,32 @@ def _eye(observer: Observer) -> Mover:
 
 
 def _sheet(patch: Patch, world: World, height: float, lift: float) -> list[Mover]:
-    """The polygon with each corner on the level nearest `height`; nothing if it has no area."""
+    """The part of the polygon that is over the world, if any, with each corner on the level that is
+    nearest `height`."""
     from mapbox_earcut import triangulate_float64
 
-    outline = np.ascontiguousarray(patch.outline)
-    faces = triangulate_float64(outline, np.array([len(outline)], dtype=np.uint32))
-    if not len(faces):
+    outline = _clipped(patch.outline, world.bounds[:, :2])
+    ends = np.array([len(outline)], dtype=np.uint32)
+    if not len(outline) or not len(faces := triangulate_float64(outline, ends)):
         return []
     corners = np.array([(x, y, _height(world, x, y, height) + lift) for x, y in outline])
     red, green, blue = by_ground(EARTH, np.array(terrain_factor(patch.ground))).tolist()
     mesh = Mesh(corners, faces.astype(np.int64).reshape(-1, 3))
     return [_marker(patch.name, mesh, (red, green, blue), Timetable(np.zeros((1, 5))))]
+
+
+def _clipped(outline: Floats, bounds: Floats) -> Floats:
+    """What is between the two corners `bounds` (Sutherland and Hodgman's method)."""
+    for end, axis in np.ndindex(2, 2):
+        inside, kept = (outline[:, axis] - bounds[end, axis]) * (1 - 2 * end), []
+        for n, corner in enumerate(outline):
+            if inside[n - 1] * inside[n] < 0:
+                share = inside[n] / (inside[n] - inside[n - 1])
+                kept.append(corner + share * (outline[n - 1] - corner))
+            if inside[n] >= 0:
+                kept.append(corner)
+        outline = np.array(kept).reshape(-1, 2)
+    return outline
 
 
 def _height(world: World, x: float, y: float, near: float) -> float:

@@ -44,7 +44,8 @@ def summary(folder):
 
 @pytest.fixture(scope="module")
 def arrived(tmp_path_factory):
-    assert simulate(folder := tmp_path_factory.mktemp("field"), FIELD, "--seed", "3") == 0
+    folder = tmp_path_factory.mktemp("field")
+    assert simulate(folder, FIELD, "--seed", "3") == 0
     return folder
 
 
