@@ -70,12 +70,12 @@ def _is_ridge(cells: Cells, j: int, i: int) -> bool:
 
 @inner
 def _is_in_a_slit(cells: Cells, j: int, i: int) -> bool:
-    """On its middle line or next to it; not just close to one wall."""
+    """Near its middle line; not just close to one wall."""
     rows, columns = cells.fit.shape
-    for dj, di in ((0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)):
-        row, column = min(max(j + dj, 2), rows - 3), min(max(i + di, 2), columns - 3)
-        if UNSEEN < cells.fit[row, column] <= NARROW and _is_ridge(cells, row, column):
-            return True
+    for row in range(max(j - 2, 2), min(j + 3, rows - 2)):
+        for column in range(max(i - 2, 2), min(i + 3, columns - 2)):
+            if UNSEEN < cells.fit[row, column] <= NARROW and _is_ridge(cells, row, column):
+                return True
     return False
 
 

@@ -57,15 +57,6 @@ class Atlas:
         near = berth[j, i] + u * (berth[j, i + 1] - berth[j, i])
         return near + v * (berth[j + 1, i] + u * (berth[j + 1, i + 1] - berth[j + 1, i]) - near)
 
-    def free_run(self, start: Floats, end: Floats) -> float:
-        """The metres that the line between two points runs over what is seen and not closed. It
-        may begin in a closed cell, as someone does who stands close to a wall."""
-        points = line_between(start, end)
-        kinds = self.kinds(points)
-        stopped = (kinds == CLOSED) | (kinds == UNSEEN)
-        stopped[: int(1.5 * CELL / PACE)] = False
-        return math.dist(start, points[stopped.argmax()] if stopped.any() else end)
-
     def nearest_open(
         self, point: Floats, within: float, price: Floats | None = None
     ) -> Floats | None:

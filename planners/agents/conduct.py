@@ -59,6 +59,7 @@ class Conduct:
             if progress is not None and memory.time > reported + REPORTS:
                 reported = memory.time
                 progress(f"{reported:.0f} s, {math.dist(memory.here, memory.goal):.1f} m to go")
+        self._crawler.rise()
         actor.motor.rest(0.0 if self._is_chasing() else FAREWELL)
         limit = self._scenario.time_limit
         late = f"at the time limit of {limit:g} s it was at {at(memory)}; raise time_limit"

@@ -11,8 +11,8 @@ from mannequin.manoeuvres.abilities import abilities
 from mannequin.manoeuvres.clips import Clip, Stance
 from planners._kernels.sensing import CELL, CRAWL
 from planners.agents.actor import Actor
-from planners.agents.atlas import line_between
-from planners.agents.obstacles import Stretch, along, next_stretch
+from planners.agents.atlas import PACE, line_between
+from planners.agents.obstacles import Stretch, along, next_stretch, way_under
 from planners.agents.steering import go_to, hiding
 from planners.agents.tactics import is_safe
 from planners.agents.threats import CRAWLING
@@ -31,7 +31,7 @@ class Crawler:
     def __init__(self, actor: Actor) -> None:
         self._actor, self._can = actor, abilities(actor.site.task.mannequin)
         self._made: list[tuple[Clip, Stance]] = []
-        self._standing = np.empty(0)
+        self._standing, self._through = np.empty(0), np.empty((0, 2))
         self._not_before = 0.0
 
     def go_under(self, stretch: Stretch) -> bool:
@@ -40,13 +40,16 @@ class Crawler:
         if stretch.away > ahead + LEAD:
             return False
         memory, before = actor.memory, len(actor.decisions)
-        for metres in (ahead, 0.6 * ahead):
-            point = along(stretch.points[0], stretch.heading, -metres)
+        inside, heading = way_under(actor, stretch, ahead)
+        entry = inside
+        while memory.atlas.kinds(entry) == CRAWL and math.dist(entry, inside) < LEAD:
+            entry = along(entry, heading, -CELL)
+        self._through = line_between(along(entry, heading, -ahead), along(inside, heading, LEAD))
+        for metres in (ahead - CELL, 0.6 * ahead):
+            point = along(entry, heading, -metres)
             if memory.atlas.kinds(point) > CRAWL:
                 continue
-            outcome = go_to(
-                actor, Stance(*memory.grounded(point[None])[0].tolist(), stretch.heading)
-            )
+            outcome = go_to(actor, Stance(*memory.grounded(point[None])[0].tolist(), heading))
             if outcome == "put off" or not is_safe(actor, stretch.points[::4], RISING):
                 return len(actor.decisions) > before
             if outcome == "done" and self._get_down():
@@ -61,7 +64,7 @@ class Crawler:
             return False
         if abs(self._turn()) > self._can.crawl_turn:
             return False
-        self._not_before = actor.memory.time + RESPITE
+        self._not_before, self._through = actor.memory.time + RESPITE, np.empty((0, 2))
         return self._get_down()
 
     def go_on(self) -> None:
@@ -69,10 +72,15 @@ class Crawler:
         actor = self._actor
         if not self._is_needed() and self._get_up():
             return
-        if actor.agent.halted or actor.has_run_its_errand:
+        if actor.agent.halted or actor.memory.waiting or actor.has_run_its_errand:
             actor.wait()
             actor.excuse()
         elif not (self._cycle() or self._get_up()):
+            self._back_out()
+
+    def rise(self) -> None:
+        """End on the feet, wherever it is."""
+        if self._actor.down and not self._get_up():
             self._back_out()
 
     def _wants_to_hide(self) -> bool:
@@ -98,7 +106,13 @@ class Crawler:
 
     def _turn(self) -> float:
         memory = self._actor.memory
-        bearing = cmath.phase(complex(*(memory.line(LEAD)[-1] - memory.here)))
+        toward = memory.line(LEAD)[-1]
+        if self._actor.down and len(through := self._through):
+            # Straight in, until the hips are as far as it has looked.
+            ahead = int(np.hypot(*(through - memory.here).T).argmin() + LEAD / PACE)
+            self._through = through if ahead < len(through) else np.empty((0, 2))
+            toward = through[ahead] if ahead < len(through) else toward
+        bearing = cmath.phase(complex(*(toward - memory.here)))
         return math.remainder(bearing - memory.stance.heading, math.tau)
 
     def _where(self) -> tuple:

@@ -19,6 +19,7 @@ LOOK_AHEAD = 4.5  # m along its line
 BEFORE, BEYOND = 0.45, 0.9  # m of ground that a profile takes in, each side of the stretch
 SIDES = np.array([0.0, -0.22, 0.22])  # m to the left, of the lines along which an edge is felt
 SHIFTS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5)  # m along the edge, where it may be crossed
+SLANTS = np.linspace(-1.0, 1.0, 17)  # rad off its line, at which it may crawl in
 LANDING = 0.3  # m of level ground that end an obstacle
 THIN = 0.2  # m: the deepest hurdle to take in a stride
 ACROSS = np.linspace(-0.25, 0.25, 51)  # m, at which the room in a slit is tried
@@ -117,6 +118,22 @@ def slit_in(actor: Actor, stretch: Stretch) -> Slit:
         slant, aside = np.polyfit(stations[between], ACROSS[best[between]], 1, w=tight)
         middle, heading = along(middle, heading + math.pi / 2, aside), heading + math.atan(slant)
     return Slit(middle, heading, half, float(room.max(axis=1).min()))
+
+
+def way_under(actor: Actor, stretch: Stretch, before: float) -> tuple[Floats, float]:
+    """A point of a low stretch and a heading, for the straight line into it that has most room and
+    is soonest out, from some metres before."""
+    atlas, inside = actor.memory.atlas, stretch.points[min(len(stretch.points) // 2, 8)]
+    turns, shifts = (each.ravel() for each in np.meshgrid(SLANTS, SHIFTS))
+    forward = np.exp(1j * (stretch.heading + turns))
+    middles = complex(*inside) + 1j * shifts * forward
+    flat = middles[:, None] + forward[:, None] * np.arange(-before - 0.4, 0.9, 0.1)
+    points = np.stack([flat.real, flat.imag], axis=-1)
+    room = np.minimum(atlas.berths(points.reshape(-1, 2)).reshape(flat.shape).min(axis=1), 0.3)
+    low = (atlas.kinds(points) == CRAWL).sum(axis=1)
+    merit = room - 0.02 * low - 0.04 * np.abs(turns) - 0.1 * np.abs(shifts) - (low == 0)
+    best = int(merit.argmax())
+    return np.array([middles[best].real, middles[best].imag]), stretch.heading + float(turns[best])
 
 
 def along(point: Floats | tuple[float, ...], heading: float, metres: float) -> Floats:

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from planners._kernels.field import GRADES, Field, Spot, Tariff
+from planners._kernels.field import GRADES, Field, Tariff
 from planners._kernels.sensing import CELL
 from planners.agents.atlas import OCCUPIED, PACE
 from planners.agents.memory import Memory
@@ -38,7 +38,9 @@ class Router:
     def plan(self, through_movers: bool = False) -> bool:
         """Find a way. `through_movers` finds one as if what stands in it would move on."""
         memory = self._memory
-        way = self._search(through_movers)
+        atlas = memory.atlas
+        price = atlas.prices_without(OCCUPIED) if through_movers else atlas.chart.price
+        way = way_to(memory, memory.goal, price, fear=self.fear)
         self.plans += 1
         memory.way = np.empty((0, 2)) if way is None else way
         self._prices = memory.atlas.chart.price[memory.atlas.index(memory.way)]
@@ -72,42 +74,44 @@ class Router:
         levels = memory.threats.levels(memory.grounded(memory.way[::10]))
         return len(memory.threats.eyes), float(10 * PACE * levels[levels > 0.1].sum())
 
-    def _search(self, through_movers: bool) -> Floats | None:
-        memory, atlas = self._memory, self._memory.atlas
-        price = atlas.prices_without(OCCUPIED) if through_movers else atlas.chart.price
-        start = atlas.nearest_open(memory.here, SNAP, price)
-        goal = atlas.nearest_open(memory.goal, SNAP, price)
-        if start is None or goal is None:
-            return None
-        held = np.vstack([atlas.extent, start, goal, *self._watched()])
-        (j0, j1), (i0, i1) = atlas.index(np.array([held.min(0) - BORDER, held.max(0) + BORDER]))
-        corner, price = atlas.centres(j0, i0), price[j0 : j1 + 1, i0 : i1 + 1]
-        if memory.threats.eyes and self.fear:
-            price = price + self.fear * EXPOSED * self._exposure(corner, price.shape)
-        kinds = np.minimum(np.log(price) / math.log(PRICE_STEP) + 1.5, PRICE_KINDS)
-        kinds = np.where(np.isfinite(price), kinds, 0).astype(np.uint8)
-        kinds[[0, -1]], kinds[:, [0, -1]] = 0, 0
-        rows, width = kinds.shape
 
-        def spot(point: Floats) -> Spot:
-            x, y = ((point - corner) / CELL).tolist()
-            return x, y, int(y + 0.5) * width + int(x + 0.5)
+def way_to(
+    memory: Memory, target: Floats, price: Floats, around: float | None = None, fear: float = 0.0
+) -> Floats | None:
+    """The least-cost line from the agent to a point, by a price for each cell: within `around`
+    metres of the two, or else anywhere."""
+    atlas = memory.atlas
+    start, goal = (atlas.nearest_open(end, SNAP, price) for end in (memory.here, target))
+    if start is None or goal is None:
+        return None
+    watched = memory.threats.reaches() if fear else []
+    held = np.vstack([start, goal, *([] if around else [atlas.extent, *watched])])
+    border = around or BORDER
+    (j0, j1), (i0, i1) = atlas.index(np.array([held.min(0) - border, held.max(0) + border]))
+    corner, price = atlas.centres(j0, i0), price[j0 : j1 + 1, i0 : i1 + 1]
+    if watched:
+        price = price + fear * EXPOSED * _exposure(memory, corner, price.shape)
+    cells = _cheapest(price, (start - corner) / CELL, (goal - corner) / CELL)
+    return None if cells is None else evenly(np.vstack([corner + CELL * cells, target]), PACE)
 
-        ends, flat = (spot(start), spot(goal)), np.zeros(kinds.size, np.float32)
-        nodes, sizes = np.array([end[2] for end in ends]), np.full((rows, 2), CELL)
-        field = Field(width, True, np.inf, flat, kinds.ravel(), sizes, _NO_LINKS, _NO_CELLS, nodes)
-        search = Search(field, _TARIFF, moves_for(kinds.size, False, False), True, True)
-        line = search.between(*ends)[0]
-        if line is None:
-            return None
-        return evenly(np.vstack([corner + CELL * search.pruned(line).points, memory.goal]), PACE)
 
-    def _watched(self) -> list[Floats]:
-        """Corners of the ground that observers may see, which a way may have to go round."""
-        return self._memory.threats.reaches() if self.fear else []
+def _cheapest(price: Floats, start: Floats, goal: Floats) -> Floats | None:
+    """In cell coordinates."""
+    kinds = np.minimum(np.log(price) / math.log(PRICE_STEP) + 1.5, PRICE_KINDS)
+    kinds = np.where(np.isfinite(price), kinds, 0).astype(np.uint8)
+    kinds[[0, -1]], kinds[:, [0, -1]] = 0, 0
+    rows, width = kinds.shape
+    ends = [(x, y, int(y + 0.5) * width + int(x + 0.5)) for x, y in (start.tolist(), goal.tolist())]
+    nodes, sizes = np.array([end[2] for end in ends]), np.full((rows, 2), CELL)
+    flat = np.zeros(kinds.size, np.float32)
+    field = Field(width, True, np.inf, flat, kinds.ravel(), sizes, _NO_LINKS, _NO_CELLS, nodes)
+    search = Search(field, _TARIFF, moves_for(kinds.size, False, False), True, True)
+    line = search.between(ends[0], ends[1])[0]
+    return None if line is None else search.pruned(line).points
 
-    def _exposure(self, corner: Floats, shape: tuple[int, ...]) -> Floats:
-        rows, columns = np.mgrid[0 : shape[0] : COARSE, 0 : shape[1] : COARSE]
-        points = corner + CELL * (np.column_stack([columns.ravel(), rows.ravel()]) + 1.5)
-        levels = self._memory.threats.levels(self._memory.grounded(points)).reshape(rows.shape)
-        return levels.repeat(COARSE, axis=0).repeat(COARSE, axis=1)[: shape[0], : shape[1]]
+
+def _exposure(memory: Memory, corner: Floats, shape: tuple[int, ...]) -> Floats:
+    rows, columns = np.mgrid[0 : shape[0] : COARSE, 0 : shape[1] : COARSE]
+    middles = np.column_stack([columns.ravel(), rows.ravel()]) + (COARSE - 1) / 2
+    levels = memory.threats.levels(memory.grounded(corner + CELL * middles)).reshape(rows.shape)
+    return levels.repeat(COARSE, axis=0).repeat(COARSE, axis=1)[: shape[0], : shape[1]]

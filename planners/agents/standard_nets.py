@@ -33,11 +33,13 @@ class Steering(PatNet):
     def __init__(self, memory: Memory) -> None:
         self.memory, self.tries = memory, SECOND_TRIES
         self._before: list[Behaviour] = []
+        self._unstuck = 0.0
 
     def take_over(self) -> None:
         """The way has already weighed the ground and the observers."""
         net = self.agent.net
         if not self._before:
+            self._unstuck = self.time
             self._before = [net[name] for name in ("attract", *ON_A_WAY)]
             net.rewire("attract", "route")
             for name, share in ON_A_WAY.items():
@@ -49,11 +51,13 @@ class Steering(PatNet):
         self._before, self.memory.way = [], np.empty((0, 2))
 
     def is_stuck(self) -> bool:
-        return bool(min(self.agent.reading("stalled"), self.elapsed) > STUCK)
+        return bool(min(self.agent.reading("stalled"), self.time - self._unstuck) > STUCK)
 
-    def close_ahead(self) -> None:
-        """The body does not get on where the map says that it can."""
-        self.memory.atlas.refuse(self.memory.line(0.5)[-1:], 2.5 * CELL)
+    def unstick(self) -> None:
+        """Close the place ahead, if the body does not get on where the map says that it can."""
+        if self.is_stuck():
+            self.memory.atlas.refuse(self.memory.line(0.5)[-1:], 2.5 * CELL)
+            self._unstuck = self.time
 
     def forgive(self) -> bool:
         """Open the places where the body failed, to try them again. Gives whether it did."""
@@ -71,26 +75,30 @@ class Escape(Steering):
 
     def __init__(self, memory: Memory) -> None:
         super().__init__(memory)
-        self.wall, self.hand, self.laps = WallFollower(memory), 0, 0
+        self.wall, self.met, self.hand, self.laps = WallFollower(memory), False, 0, 0
 
     @state
     def watch(self) -> None:
         self.hand_back()
+        self.laps = 0
+
+    @state
+    def caught(self) -> None:
+        self.take_over()
+        self.wall.start()
 
     @state
     def strike_out(self) -> Iterator[None]:
-        self.take_over()
-        self.wall.strike_out()
-        while not (self.wall.has_met_a_wall() or self.is_stuck() or self.is_clear()):
+        self.met = self.wall.strike_out()
+        yield
+        while not (self.met or self.wall.is_out()):
+            self.unstick()
+            self.met = self.wall.strike_out()
             yield
-            self.wall.strike_out()
-        if self.is_stuck():
-            self.close_ahead()
-            self.wall.strike_out()
 
     @state
     def choose_side(self) -> None:
-        self.hand = self.wall.side_that_is_nearer()
+        self.hand = self.wall.nearer_hand()
 
     @state
     def wall_on_left(self) -> Iterator[None]:
@@ -110,26 +118,18 @@ class Escape(Steering):
                 f"way to the goal{f'; it may be shut off by {doors}' if doors else ''}"
             )
 
-    def is_clear(self) -> bool:
-        return bool(self.elapsed > 2 * STALLED and self.agent.reading("stalled") < 1.0)
-
     def _follow(self, hand: int) -> Iterator[None]:
         self.wall.begin(hand)
-        closed = self.time
-        while True:
-            self.wall.follow()
+        while self.wall.follow():
             yield
-            if self.wall.looped or self.wall.may_leave():
-                return
-            if self.is_stuck() and self.time - closed > STUCK:
-                self.close_ahead()
-                closed = self.time
+            self.unstick()
 
     watch.to(
-        strike_out, after=1.0, when=lambda n: n.agent.reading("stalled") > STALLED, label="stalled"
+        caught, after=1.0, when=lambda n: n.agent.reading("stalled") > STALLED, label="stalled"
     )
-    strike_out.to(choose_side, when=lambda net: net.wall.has_met_a_wall(), label="at a wall")
-    strike_out.to(watch)
+    caught.to(strike_out)
+    strike_out.to(choose_side, when=lambda net: net.met, label="a wall")
+    strike_out.to(watch, label="out")
     choose_side.to(wall_on_left, when=lambda net: net.hand > 0, label="nearer")
     choose_side.to(wall_on_right, when=lambda net: net.hand < 0, label="nearer")
     choose_side.to(wall_on_left, chance=0.5)
@@ -138,7 +138,7 @@ class Escape(Steering):
     wall_on_left.to(strike_out, label="way clear")
     wall_on_right.to(gone_round, when=lambda net: net.wall.looped, label="looped")
     wall_on_right.to(strike_out, label="way clear")
-    gone_round.to(strike_out)
+    gone_round.to(caught)
 
 
 class FollowRoute(Steering):
@@ -161,7 +161,7 @@ class FollowRoute(Steering):
 
     @state
     def stuck(self) -> None:
-        self.close_ahead()
+        self.unstick()
 
     @state
     def shut_in(self) -> None:

@@ -16,7 +16,7 @@ from planners.agents.motor.frames import Performer
 from worlds.arrays import Floats
 
 # The deepest duck: metres of knees at the reference stature, and radians of spine.
-DEEPEST, DEEPEST_LOADED = (0.25, 0.72), (0.17, 0.2)
+DEEPEST, DEEPEST_LOADED = (0.25, 0.72), (0.25, 0.3)
 ON_STAIRS = (0.25, 1.45)  # shares of those
 DEPTHS = 13  # rows of the table of ducks
 DUCKED_SPEED = 0.9  # m/s in the deepest duck
