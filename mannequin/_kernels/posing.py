@@ -51,7 +51,10 @@ LIMB = 8
 # A row: a pose without its legs, then the left and the right foot, then the hands.
 FEET, HANDS, ROW = DOF_COUNT, DOF_COUNT + 2 * LIMB, DOF_COUNT + 4 * LIMB
 
-ARM_USED, ARM_GIVE = 0.995, 0.025  # of an arm's length: at most; short of that, from where it yields
+ARM_USED, ARM_GIVE = (
+    0.995,
+    0.025,
+)  # of an arm's length: at most; short of that, from where it yields
 
 
 @inline

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
+from mannequin.skeleton import CLAVICLE, UPPER_ARM
 
 Kind = Literal["step_over", "climb", "jump"]
 
@@ -33,6 +34,7 @@ class Abilities(NamedTuple):
 def abilities(mannequin: Mannequin) -> Abilities:
     """The limits for one body."""
     stature = mannequin.stature
+    shoulder = float(mannequin.sizes.offsets[[CLAVICLE[0], UPPER_ARM[0]], 1].sum())
     return Abilities(
         hurdle=0.28 * stature,
         hurdle_depth=0.3 * stature / REFERENCE_STATURE,
@@ -41,10 +43,10 @@ def abilities(mannequin: Mannequin) -> Abilities:
         ledge_depth=0.4 * stature,
         gap=min(0.65 * stature, WIDEST),
         jump_rise=0.1,
-        crawl_height=0.45 * stature,
-        crawl_radius=0.18 * stature,
-        crawl_ahead=0.5 * stature,
-        crawl_behind=0.4 * stature,
+        crawl_height=0.42 * stature,
+        crawl_radius=shoulder + 0.078 * stature,
+        crawl_ahead=0.47 * stature,
+        crawl_behind=0.33 * stature,
         crawl_step=0.2 * stature,
         crawl_turn=0.25,
     )

@@ -8,12 +8,21 @@ import cmath
 
 import numpy as np
 
-from mannequin._kernels.posing import PLACED, Z, poses_of
+from mannequin._kernels.posing import PITCH, PLACED, Z, poses_of
+from mannequin.anthropometry import SOLE
 from mannequin.body import Mannequin
 from mannequin.manoeuvres.abilities import ROUNDING, abilities
 from mannequin.manoeuvres.clips import Clip, Stance
-from mannequin.manoeuvres.kneeling import KNEES, resting, rows_on, slope_under
-from mannequin.manoeuvres.rows import curve, frame_times, hands_in, planted_in, row_of, slopes_of
+from mannequin.manoeuvres.kneeling import KNEES, radii_of, resting, rows_on, slope_under
+from mannequin.manoeuvres.rows import (
+    curve,
+    feet_in,
+    frame_times,
+    hands_in,
+    planted_in,
+    row_of,
+    slopes_of,
+)
 from mannequin.manoeuvres.site import Site
 from mannequin.manoeuvres.tables import floor
 from mannequin.skeleton import FIRST_DOF, FOOT, HEAD, NECK, ROOT_YAW
@@ -21,13 +30,14 @@ from worlds.arrays import Bools, Floats
 from worlds.world import World
 
 HERE = Stance(0.0, 0.0, 0.0, 0.0)
-CYCLE = 1.4  # s at the reference stature
+CYCLE = 1.5  # s at the reference stature
 LIFTS = np.array([[0.5, 0.0], [0.25, 0.75], [0.25, 0.75]])  # of a cycle, when each limb sets off
 SWING = 0.25  # of a cycle
-CLEARANCES = np.array([[0.032], [0.012], [0.035]])  # m at the reference stature
+CLEARANCES = np.array([[0.03], [0.012], [0.035]])  # m at the reference stature
 GATHERING = 0.15  # of a cycle, in which the hips reach their speed, and lose it
-SWAY = 0.021  # m of the hips toward the knee that bears them
+SWAY = 0.02  # m of the hips toward the knee that bears them
 SAME_POSE = 0.02  # m and rad, within which a pose is the one on all fours
+TRUNK = slice(FIRST_DOF[NECK])
 GAZE = slice(FIRST_DOF[NECK], FIRST_DOF[HEAD + 1])
 
 
@@ -86,7 +96,7 @@ def crawl(
     sway = SWAY * site.size * np.sin(np.pi * swung[:, KNEES]) ** 2 @ (-1.0, 1.0)
     hips = np.column_stack([gone * end.x, gone * end.y + sway, gone * turn, slopes])
     q = poses_of(mannequin.sizes, rows_on(mannequin, limbs, hips))
-    end = end._replace(z=float(site.heights(np.array([end[:2]]), np.zeros(1))[0]))
+    end = end._replace(z=float(site.heights(np.array([end[:2]]), np.zeros(1))[0]) - SOLE)
     if not np.isfinite(end.z):
         return None
     return _from_all_fours(site, pose, q, np.zeros((len(q), 2), np.bool_), end)
@@ -102,9 +112,21 @@ def _lowering(site: Site, first: Floats, rate: float) -> tuple[Floats, Bools] | 
     """The poses and the contacts from a standing row to all fours."""
     if (limbs := resting(site, HERE)) is None:
         return None
-    mannequin, hips = site.mannequin, np.array([[0, 0, 0, slope_under(site.mannequin, limbs)]])
-    last, first = rows_on(mannequin, limbs[None], hips)[0], first.copy()
+    mannequin, first, level, hips = site.mannequin, first.copy(), limbs.copy(), np.zeros((2, 4))
+    level[..., Z], hips[0, 3] = radii_of(mannequin)[:, None] + SOLE, slope_under(mannequin, limbs)
+    last, drawn = rows_on(mannequin, np.array([limbs, level]), hips)
     times, keys = floor.DOWN.sized(mannequin)
+    # The table is drawn on the level. The lower the hips are, the more the ground's shape tells.
+    lowered = np.interp(keys[:, Z], (drawn[Z], mannequin.hip_height), (1.0, 0.0))
+    keys[:, TRUNK] += lowered[:, None] * (last - drawn)[TRUNK]
+    feet, rises = (
+        feet_in(keys),
+        np.array([feet_in(last - drawn)[:, Z], feet_in(first - drawn)[:, Z]]),
+    )
+    for side in range(2):
+        places = feet_in(last)[side, 0], feet_in(first)[side, 0]
+        feet[:, side, Z] += np.interp(feet[:, side, 0], places, rises[:, side])
+    feet[..., PITCH] -= hips[0, 3]
     hands_in(keys)[..., :PLACED] += hands_in(last)[:, :PLACED]
     hands_in(first)[:, :PLACED] = hands_in(keys)[1, :, :PLACED]
     keys = floor.DOWN.tied(keys, first, last)
@@ -112,7 +134,9 @@ def _lowering(site: Site, first: Floats, rate: float) -> tuple[Floats, Bools] | 
     return poses_of(mannequin.sizes, rows), planted_in(rows)
 
 
-def _from_all_fours(site: Site, pose: Floats, q: Floats, contact: Bools, end: Stance) -> Clip | None:
+def _from_all_fours(
+    site: Site, pose: Floats, q: Floats, contact: Bools, end: Stance
+) -> Clip | None:
     """The clip of poses that begin at `pose`, but for where the head is turned."""
     clip = site.clip(pose, q, contact, end)
     apart = site.local(pose) - q[0]

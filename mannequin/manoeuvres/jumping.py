@@ -49,7 +49,9 @@ def jump(
         return None
     site = Site(world, mannequin, stance)
     first = row_of(mannequin, site.local(pose))
-    if (landing := site.standing(first, near + max(width, NARROWEST * site.size) + beyond, rise)) is None:
+    if (
+        landing := site.standing(first, near + max(width, NARROWEST * site.size) + beyond, rise)
+    ) is None:
         return None
     last, end = landing
     sketch = gaps.SHORT.toward(gaps.LONG, float(np.interp(end.x / site.size, gaps.LENGTHS, (0, 1))))
@@ -61,11 +63,15 @@ def jump(
 
     aloft = poses_of(mannequin.sizes, keys[TAKE_OFF : TOUCH_DOWN + 1])
     leaving, _, arriving = centre_of_mass(mannequin.capsules(aloft))
-    flight = math.sqrt(max(2.0 * math.dist(leaving, arriving) / GRAVITY, LEAST_FLIGHT**2 * site.size))
+    flight = math.sqrt(
+        max(2.0 * math.dist(leaving, arriving) / GRAVITY, LEAST_FLIGHT**2 * site.size)
+    )
     fall = np.array([0.0, 0.0, -GRAVITY])
     velocity = (arriving - leaving) / flight - 0.5 * fall * flight
     off, down = times[[TAKE_OFF, TOUCH_DOWN]]
-    times = np.interp(times, (0.0, off, down, down + 9.0), (0.0, off, off + flight, off + flight + 9))
+    times = np.interp(
+        times, (0.0, off, down, down + 9.0), (0.0, off, off + flight, off + flight + 9)
+    )
     slopes = slopes_of(times, keys)
     slopes[TAKE_OFF, :3], slopes[TOUCH_DOWN, :3] = velocity, velocity + fall * flight
 
@@ -75,7 +81,9 @@ def jump(
     q, (pushing, yielding) = q[:-2], q[-2:]
     knots, flying = times[TAKE_OFF : TOUCH_DOWN + 1], (at > off) & (at < off + flight)
     turning = slopes_of(knots, aloft)
-    turning[[0, -1]] = FOLLOW_THROUGH / INSTANT * np.array([aloft[0] - pushing, yielding - aloft[2]])
+    turning[[0, -1]] = (
+        FOLLOW_THROUGH / INSTANT * np.array([aloft[0] - pushing, yielding - aloft[2]])
+    )
     q[flying, LEGS] = curve(knots, aloft, turning, at[flying])[:, LEGS]
     since = (at[flying] - off)[:, None]
     thrown = leaving + since * (velocity + 0.5 * fall * since)

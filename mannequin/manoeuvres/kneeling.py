@@ -19,11 +19,22 @@ from worlds.arrays import Floats
 # The six things that bear the body are 3×2 limbs: these, each left and right.
 FINGERS, KNEES, TOES = range(3)
 # Their metres ahead of the hips at rest, at the reference stature: a moment of the crawl's cycle.
-AHEAD = np.array([[0.79, 0.57], [-0.04, 0.11], [-0.53, -0.35]])
-APART = np.array([1.1, 1.32, 1.32])  # for shoulders, or for hips, that are 1 apart
+AHEAD = np.array([[0.74, 0.52], [-0.07, 0.13], [-0.52, -0.36]])
+APART = np.array([0.9, 1.31, 1.31])  # for shoulders, or for hips, that are 1 apart
 OUTWARD = np.array([1.0, -1.0])
-POSTURE = {"hips.pitch": 66.0, "spine.flex": 32.0, "head.nod": -38.0}  # degrees, on the level
-HAND_TURN, HAND_ROLL, HAND_PITCH, ELBOWS_OUT = 0.15, 0.35, 0.27, 0.4  # rad
+POSTURE = {"hips.pitch": 63.0, "spine.flex": 31.0, "head.nod": -35.0}  # degrees, on the level
+STOOP = 1.4  # the spine's bend that lowers the shoulders as a unit of the pelvis's pitch does
+HAND_TURN, HAND_ROLL, HAND_PITCH, ELBOWS_OUT = 0.15, 0.35, 0.34, 0.52  # rad
+
+
+def radii_of(mannequin: Mannequin) -> Floats:
+    """The radius of the fingers, of a knee and of the toes."""
+    sizes = mannequin.sizes
+    radii = sizes.capsules[[HAND[0], THIGH[0], FOOT[0]], 6]
+    # A thin thigh must leave room for the top of the shank, which is a little beyond its end.
+    beyond = sizes.capsules[THIGH[0], 5] - sizes.offsets[SHANK[0], 2]
+    radii[KNEES] = max(radii[KNEES], sizes.capsules[SHANK[0], 6] + beyond)
+    return radii
 
 
 def resting(site: Site, place: Stance) -> Floats | None:
@@ -33,20 +44,16 @@ def resting(site: Site, place: Stance) -> Floats | None:
     hip, shoulder = sizes.offsets[THIGH[0], 1], sizes.offsets[[CLAVICLE[0], UPPER_ARM[0]], 1].sum()
     aside = np.outer(APART * (shoulder, hip, hip), OUTWARD)
     points = complex(*place[:2]) + (AHEAD * site.size + 1j * aside) * np.exp(1j * place.heading)
-    # A thin thigh must leave room for the top of the shank, which is a little beyond its end.
-    beyond = sizes.capsules[THIGH[0], 5] - sizes.offsets[SHANK[0], 2]
-    radii = sizes.capsules[[HAND[0], THIGH[0], FOOT[0]], 6]
-    radii[KNEES] = max(radii[KNEES], sizes.capsules[SHANK[0], 6] + beyond)
-    limbs = np.empty((3, 2, 4))
+    limbs, radii = np.empty((3, 2, 4)), radii_of(site.mannequin).repeat(2)
     limbs[..., 0], limbs[..., 1], limbs[..., YAW] = points.real, points.imag, place.heading
-    limbs[..., Z] = site.heights(limbs[..., :2].reshape(-1, 2), radii.repeat(2)).reshape(3, 2)
+    limbs[..., Z] = site.heights(limbs[..., :2].reshape(-1, 2), radii).reshape(3, 2)
     return limbs if np.isfinite(limbs).all() else None
 
 
 def slope_under(mannequin: Mannequin, limbs: Floats) -> float:
     """The radians by which the ground rises from the knees to the hands of someone at rest."""
     x, y, z = (limbs[FINGERS] - limbs[KNEES])[:, :3].mean(axis=0)
-    finger, knee = mannequin.sizes.capsules[[HAND[0], THIGH[0]], 6]
+    finger, knee, _ = radii_of(mannequin)
     return math.atan2(z - finger + knee, math.hypot(x, y))
 
 
@@ -81,13 +88,14 @@ def rows_on(mannequin: Mannequin, limbs: Floats, hips: Floats) -> Floats:
 def _trunk(rows: Floats, root: Floats, hike: Floats, heading: Floats, slope: Floats) -> None:
     """Raise the left hip by the sine `hike`, and keep the shoulders level.
 
-    The pelvis keeps its pitch down a slope, and the back bends instead: the root's three angles
-    cannot tip a pelvis that is level."""
+    The root's angles are those of Rz(heading) Rx(asin hike) Ry(pitch). Down a slope the back bends
+    instead of the pelvis, which keeps them from their singularity at a pitch of 90 degrees."""
+    pitch, level = rows[:, 4] - np.maximum(slope, 0.0), np.sqrt(1.0 - hike**2)
     rows[:, :3] = root
-    rows[:, 4] -= np.maximum(slope, 0.0)
-    rows[:, 3] = np.arcsin(np.clip(hike / np.cos(rows[:, 4]), -0.95, 0.95))
-    rows[:, ROOT_YAW] = heading + np.arctan(np.tan(rows[:, 3]) * np.sin(rows[:, 4]))
-    for name, angle in (("spine.twist", -hike), ("spine.flex", 1.4 * np.maximum(-slope, 0.0))):
+    rows[:, 3] = np.arctan2(hike, level * np.cos(pitch))
+    rows[:, 4] = np.arcsin(level * np.sin(pitch))
+    rows[:, ROOT_YAW] = heading + np.arctan2(hike * np.sin(pitch), np.cos(pitch))
+    for name, angle in (("spine.twist", -hike), ("spine.flex", STOOP * np.maximum(-slope, 0.0))):
         for column, unit in CHANNELS[name].items():
             rows[:, column] += unit * np.degrees(angle)
 

@@ -12,7 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mannequin._kernels.posing import FEET, GIVE, HANDS, LIMB, PITCH, PLACED, ROLL, ROW, SWIVEL, YAW, Z
+from mannequin._kernels.posing import (
+    FEET,
+    GIVE,
+    HANDS,
+    LIMB,
+    PITCH,
+    PLACED,
+    ROLL,
+    ROW,
+    SWIVEL,
+    YAW,
+    Z,
+)
 from mannequin.anthropometry import REFERENCE_STATURE, SOLE
 from mannequin.body import Mannequin
 from mannequin.manoeuvres.rows import feet_in

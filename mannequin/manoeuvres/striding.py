@@ -7,7 +7,8 @@ blended, by the height, between a table for a low obstacle and one for the highe
 
 import numpy as np
 
-from mannequin._kernels.posing import poses_of
+from mannequin._kernels.posing import PITCH, poses_of
+from mannequin.anthropometry import SOLE
 from mannequin.body import Mannequin
 from mannequin.manoeuvres.abilities import ROUNDING, abilities, is_placed, run_up
 from mannequin.manoeuvres.clips import Clip, Stance
@@ -19,6 +20,7 @@ from worlds.arrays import Floats
 from worlds.world import World
 
 SETTING_OFF = 3  # the key at which the right foot is down before the edge
+FOOTING = 0.15  # m before the edge at the reference stature, where heights are measured from
 STRETCHED = (-0.1, 0.5)  # m from the near edge in the tables, between which a hurdle's depth tells
 
 
@@ -46,7 +48,8 @@ def step_over(
     times, keys = sketch.sized(mannequin)
     across = np.interp(keys[:, XS] / site.size, STRETCHED, (0.0, 1.0))
     keys[:, XS] += near + across * (depth - hurdles.DEPTH * site.size)
-    keys[:, ZS] += across * landing[1].z
+    base = _base(site, near)
+    keys[:, ZS] += base * _set_off(keys) + across * (landing[1].z - base)
     return _stride(site, pose, rate, sketch, times, keys, first, *landing)
 
 
@@ -70,10 +73,23 @@ def climb(
     if landing is None:
         return None
     low, high, most = ledges.UP if rise >= 0.0 else ledges.DOWN
-    sketch = low.toward(high, landing[1].z / most / site.size)
+    base = _base(site, near)
+    sketch = low.toward(high, (landing[1].z - base) / most / site.size)
     times, keys = sketch.sized(mannequin)
     keys[:, XS] += near
+    keys[:, ZS] += base * _set_off(keys)
     return _stride(site, pose, rate, sketch, times, keys, first, *landing)
+
+
+def _base(site: Site, near: float) -> float:
+    """The height of the ground just before the edge, or 0 if there is none."""
+    (height,) = site.heights(np.array([[near - FOOTING * site.size, 0.0]]), np.zeros(1))
+    return float(height) - SOLE if np.isfinite(height) else 0.0
+
+
+def _set_off(keys: Floats) -> Floats:
+    """For each key (K×1), the share of the first step that is done."""
+    return np.minimum(np.arange(len(keys)) / SETTING_OFF, 1.0)[:, None]
 
 
 def _stride(
@@ -87,6 +103,7 @@ def _stride(
     last: Floats,
     end: Stance,
 ) -> Clip | None:
+    feet_in(keys)[1:SETTING_OFF, :, PITCH] += feet_in(first)[:, PITCH]
     if not site.plant(feet_in(keys)[SETTING_OFF, 1]):
         return None
     keys = sketch.tied(keys, first, last)

@@ -10,13 +10,14 @@ import numpy as np
 from mannequin.balance import centre_of_mass
 from mannequin.motion import Motion
 from mannequin.skeleton import FOOT, HAND, THIGH
-from planners.verifier.faults import GROUND, Fault, faults_where, owned
+from planners.verifier.faults import GROUND, Fault, owned
 from planners.verifier.support import MAX_DROP, STILL
 from worlds.arrays import Bools, Floats, Ints
 from worlds.referee import FREE, Obstacles, Tick
 from worlds.world import World
 
 MAX_OVERHANG = 0.03  # m of the centre of mass beyond what bears it: half a palm's width
+TOPPLING = 0.06  # s that it must stay there, since weight takes a moment to pass between limbs
 GRAVITY = 9.81  # m/s²
 AIRBORNE = 0.02  # m that every body is clear of the world in a flight
 LONG_FLIGHT = 0.2  # s; in less, falling moves a body under 5 cm from a straight line
@@ -51,14 +52,13 @@ def kneeling(world: World, motion: Motion, person: int, tick: Tick) -> tuple[Boo
     bears[steps] = still & grounded[np.maximum.accumulate(visit)]
     bears[1:] |= bears[:-1].copy()
     down = footless & bears[:, :_KNEES_AND_HANDS].any(axis=1)
-    overhang = np.zeros((len(down), 1))
-    overhang[down, 0] = _overhang(capsules[down], bears[down])
-
-    def describe(frame: int, _: int) -> tuple[str, str, str]:
-        detail = f"its centre of mass is {overhang[frame, 0]:.2f} m beyond the limbs that bear it"
-        return owned(motion, person, "body"), GROUND, detail
-
-    return down, list(faults_where("stance", overhang > MAX_OVERHANG, describe))
+    overhang = np.zeros(len(down))
+    overhang[down] = _overhang(capsules[down], bears[down])
+    detail = "its centre of mass is {:.2f} m beyond the limbs that bear it"
+    return down, [
+        _fault(motion, person, frames, detail.format(overhang[frames].max()))
+        for frames in _runs(overhang > MAX_OVERHANG, motion.time, TOPPLING)
+    ]
 
 
 def flight_faults(
@@ -66,26 +66,28 @@ def flight_faults(
 ) -> Iterator[Fault]:
     """The long flights in which the centre of mass does not fall freely."""
     capsules, time = motion.capsules[:, person], motion.time
-    unheld = _long(~motion.foot_contact[:, person].any(axis=1) & ~kneels, time)
+    unheld = _runs(~motion.foot_contact[:, person].any(axis=1) & ~kneels, time, LONG_FLIGHT)
     if not unheld:
         return
     aloft = np.zeros(len(time), np.bool_)
     aloft[np.concatenate(unheld)] = True
     # The feet first, since they nearly always settle it.
     for bodies in (FOOT, [body for body in range(capsules.shape[1]) if body not in FOOT]):
-        if not (flights := _long(aloft, time)):
+        if not (flights := _runs(aloft, time, LONG_FLIGHT)):
             return
         frames = np.concatenate(flights)
         grown = capsules[frames][:, list(bodies)] + (0, 0, 0, 0, 0, 0, AIRBORNE)
         touching = _touching(world, grown.reshape(-1, 7), tick).reshape(len(frames), -1)
         aloft[frames] = ~touching.any(axis=1)
-    for frames in _long(aloft, time):
+    for frames in _runs(aloft, time, LONG_FLIGHT):
         if (error := _arc_error(time[frames], centre_of_mass(capsules[frames]))) > MAX_ARC_ERROR:
-            detail = (
-                f"it is in the air, but its centre of mass is {1000 * error:.0f} mm from any free "
-                f"fall (to frame {frames[-1]})"
-            )
-            yield Fault("stance", int(frames[0]), (owned(motion, person, "body"), GROUND), detail)
+            detail = f"in the air, its centre of mass is {1000 * error:.0f} mm from any free fall"
+            yield _fault(motion, person, frames, detail)
+
+
+def _fault(motion: Motion, person: int, frames: Ints, detail: str) -> Fault:
+    parts = (owned(motion, person, "body"), GROUND)
+    return Fault("stance", int(frames[0]), parts, f"{detail} (to frame {frames[-1]})")
 
 
 def _balls(capsules: Floats) -> Floats:
@@ -108,10 +110,10 @@ def _overhang(capsules: Floats, bears: Bools) -> Floats:
     return np.asarray(np.where(bears[..., None], along, np.inf).min(axis=1).max(axis=1))
 
 
-def _long(flags: Bools, time: Floats) -> list[Ints]:
-    """The frames of each run that lasts a long flight or more."""
+def _runs(flags: Bools, time: Floats, seconds: float) -> list[Ints]:
+    """The frames of each run that lasts some seconds or more."""
     runs = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
-    lasting = time[runs[:, 1] - 1] - time[runs[:, 0]] >= LONG_FLIGHT - 1e-9
+    lasting = time[runs[:, 1] - 1] - time[runs[:, 0]] >= seconds - 1e-9
     return [np.arange(first, stop) for first, stop in runs[lasting]]
 
 
