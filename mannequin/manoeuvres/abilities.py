@@ -20,7 +20,7 @@ class Abilities(NamedTuple):
     hurdle_depth: float  # and the deepest
     ledge_up: float
     ledge_down: float
-    ledge_depth: float  # of clear ground beyond the edge
+    ledge_depth: float  # of clear room beyond the edge
     gap: float  # the widest to jump
     jump_rise: float  # the greatest rise or drop across it
     crawl_height: float  # the headroom on all fours
@@ -40,7 +40,7 @@ def abilities(mannequin: Mannequin) -> Abilities:
         hurdle_depth=0.3 * stature / REFERENCE_STATURE,
         ledge_up=0.36 * stature,
         ledge_down=0.36 * stature,
-        ledge_depth=0.4 * stature,
+        ledge_depth=0.45 * stature,
         gap=min(0.65 * stature, WIDEST),
         jump_rise=0.1,
         crawl_height=0.42 * stature,

@@ -34,7 +34,7 @@ def kneeling(world: World, motion: Motion, person: int, tick: Tick) -> tuple[Boo
     """The frames in which no foot is planted and a knee or a hand bears the body, and the faults of
     those in which its centre of mass is not over all that bears it."""
     capsules, down = motion.capsules[:, person], np.zeros(len(motion.time), np.bool_)
-    footless = ~motion.foot_contact[:, person].any(axis=1)
+    footless = np.asarray(~motion.foot_contact[:, person].any(axis=1))
     steps = np.flatnonzero(footless[1:] | footless[:-1])
     before, after = _balls(capsules[steps]), _balls(capsules[steps + 1])
     moved = np.abs(after - before).max(axis=2)

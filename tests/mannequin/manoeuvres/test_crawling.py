@@ -1,5 +1,6 @@
 """Getting down, crawling and getting up, as the verifier judges."""
 
+import itertools
 import math
 
 import numpy as np
@@ -59,7 +60,7 @@ def test_one_gets_up_into_the_pose_that_one_left():
     moved[:2], moved[dof("root_yaw")] = clips[1].end[:2], 0.2
     assert clips[0].end == ORIGIN
     assert clips[-1].q[-1] == pytest.approx(moved, abs=1e-6)
-    assert all((a.q[-1] == b.q[0]).all() for a, b in zip(clips, clips[1:], strict=False))
+    assert all((a.q[-1] == b.q[0]).all() for a, b in itertools.pairwise(clips))
 
 
 @pytest.mark.parametrize("grade", [0.1, -0.1])

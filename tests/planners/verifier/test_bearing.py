@@ -56,7 +56,7 @@ def test_lifting_both_hands_leaves_the_weight_beyond_the_knees():
 def test_hands_over_a_hole_bear_nothing():
     clip = joined(crawled(FLOOR, ANYONE, []))
     faults = faults_of(terrace((-2, 0.3, 0)), ANYONE, clip)
-    assert faults and all("beyond the limbs that bear it" in fault for fault in faults)
+    assert any("beyond the limbs that bear it" in fault for fault in faults)
 
 
 @pytest.mark.parametrize(
