@@ -25,7 +25,7 @@ class Abilities(NamedTuple):
     jump_rise: float  # the greatest rise or drop across it
     crawl_height: float  # the headroom on all fours
     crawl_radius: float  # half the width
-    crawl_ahead: float  # the body's reach ahead of its stance
+    crawl_ahead: float  # the body's reach ahead of its stance, also while getting down or up
     crawl_behind: float
     crawl_step: float  # the longest cycle
     crawl_turn: float  # the greatest turn in one
@@ -42,11 +42,11 @@ def abilities(mannequin: Mannequin) -> Abilities:
         ledge_down=0.36 * stature,
         ledge_depth=0.45 * stature,
         gap=min(0.65 * stature, WIDEST),
-        jump_rise=0.1,
+        jump_rise=0.08,
         crawl_height=0.42 * stature,
         crawl_radius=shoulder + 0.078 * stature,
-        crawl_ahead=0.47 * stature,
-        crawl_behind=0.33 * stature,
+        crawl_ahead=0.54 * stature,
+        crawl_behind=0.39 * stature,
         crawl_step=0.2 * stature,
         crawl_turn=0.25,
     )

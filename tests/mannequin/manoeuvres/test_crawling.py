@@ -47,9 +47,9 @@ def test_a_tunnel_of_the_stated_size_is_crawled_through(person):
     )
     clips = crawled(world, person, [(able.crawl_step, 0)] * 6)
     assert faults_of(world, person, joined(clips)) == []
-    resting = person.capsules(clips[0].q[-1])
-    assert (resting[:, [0, 3]] + resting[:, 6:]).max() < able.crawl_ahead
-    assert (resting[:, [0, 3]] - resting[:, 6:]).min() > -able.crawl_behind
+    lowering = person.capsules(clips[0].q)
+    assert (lowering[..., [0, 3]] + lowering[..., 6:]).max() < able.crawl_ahead
+    assert (lowering[..., [0, 3]] - lowering[..., 6:]).min() > -able.crawl_behind
 
 
 def test_one_gets_up_into_the_pose_that_one_left():
