@@ -18,12 +18,12 @@ from tests.mannequin.manoeuvres.grounds import (
 ARMS = [dof(f"{side}_shoulder_flexion") for side in ("left", "right")]
 
 
-def kneeling_for(seconds, change):
+def kneeling_for(seconds, change, world=FLOOR):
     """Down, some seconds in which `change` is added to the pose and taken away again, and up."""
     down, up = crawled(FLOOR, ANYONE, [])
     share = np.minimum(3 * np.sin(np.linspace(0, np.pi, int(seconds * RATE))) ** 2, 1)[:, None]
     held = down._replace(q=down.q[-1] + share * change, contact=np.zeros((len(share), 2), bool))
-    return faults_of(FLOOR, ANYONE, joined([down, held, up]))
+    return faults_of(world, ANYONE, joined([down, held, up]))
 
 
 def test_resting_on_all_fours_needs_no_planted_foot():
@@ -54,8 +54,7 @@ def test_lifting_both_hands_leaves_the_weight_beyond_the_knees():
 
 
 def test_hands_over_a_hole_bear_nothing():
-    clip = joined(crawled(FLOOR, ANYONE, []))
-    faults = faults_of(terrace((-2, 0.3, 0)), ANYONE, clip)
+    faults = kneeling_for(1, 0.0, terrace((-2, 0.3, 0)))
     assert any("beyond the limbs that bear it" in fault for fault in faults)
 
 
