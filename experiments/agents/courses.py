@@ -64,12 +64,14 @@ class _Yard:
         self.patches.append(Patch(f"{ground} {len(self.patches)}", corners, ground))
 
     def mover(self, name: str, size: tuple[float, ...], keys: list[tuple[float, ...]]) -> None:
-        """`keys` are times and places; a cart's end where they began, and repeat."""
+        """`keys` are times and places; those that end where they began repeat."""
         name, rows = (
             f"{name} {len(self.movers)}",
             [(t, *self.place(x, y), 0.0, self.turn) for t, x, y in keys],
         )
-        self.movers.append(Mover(name, block(name, size), Timetable(rows, len(keys) > 2)))
+        self.movers.append(
+            Mover(name, block(name, size), Timetable(rows, keys[0][1:] == keys[-1][1:]))
+        )
 
     def wall(self, x: float, *openings: Span) -> None:
         edges = [0.0, *(edge for opening in sorted(openings) for edge in opening), WIDTH]
@@ -119,7 +121,10 @@ def _barrier(yard: _Yard, kind: str, x: float) -> None:
         halves = [yard.opening(1.1, 1.5, 4.4), yard.opening(1.1, 5.6, WIDTH - 1.5)]
         yard.wall(x, *halves)
         middle, closes = sum(halves[yard.rng.integers(2)]) / 2, yard.draw(0.5, 1.1) * x
-        keys = [(closes, x - 0.13, middle - 1.25), (closes + 3.0, x - 0.13, middle)]
+        shares = np.linspace(0.0, 1.0, 9).tolist()  # It starts and stops gently, in three seconds.
+        keys = [
+            (closes + 3 * s, x - 0.13, middle - 1.25 * (1 - s * s * (3 - 2 * s))) for s in shares
+        ]
         yard.mover("door", (0.05, 1.3, 2.1), keys)
     elif kind == "beam":
         yard.box("beam", (x - 0.15, x + 0.15), across, (yard.draw(0.86, 0.97) * tall, WALL))

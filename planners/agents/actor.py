@@ -1,8 +1,9 @@
 """The behavioural loop's two ends (the paper's figure 1): an actor senses, lets its PaT-Nets run,
 and moves its body, keeping a record of each decision."""
 
+import contextlib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Actor:
         self.attention, self._perception = Attention(self.memory), Perception(site, self.memory)
         self.decisions: list[Decision] = []
         self._focus = self.attention.focus(None, ())
-        self._gaze = start.heading
+        self._gaze, self._busy = start.heading, False
         self._aimed, self._nearest = self.memory.goal, math.inf
         self._mark, self._progressed = self.memory.here, 0.0
 
@@ -96,6 +97,7 @@ class Actor:
         if clip is None or not self.motor.perform(clip):
             return False
         self.down = down
+        self.excuse()
         self._acted(move, None, -1)
         return True
 
@@ -103,6 +105,15 @@ class Actor:
         """Come to rest, and give the pose."""
         self.motor.rest(0.0)
         return self.motor.pose()
+
+    @contextlib.contextmanager
+    def busy(self) -> Iterator[None]:
+        """Whatever it does meanwhile counts as progress."""
+        self._busy = True
+        try:
+            yield
+        finally:
+            self._busy = False
 
     def excuse(self) -> None:
         """Do not count the time so far as stalled."""
@@ -157,6 +168,8 @@ class Actor:
             self._mark, self._nearest = here, math.inf
         if away < self._nearest - GAIN:
             self._nearest, self._progressed = away, memory.time
+        if self._busy:
+            self._progressed = memory.time
         place = np.array([memory.stance[:3]])
         seen = bool(memory.threats.eyes) and memory.threats.postures(place)[0] > self.posture
         stalled = memory.time - self._progressed

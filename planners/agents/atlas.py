@@ -7,12 +7,13 @@ from collections.abc import Callable
 import numpy as np
 
 from planners._kernels.charting import MOST_BERTH, Chart, rechart
-from planners._kernels.sensing import CELL, CLOSED, UNSEEN, Build, Cells
+from planners._kernels.sensing import CELL, CLOSED, NARROW, UNSEEN, Build, Cells
 from planners.agents.simulation import Knowledge
 from worlds.arrays import Floats, Ints
 
 REFUSED, OCCUPIED = 1, 2  # bits of `Chart.barred`: it has failed there; a mover stands there
 EDGE = 2  # cells round the map, which are closed
+NOOK = 0.35  # m that it would rather go than stay in a narrow cell
 PACE = CELL / 2  # m between the samples of a line
 
 
@@ -61,14 +62,15 @@ class Atlas:
         self, point: Floats, within: float, price: Floats | None = None
     ) -> Floats | None:
         """The point itself, or else the middle of the nearest cell that was seen to be open: by the
-        chart's prices, or by others."""
+        chart's prices, or by others. A narrow one may be a nook that leads nowhere."""
         price = self.chart.price if price is None else price
-        if price[self.index(point)] < np.inf:
+        if price[at := self.index(point)] < np.inf and self.cells.fit[at] != NARROW:
             return point
         rows, columns = self.window(point - within, point + within)
-        found = (price[rows, columns] < np.inf) & (self.cells.fit[rows, columns] != UNSEEN)
+        fits = self.cells.fit[rows, columns]
+        found = (price[rows, columns] < np.inf) & (fits != UNSEEN)
         centres = self.centres(rows[found], columns[found])
-        gaps = np.hypot(*(centres - point).T)
+        gaps = np.hypot(*(centres - point).T) + NOOK * (fits[found] == NARROW)
         return centres[gaps.argmin()] if gaps.min(initial=np.inf) <= within else None
 
     def is_barred(self, bit: int) -> bool:

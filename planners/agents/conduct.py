@@ -84,7 +84,8 @@ class Conduct:
         if (stretch := next_stretch(self._actor)) is None:
             return False
         if stretch.kind == CRAWL:
-            return self._crawler.go_under(stretch)
+            with self._actor.busy():
+                return self._crawler.go_under(stretch)
         return get_past(self._actor, stretch)
 
     def _is_chasing(self) -> bool:

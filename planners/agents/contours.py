@@ -10,8 +10,8 @@ import math
 
 import numpy as np
 
-from planners._kernels.sensing import CELL, CLOSED, UNSEEN
-from planners.agents.atlas import line_between
+from planners._kernels.sensing import CELL, CLOSED, NARROW, UNSEEN
+from planners.agents.atlas import NOOK, line_between
 from planners.agents.memory import Memory
 from planners.agents.routing import SNAP, way_to
 from worlds.arrays import Floats
@@ -102,6 +102,8 @@ class WallFollower:
         """Find the way to the mark, or else bring the mark back."""
         memory = self._memory
         way = way_to(memory, self._mark, self._atlas.chart.price, AROUND)
+        if way is None:
+            way = way_to(memory, self._mark, self._atlas.chart.price, 2 * LEAD)
         memory.way = np.empty((0, 2)) if way is None else way
         if way is None:
             self.start()
@@ -123,7 +125,8 @@ class WallFollower:
         mark = self._mark
         rows, columns = self._atlas.window(mark - SNAP, mark + SNAP)
         kinds = self._atlas.chart.kind[rows, columns]
-        gaps = np.hypot(*(self._atlas.centres(rows, columns) - mark).T) + SNAP * (kinds == UNSEEN)
+        gaps = np.hypot(*(self._atlas.centres(rows, columns) - mark).T)
+        gaps += SNAP * (kinds == UNSEEN) + NOOK * (kinds == NARROW)
         bearing = cmath.phase(complex(*(self._goal - mark)))
         sides = sorted(range(4), key=lambda side: -math.cos(side * math.pi / 2 - bearing))
         for n in (n for n in gaps.argsort(kind="stable") if kinds[n] != CLOSED):

@@ -45,7 +45,7 @@ class Crawler:
         while memory.atlas.kinds(entry) == CRAWL and math.dist(entry, inside) < LEAD:
             entry = along(entry, heading, -CELL)
         self._through = line_between(along(entry, heading, -ahead), along(inside, heading, LEAD))
-        for metres in (ahead - CELL, 0.6 * ahead):
+        for metres in (ahead - CELL, ahead - 3 * CELL):
             point = along(entry, heading, -metres)
             if memory.atlas.kinds(point) > CRAWL:
                 continue

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mannequin.manoeuvres.abilities import abilities
 from mannequin.manoeuvres.clips import Stance
 from planners._kernels.probing import GRAIN, profile, rooms
-from planners._kernels.sensing import CLOSED, CRAWL, DUCK, NARROW, UNSEEN
+from planners._kernels.sensing import CLOSED, CRAWL, DUCK, UNSEEN
 from planners.agents.actor import Actor
+from planners.agents.atlas import line_between
 from planners.agents.simulation import Move
 from worlds.arrays import Floats
 from worlds.index import index_of
@@ -18,8 +20,9 @@ from worlds.index import index_of
 LOOK_AHEAD = 4.5  # m along its line
 BEFORE, BEYOND = 0.45, 0.9  # m of ground that a profile takes in, each side of the stretch
 SIDES = np.array([0.0, -0.22, 0.22])  # m to the left, of the lines along which an edge is felt
-SHIFTS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5)  # m along the edge, where it may be crossed
+SHIFTS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55)  # m along the edge, where it may be crossed
 SLANTS = np.linspace(-1.0, 1.0, 17)  # rad off its line, at which it may crawl in
+ARM_ROOM = 0.3  # m beside the shoulders, that a manoeuvre may need
 LANDING = 0.3  # m of level ground that end an obstacle
 THIN = 0.2  # m: the deepest hurdle to take in a stride
 ACROSS = np.linspace(-0.25, 0.25, 51)  # m, at which the room in a slit is tried
@@ -34,6 +37,7 @@ class Stretch(NamedTuple):
     heading: float
     away: float
     ends: bool
+    base: float  # the height of the ground before it
 
 
 class Obstacle(NamedTuple):
@@ -69,18 +73,16 @@ def next_stretch(actor: Actor) -> Stretch | None:
     if (kinds[first:last] == CLOSED).sum() > 2:
         return None
     way = complex(*(line[min(last + 3, len(line) - 1)] - line[max(first - 4, 0)]))
-    met = set(kinds[first:last].tolist())
-    kind = next((kind for kind in (CRAWL, NARROW) if kind in met and len(met) == 1), None)
-    kind = kind or int(np.bincount(kinds[first:last])[:CLOSED].argmax())
+    kind = int(np.bincount(kinds[first:last])[:CLOSED].argmax())
     ends = last < len(line) and kinds[last] != UNSEEN
     away = math.dist(memory.here, line[first])
-    return Stretch(kind, line[first:last], cmath.phase(way), away, bool(ends))
+    base = memory.grounded(line[first - 1 : first])[0, 2] if first > begin else memory.stance.z
+    return Stretch(kind, line[first:last], cmath.phase(way), away, bool(ends), float(base))
 
 
 def obstacle_in(actor: Actor, stretch: Stretch) -> Obstacle | None:
     """The way across, at the nearest place along the edge where the body has room for it."""
-    start, heading = stretch.points[0], stretch.heading
-    base = float(actor.memory.grounded(along(start, heading, -0.15)[None])[0, 2])
+    start, heading, base = stretch.points[0], stretch.heading, stretch.base
     length = BEFORE + math.dist(start, stretch.points[-1]) + BEYOND
     step = actor.motor.size.step
     for _ in range(2):
@@ -90,10 +92,15 @@ def obstacle_in(actor: Actor, stretch: Stretch) -> Obstacle | None:
         met, nears = off.any(axis=1), GRAIN * off.argmax(axis=1)
         slant, middle = np.polyfit(SIDES[met], nears[met], 1)
         start, heading = along(start, heading, middle - BEFORE), heading - math.atan(slant)
-    for shift in SHIFTS:
-        at = along(start, heading + math.pi / 2, shift)
-        found = _read(actor, at, heading, base, _profiles(actor, at, heading, base, length))
-        if found is not None and _has_room(actor, found):
+    places = [along(start, heading + math.pi / 2, shift) for shift in SHIFTS]
+    across = math.dist(stretch.points[0], stretch.points[-1])
+    lines = [
+        line_between(along(at, heading, -0.6), along(at, heading, across + 0.3)) for at in places
+    ]
+    room = np.array([actor.memory.atlas.berths(line).min() for line in lines])
+    for n in np.argsort(-np.minimum(room, ARM_ROOM), kind="stable")[: (room > 0.05).sum()]:
+        tops = _profiles(actor, places[n], heading, base, length)
+        if found := _read(actor, places[n], heading, base, tops):
             return found
     return None
 
@@ -149,7 +156,11 @@ def _profiles(actor: Actor, start: Floats, heading: float, base: float, length: 
     low, high = max(build.down, build.step) + 0.05, max(build.up, build.hurdle, build.step) + 0.05
     profile(index_of(actor.site.task.world), points, heading, (base - low, base, base + high), tops)
     tops[~actor.site.is_dry(points) & (tops <= base + build.step)] = -np.inf
-    return tops.reshape(flat.shape) - base
+    heights = tops.reshape(flat.shape) - base
+    # On a small top, the lines begin beyond its other edge.
+    behind = np.logical_and.accumulate(np.abs(heights) > build.step, axis=1)
+    heights[behind & (metres < -0.2)] = 0.0
+    return heights
 
 
 def _read(actor: Actor, at: Floats, heading: float, base: float, tops: Floats) -> Obstacle | None:
@@ -175,17 +186,11 @@ def _read(actor: Actor, at: Floats, heading: float, base: float, tops: Floats) -
             return Obstacle("stride_over", edge, depth, peak)
         if build.step < peak <= build.hurdle and depth <= build.hurdle_depth + GRAIN:
             return Obstacle("step_over", edge, depth, peak)
-    top = tops[:, near + landing // 3 : near + 2 * landing]
+    up = tops[0, min(near + landing // 3, len(off) - 1)] > 0.0
+    needed = abilities(actor.site.task.mannequin).ledge_depth if up else 2 * LANDING
+    top = tops[:, near + landing // 3 : near + int(needed / GRAIN)]
     if not top.size or not np.isfinite(top).all() or np.ptp(top) > 0.05:
         return None
     rise = float(np.median(top))
     fits = abs(rise) > build.step and -build.down <= rise <= build.up
     return Obstacle("climb", edge, 0.0, rise) if fits else None
-
-
-def _has_room(actor: Actor, obstacle: Obstacle) -> bool:
-    """Whether nothing that it knows of is near the line across."""
-    atlas, edge = actor.memory.atlas, obstacle.edge
-    metres = np.arange(-0.4, obstacle.depth + 0.45, 0.1)
-    points = np.array([along(edge, edge.heading, each) for each in metres])
-    return bool(atlas.berths(points).min() > 0.08)

@@ -22,7 +22,6 @@ STEP = 0.6  # m between the places ahead that the terrain sensor feels
 WORST_GROUND = 3.0  # the price at which it feels water, walls and whatever is dearer
 WAY_AHEAD, WAY_LEAD, WAY_PULL = 1.6, 0.7, 1.5  # m of the way in mind; m led by; a metre off it
 HORIZON = np.linspace(0.0, 3.5, 11)  # s after a step, at which an encounter is foreseen
-TURNING_BACK, DOUBT = 1.5, 0.3  # s for which a mover may reverse; the m by which that is discounted
 FAR = 8.0  # m beyond which a mover does not matter
 
 
@@ -180,11 +179,8 @@ class EncounterSensor:
         reached = (~np.logical_or.accumulate(slowed[:, 1:], axis=1)).cumsum(axis=1)
         paths[:, 1:] = np.take_along_axis(paths, reached[..., None], axis=1)
         both = np.stack([paths, np.broadcast_to(paths[:, :1], paths.shape)])
-        times, least = places[:, 3:] + HORIZON, np.full((2, len(places)), np.inf)
-        for mover in movers:
-            back = np.maximum(memory.time - times[:, :3], -TURNING_BACK) + memory.time - mover.time
-            least = np.minimum(least, mover.gaps(both, times - mover.time).min(axis=2))
-            least = np.minimum(least, mover.gaps(both[:, :, :3], back).min(axis=2) + DOUBT)
+        later = places[:, 3:] + HORIZON - memory.time
+        least = np.min([mover.closest(both, memory.time, later).min(-1) for mover in movers], 0)
         return Signal(least.max(axis=0) - memory.reach)
 
 

@@ -15,7 +15,7 @@ from planners.agents.memory import Memory
 from planners.agents.patnets import PatNet, state
 from planners.agents.routing import Router
 
-STALLED, STUCK = 2.5, 7.0  # s without progress: in a dead end; and with a way to follow
+STALLED, STUCK = 1.4, 7.0  # s without progress: in a dead end; and with a way to follow
 GIVING_UP = 20.0  # s, likewise, with no PaT-Net to help
 PATIENCE = 45.0  # s for which it waits for a door
 SECOND_TRIES = 2  # at the places where the body failed

@@ -12,6 +12,7 @@ from planners._kernels.sensing import DUCK
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.motor import Option
+from planners.agents.obstacles import along
 from planners.agents.simulation import Move
 from planners.agents.threats import CRAWLING, CROUCHED, NO_COVER
 from planners.agents.weighing import weigh
@@ -22,7 +23,7 @@ DUCK_AHEAD, DUCK_BEHIND, HEADROOM = 1.5, 0.3, 0.03  # m
 HIDE_AHEAD = 1.4  # m along its line, for which it gets low in time
 DANGER = 0.6  # the stress of an encounter from which a manoeuvre is broken off
 MOST_STEPS = 60  # of one approach
-REGAINED = 0.7  # m
+REGAINED, BACK_OFF = 0.7, 0.4  # m
 DUCKING = 0.03  # m from which a walk is called a duck
 
 Outcome = Literal["done", "put off", "failed"]
@@ -52,15 +53,23 @@ def take_a_step(actor: Actor) -> None:
 
 
 def regain_the_way(actor: Actor) -> None:
-    """Where the best single steps lead nowhere, stand exactly on the way and walk exactly along it."""
+    """Where the best single steps lead nowhere, line up with the way and walk exactly along it. If
+    there is no room for that, back off first."""
     memory = actor.memory
     line = memory.line(REGAINED)
-    if (memory.atlas.kinds(line) > DUCK).any() or math.dist(line[0], line[-1]) < 0.5 * REGAINED:
+    if math.dist(line[0], line[-1]) < 0.5 * REGAINED:
         return
     heading = math.atan2(*(line[-1] - line[0])[::-1])
-    for point in memory.grounded(line[[0, -1]]).tolist():
-        if go_to(actor, Stance(*point, heading)) != "done":
-            return
+
+    def stance(point: Floats, facing: float = heading) -> Stance:
+        return Stance(*memory.grounded(point[None])[0].tolist(), facing)
+
+    end = line[-1] if (memory.atlas.kinds(line) <= DUCK).all() else line[0]
+    if go_to(actor, stance(line[0])) == "failed" or go_to(actor, stance(end)) == "failed":
+        facing = memory.stance.heading
+        go_to(actor, stance(along(memory.here, facing, -BACK_OFF), facing))
+        if go_to(actor, stance(along(line[0], heading, -BACK_OFF))) == "done":
+            go_to(actor, stance(end))
 
 
 def keep_still(actor: Actor) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from mannequin.manoeuvres import moves
 from mannequin.manoeuvres.abilities import run_up
 from mannequin.manoeuvres.clips import Clip, Stance
-from planners._kernels.sensing import CELL, NARROW
+from planners._kernels.sensing import CELL, DUCK, NARROW
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.obstacles import Obstacle, Slit, Stretch, along, obstacle_in, slit_in
@@ -17,6 +17,7 @@ from planners.agents.steering import Outcome, duck_for, go_to, step_until
 from worlds.arrays import Floats
 
 STRIDE_FROM, MANOEUVRE_FROM, CLOSE_UP = 2.6, 1.3, 0.6  # m from a stretch: see `get_past`
+DETOURS, INSTINCT = (-1.2, -0.8, -0.4, 0.4, 0.8, 1.2), 3.0  # m aside; s
 SQUARE = 0.45  # rad off square, within which strides are adjusted with no approach
 RUN_UP = 0.9  # m before an edge, where such an approach ends
 SLIT_ENTRY = 0.2  # m before a slit, where it turns
@@ -33,6 +34,24 @@ def get_past(actor: Actor, stretch: Stretch) -> bool:
     """
     if stretch.away > (STRIDE_FROM if stretch.ends else CLOSE_UP):
         return False
+    if _is_soon_gone_round(actor, stretch):
+        return False
+    with actor.busy():
+        return _get_past(actor, stretch)
+
+
+def _is_soon_gone_round(actor: Actor, stretch: Stretch) -> bool:
+    """With no way in mind, it leaves a small thing to its instincts, until they stall."""
+    memory = actor.memory
+    if len(memory.way) or actor.agent.reading("stalled") > INSTINCT:
+        return False
+    heading, first = stretch.heading, stretch.points[0]
+    line = line_between(along(first, heading, -0.5), along(stretch.points[-1], heading, 1.2))
+    shifts = np.array([along((0.0, 0.0), heading + math.pi / 2, each) for each in DETOURS])
+    return bool((memory.atlas.kinds(line + shifts[:, None]) <= DUCK).all(axis=1).any())
+
+
+def _get_past(actor: Actor, stretch: Stretch) -> bool:
     before = len(actor.decisions)
     if stretch.kind == NARROW:
         if stretch.away > MANOEUVRE_FROM:
@@ -48,17 +67,15 @@ def get_past(actor: Actor, stretch: Stretch) -> bool:
         outcome = _cross(actor, obstacle)
     if outcome == "failed":
         actor.memory.atlas.refuse(stretch.points, 2 * CELL)
-    elif outcome == "done":
-        actor.excuse()
     return outcome == "failed" or len(actor.decisions) > before
 
 
 def is_safe(actor: Actor, points: Floats, seconds: float) -> bool:
     """Whether no mover is foreseen to come near N×2 points for some time."""
     memory = actor.memory
-    times = memory.time + np.arange(0.0, seconds + 0.5, 0.5)[:, None]
+    later = np.arange(0.0, seconds + 0.5, 0.5)[:, None]
     return all(
-        mover.gaps(points, times - mover.time).min() > memory.reach + SAFE
+        mover.closest(points, memory.time, later).min() > memory.reach + SAFE
         for mover in memory.in_the_way()
         if mover.moving
     )

@@ -8,6 +8,7 @@ from worlds.arrays import Floats
 
 STILL = 0.02  # m/s or rad/s
 FORGOTTEN = 4.0  # s after which what moved out of sight could be anywhere
+TURNING_BACK, DOUBT = 2.5, 0.25  # s for which it may reverse; the m by which that is discounted
 MOST_SWING = np.pi / 2  # rad that a turn is expected to go on for
 
 
@@ -37,6 +38,12 @@ class Sighting(NamedTuple):
         rise = FORGOTTEN * self.velocity[2]
         bottom, top = self.pose[2] + self.bounds[:, 2]
         return bool(bottom + min(rise, 0.0) < high and top + max(rise, 0.0) > low)
+
+    def closest(self, points: Floats, now: float, later: Floats) -> Floats:
+        """The gaps some seconds after `now`, whether it keeps on or, less likely, turns back."""
+        since = now - self.time
+        back = self.gaps(points, since - np.minimum(later, TURNING_BACK))
+        return np.minimum(self.gaps(points, since + later), back + DOUBT)
 
     def gaps(self, points: Floats, later: Floats | float) -> Floats:
         """The metres on the map from …×2 points to the box, once it has kept on for the seconds

@@ -26,6 +26,6 @@ def rehearse_kernels() -> None:
     actor.sense()
     Router(actor.memory).plan()
     take_a_step(actor)
-    stretch = Stretch(NARROW, np.zeros((1, 2)), 0.0, 0.0, True)
+    stretch = Stretch(NARROW, np.zeros((1, 2)), 0.0, 0.0, True, 0.0)
     obstacle_in(actor, stretch)
     slit_in(actor, stretch)
