@@ -25,7 +25,7 @@ from mannequin.manoeuvres.rows import (
 )
 from mannequin.manoeuvres.site import Site
 from mannequin.manoeuvres.tables import floor
-from mannequin.skeleton import FIRST_DOF, FOOT, HEAD, NECK, ROOT_YAW
+from mannequin.skeleton import DOF_NAMES, FIRST_DOF, FOOT, HEAD, NECK, ROOT_YAW
 from worlds.arrays import Bools, Floats
 from worlds.world import World
 
@@ -38,6 +38,10 @@ GATHERING = 0.15  # of a cycle, in which the hips reach their speed, and lose it
 SWAY = 0.02  # m of the hips toward the knee that bears them
 SAME_POSE = 0.02  # m and rad, within which a pose is the one on all fours
 TRUNK = slice(FIRST_DOF[NECK])
+BOWING = [
+    ROOT_YAW - 1,
+    *(DOF_NAMES.index(f"{name}_flexion") for name in ("lumbar", "thorax", "chest")),
+]
 GAZE = slice(FIRST_DOF[NECK], FIRST_DOF[HEAD + 1])
 
 
@@ -129,6 +133,9 @@ def _lowering(site: Site, first: Floats, rate: float) -> tuple[Floats, Bools] | 
     feet[..., PITCH] -= hips[0, 3]
     hands_in(keys)[..., :PLACED] += hands_in(last)[:, :PLACED]
     hands_in(first)[:, :PLACED] = hands_in(keys)[1, :, :PLACED]
+    # Someone who begins in a crouch does not straighten up on the way.
+    keys[:, Z] = np.minimum(keys[:, Z], first[Z])
+    keys[:, BOWING] = np.maximum(keys[:, BOWING], np.minimum(first[BOWING], last[BOWING]))
     keys = floor.DOWN.tied(keys, first, last)
     rows = curve(times, keys, slopes_of(times, keys), frame_times(times[-1], rate))
     return poses_of(mannequin.sizes, rows), planted_in(rows)

@@ -18,6 +18,7 @@ from worlds.arrays import Floats
 
 LEAD = 3.0  # m from the agent, beyond which the mark waits
 CLOSE = 0.9  # m from the agent, within which it goes on over what is still unseen
+HIDDEN = 0.45  # m within which a cell by a wall is unseen only if it is inside something
 AROUND = 2.0  # m round the two, within which a way between them is looked for
 GAIN = 0.2  # m nearer the goal, that leaving the wall must promise
 OUT = 1.0  # m nearer than ever, at which the agent is out of the dead end
@@ -50,10 +51,10 @@ class WallFollower:
 
     def strike_out(self) -> bool:
         """Move the mark toward the goal. Gives whether it has met a wall."""
-        line, met = line_between(self._mark, self._goal), False
+        line, here, met = line_between(self._mark, self._goal), self._memory.here, False
         for point, kind in zip(line, self._atlas.kinds(line).tolist(), strict=True):
             met = kind == CLOSED and math.dist(point, self._goal) > 2 * CELL
-            if kind == CLOSED or not self._may_enter(point, kind):
+            if kind == CLOSED or math.dist(point, here) > (CLOSE if kind == UNSEEN else LEAD):
                 break
             self._mark = point
         return self._lead() and met and self._find_wall()
@@ -82,7 +83,11 @@ class WallFollower:
         while True:
             touch = self._next(self._touch, self._hand)
             point = self._centre(touch)
-            if not self._may_enter(point, kinds[touch[:2]]):
+            away, unseen = math.dist(point, self._memory.here), kinds[touch[:2]] == UNSEEN
+            if unseen and away < HIDDEN:
+                self._atlas.refuse(point[None], 0.5 * CELL)
+                continue
+            if unseen or away > LEAD:
                 return self._lead() and not self._is_stale()
             self.looped = touch in self._passed
             self._passed.add(touch)
@@ -94,9 +99,6 @@ class WallFollower:
 
     def _is_stale(self) -> bool:
         return math.dist(self._goal, self._memory.goal) > OUT
-
-    def _may_enter(self, point: Floats, kind: int) -> bool:
-        return math.dist(point, self._memory.here) < (CLOSE if kind == UNSEEN else LEAD)
 
     def _lead(self) -> bool:
         """Find the way to the mark, or else bring the mark back."""

@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from planners._kernels.field import GRADES, Field, Tariff
-from planners._kernels.sensing import CELL
+from planners._kernels.sensing import CELL, UNSEEN
 from planners.agents.atlas import OCCUPIED, PACE
 from planners.agents.memory import Memory
 from planners.routes.search import Search, moves_for
@@ -19,6 +19,8 @@ BORDER = 1.5  # m of unseen ground round what it has seen, which is all that a w
 COARSE = 4  # cells that share one estimate of the danger
 EXPOSED = 3.0  # m of detour that a metre in plain view is worth, for each unit of a weight
 SURPRISE, SURPRISE_SHARE = 0.4, 0.03  # m, and of the route, by which it must get dearer
+HOPED_FOR = 0.15  # the share of the danger that counts on unseen ground, where there may be cover
+TOO_NEAR = 2.5  # m from an observer, who may turn round
 STRAYED, MOVED = 0.8, 0.4  # m off the route; m that the goal has moved
 RETHINK = 2.0  # s after which what it has learned of observers calls for a new route
 
@@ -113,5 +115,10 @@ def _cheapest(price: Floats, start: Floats, goal: Floats) -> Floats | None:
 def _exposure(memory: Memory, corner: Floats, shape: tuple[int, ...]) -> Floats:
     rows, columns = np.mgrid[0 : shape[0] : COARSE, 0 : shape[1] : COARSE]
     middles = np.column_stack([columns.ravel(), rows.ravel()]) + (COARSE - 1) / 2
-    levels = memory.threats.levels(memory.grounded(corner + CELL * middles)).reshape(rows.shape)
+    points = corner + CELL * middles
+    levels = memory.threats.levels(memory.grounded(points))
+    levels[memory.atlas.kinds(points) == UNSEEN] *= HOPED_FOR
+    for eye in memory.threats.eyes.values():
+        levels += np.maximum(1.0 - np.hypot(*(points - eye[:2]).T) / TOO_NEAR, 0.0)
+    levels = levels.reshape(rows.shape)
     return levels.repeat(COARSE, axis=0).repeat(COARSE, axis=1)[: shape[0], : shape[1]]
