@@ -30,6 +30,7 @@ def decisions_of(
     return {
         "time": [decision.time - epoch for decision in decisions],
         "places": places - origin,
+        "headings": np.array([decision.place[3] for decision in decisions], dtype=float),
         "gazes": np.array([decision.gaze for decision in decisions], dtype=float),
         "foci": np.array([decision.focus for decision in decisions], dtype=float) - origin,
         "chosen": [decision.chosen for decision in decisions],

@@ -154,6 +154,7 @@ def _panel(simulation: Simulation) -> str:
     )
     sections = [
         ("Now", simulation.decisions, '<table id="now"></table>'),
+        ("Steps", simulation.decisions, '<svg id="steps" viewBox="-0.8 -0.5 2.2 1"></svg>'),
         ("Stress by behaviour", simulation.decisions, '<table id="shares"></table>'),
         ("PaT-Nets", nets, nets),
         ("Trace", simulation.events, '<table id="trace"></table>'),

@@ -45,7 +45,7 @@ function candidatesOf(feet, shades, chosen) {
   const geometry = geometryOf({ vertices: Float32Array.from(vertices), faces: Uint32Array.from(faces), colors });
   const marks = new THREE.Group().add(
     new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ vertexColors: true })),
-    segments(edges, CHOICE_COLORS.closed, 0.7),
+    segments(edges, CHOICE_COLORS.closed, 1, { transparent: true, opacity: 0.3 }),
     segments(crosses, CHOICE_COLORS.refused, 1.5),
   );
   if (chosen >= 0) marks.add(groundLines(atFoot(feet.subarray(4 * chosen), rim), CHOICE_COLORS.chosen, 3));

@@ -8,7 +8,8 @@ const worded = (move) => move.replaceAll("_", " ");
 
 function numeral(value, digits = 2) {
   if (value === undefined || Number.isNaN(value)) return "";
-  return Number.isFinite(value) ? value.toFixed(Math.abs(value) < 1000 ? digits : 0) : "–";
+  if (!Number.isFinite(value)) return "–";
+  return value.toFixed(Math.abs(value) < 1000 ? digits : 0).replace(/^-(?=[0.]+$)/, "");
 }
 
 function tableRow(head, ...cells) {
@@ -22,8 +23,26 @@ function showNow(decisions, n, seers) {
     ["Attends to", decoded(decisions.attention, n)],
     ["Notices", decoded(decisions.noticed, n).join(", ") || "nothing"],
   ];
+  const states = decoded(decisions.states, n).map((names) => names.join(": "));
+  if (document.querySelector(".net")) rows.push(["States", element("span", { title: states.join("\n") }, states.join(", ") || "none")]);
   if (seers) rows.push(["Seen by", element("span", { class: seers.length ? "bad" : "" }, seers.join(", ") || "nobody")]);
   byId("now").replaceChildren(...rows.map((row) => tableRow(...row)));
+}
+
+// The candidates from above and close up, in metres, with the agent facing right.
+function showSteps({ feet, headings, chosen }, n) {
+  const rows = rowOf(feet, "values", n, 4);
+  const outline = (k, size) => atFoot(rows.subarray(4 * k), SOLE, size).filter((_, axis) => axis % 3 < 2).join(" ");
+  const ranked = [...rowOf(feet, "shades", n).entries()].sort(([, a], [, b]) => b - a);
+  const marks = ranked.map(([k, shade]) =>
+    shade === BARRED
+      ? drawn("path", { class: "refused", stroke: CHOICE_COLORS.refused, d: `M${rows.subarray(4 * k, 4 * k + 2)}m-.015 -.015l.03 .03m0 -.03l-.03 .03` })
+      : drawn("polygon", { points: outline(k, CANDIDATE_SIZE), fill: `rgb(${shadeOf(shade)})` }),
+  );
+  if (chosen[n] >= 0) marks.push(drawn("polygon", { class: "chosen", stroke: CHOICE_COLORS.chosen, points: outline(chosen[n], 1) }));
+  const turned = drawn("g", { transform: `scale(1 -1) rotate(${(-180 * headings[n]) / Math.PI})` }, ...marks);
+  const rings = [0.5, 1].map((r) => drawn("circle", { r }));
+  byId("steps").replaceChildren(...rings, drawn("path", { class: "body", d: "M-.05 -.2L.07 0L-.05 .2z" }), turned);
 }
 
 // Every behaviour of the run keeps its row, so that the panel stays still.

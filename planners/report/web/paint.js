@@ -49,13 +49,13 @@ const PAINT_SHADER = `
     if (fogOn && !known) color = mix(color, ${inShader(PAINTS.fog)}, 0.45);
     if (!lying) return color;
 
+    bool watched = views[0].z > 0.0 && spot.z < eyes[0].z && inView(0) > 0.0 && sees(0, 0.15);
+    if (watched) color = mix(color, ${inShader(PAINTS.view)}, 0.18);
     if (fieldOn && abs(spot.z - level) < 1.2) {
       vec4 stress = within(field, fieldBox, spot.xy, vec4(0.0));
       color = mix(color, stress.rgb, stress.a);
     }
-    if (views[0].z > 0.0 && spot.z < eyes[0].z && inView(0) > 0.0 && sees(0, 0.15)) {
-      color = mix(color, ${inShader(PAINTS.view)}, inView(0) < 2.0 * pixel ? 0.9 : 0.14);
-    }
+    if (watched && inView(0) < 2.0 * pixel) color = ${inShader(PAINTS.view)};
     float danger = 0.0;
     for (int n = 1; n < int(rows); n++) {
       if (views[n].z == 0.0 || spot.z > max(eyes[n].z, level + 1.2) || inView(n) < 0.0) continue;

@@ -121,6 +121,7 @@ class Simulation {
     if (decisions && n !== this.decision) {
       this.choices.show(n);
       this.legend.show(decisions, n);
+      showSteps(decisions, n);
       showShares(decisions.stresses, n);
       showReadings(decisions.readings, n);
       showStates(decoded(decisions.states, n));

@@ -5,12 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from planners.agents.run import simulate
+from planners.agents.scenario import Scenario
 from planners.agents.simulation import Knowledge
 from planners.report import plan_report, simulations, surroundings
 from planners.results import Result
 from planners.verifier.faults import Fault
 from tests.browser import HOSTILE, document_in
 from tests.planners.report.staged import decision
+from tests.rooms import crossing, hall, partition
 from worlds.lines import distances_along
 
 
@@ -110,6 +113,17 @@ def test_ten_minutes_that_never_repeat_make_a_page_under_ten_megabytes(shown, si
     known = Knowledge((-30, -30), 0.1, times, 0 * times, np.ones(times.shape, np.uint8))
     text, document = shown(motion=long, exposed=None, decisions=decisions, knowledge=known)
     assert len(text) < 10e6 and len(document["agent"]["decisions"]["time"]) == 1200
+
+
+def test_a_real_run_shows_every_decision_and_a_diagram_for_every_active_state(tmp_path):
+    run = simulate(Scenario(crossing(hall(*partition(1.0)), None)))
+    (path := tmp_path / "report.html").write_text(text := simulations.simulation_page(run), "utf-8")
+    decisions = document_in(path)["agent"]["decisions"]
+    assert np.diff(decisions["feet"]["starts"]).tolist() == [
+        len(d.candidates) for d in run.decisions
+    ]
+    (net, state), *_ = run.decisions[3].states
+    assert f'data-net="{net}"' in text and f'data-state="{state}"' in text
 
 
 def test_a_plans_report_carries_none_of_it(simulation):

@@ -100,14 +100,26 @@ def test_the_candidates_and_the_route_are_drawn_where_the_decision_put_them(page
     assert pixels_of(pixels, (255, 45, 149)) > 50
 
 
+def test_the_close_up_has_the_chosen_step_ahead_on_the_right_and_the_refused_one_beyond(page):
+    page.evaluate(ONLY, [0, []])
+    boxes = (
+        page.locator(f"#steps .{name}").bounding_box() for name in ("body", "chosen", "refused")
+    )
+    body, *steps = (np.array([b["x"] + b["width"] / 2, b["y"] + b["height"] / 2]) for b in boxes)
+    metre = page.locator("#steps").evaluate("svg => svg.getScreenCTM().a")
+    assert (steps - body) / metre == pytest.approx(np.array([(0.7, 0.4), (0.9, 0)]), abs=0.02)
+
+
 def test_the_panel_follows_the_playhead_and_names_stay_text(page):
     page.evaluate(ONLY, [1.5, []])
-    assert [cell for _, cell in rows(page, "now")] == ["walk", "the way", "nothing", "guard"]
+    now = [cell for _, cell in rows(page, "now")]
+    assert now == ["walk", "the way", "nothing", "Escape: watch", "guard"]
     assert rows(page, "shares") == [["attract", "", "100%", "3.00"], [HOSTILE, "", "", "off"]]
     assert page.locator(".net .active").get_attribute("data-state") == "watch"
     page.locator("#trace tr").last.click()
     assert page.evaluate("player.moment") == 2
-    assert [cell for _, cell in rows(page, "now")] == ["duck", HOSTILE, HOSTILE, "nobody"]
+    now = [cell for _, cell in rows(page, "now")]
+    assert now == ["duck", HOSTILE, HOSTILE, f"Escape 2: {HOSTILE}", "nobody"]
     assert [row[2] for row in rows(page, "shares")] == ["75%", "25%"]
     assert rows(page, "readings")[1:] == [["goal", "4.00", "29", ""], ["movers", "–", "", ""]]
     assert page.locator(".net .active").get_attribute("data-state") == HOSTILE
