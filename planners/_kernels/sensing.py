@@ -24,6 +24,7 @@ LEVEL_CHANGE = 0.3  # m that it climbs before it measures again what it has seen
 SPARSE_FROM, SPARSE = 25, 4  # rings beyond which a shadow is only tried at every so many
 KNEE, LEG_SHARE = 0.3, 0.8  # of the height, below which a body is this share as wide
 SLACK = 0.75 * CELL  # of room that a cell may lack, so that those of a slit join at any angle
+BRINK, RIM = 16, 3  # cells of a void that it maps, since farther out there may be another floor
 HALVINGS = 6
 
 
@@ -31,6 +32,8 @@ class Build(NamedTuple):
     """What a body needs and can do, in metres. What it cannot do at all is 0, or infinite."""
 
     radius: float
+    trunk: float  # the radius without the load, which is all above `under`
+    under: float
     slim: float
     height: float
     lowest: float
@@ -128,8 +131,11 @@ def _measure(index: Index, cells: Cells, build: Build, j: int, i: int, firm: boo
     shin, knee = z + build.step + 0.01, z + KNEE * build.height
     cells.rough[j, i] = cylinder_hit(index, x, y, z + SILL, shin, 0.75 * CELL) >= 0
     waist, wide = z + min(build.crawl_height, build.lowest), max(radius, build.crawl_radius)
-    low = _gap(index, x, y, shin, knee, wide) / LEG_SHARE
-    low = min(low, _gap(index, x, y, knee, waist, wide))
+    under, spare = min(max(z + build.under, knee), waist), radius - build.trunk
+    low = _gap(index, x, y, shin, knee, wide) / LEG_SHARE + spare
+    if under > knee:
+        low = min(low, _gap(index, x, y, knee, under, wide) + spare)
+    low = min(low, _gap(index, x, y, under, waist, wide))
     room = min(low, _gap(index, x, y, waist, z + build.lowest, radius))
     cells.room[j, i], fit = room, CLOSED
     if room >= radius - 1e-9:
@@ -152,10 +158,20 @@ def _measure(index: Index, cells: Cells, build: Build, j: int, i: int, firm: boo
 
 @inline
 def _is_known(cells: Cells, j: int, i: int, own: float, near_firm: bool, level: float) -> bool:
-    if cells.fit[j, i] == UNSEEN or abs(cells.seen_from[j, i] - own) > LEVEL_CHANGE:
+    if cells.fit[j, i] == UNSEEN:
         return False
+    if abs(cells.seen_from[j, i] - own) > LEVEL_CHANGE:
+        return abs(cells.ground[j, i] - level) <= LEVEL_CHANGE
     # What was a void from one level may be the stairs down from another.
     return not (near_firm and cells.ground[j, i] < -1e30 and abs(cells.level[j, i] - level) > SILL)
+
+
+@inline
+def _is_under(index: Index, x: float, y: float, level: float, wanted: float) -> bool:
+    """Whether the floor that it must get to is overhead."""
+    return (
+        wanted > level + LEANING and top_under(index, x, y, wanted - SILL, wanted + SILL)[0] > level
+    )
 
 
 @kernel
@@ -168,18 +184,20 @@ def look(
     own: float,
     view: tuple[float, float, float],
     time: float,
+    wanted: float,
 ) -> Ints:
     """See from `eye`, standing at the height `own`, past the mesh and some moving boxes. `view` is
-    the gaze, half the field of view and the range. Gives the cells (N×2) that it measured.
+    the gaze, half the field of view and the range. `wanted` is the goal's height: of a void under that floor only
+    the rim is mapped, to leave room for the floor. Gives the cells (N×2) that it measured.
 
     The height of the ground is carried outward ring by ring, so that it follows slopes and stairs.
     """
     rings, (j0, i0) = int(view[2] / CELL), cell_at(cells, eye[0], eye[1])
     rows, columns = cells.fit.shape
     carried, count = np.empty((2 * rings + 1, 2 * rings + 1)), 0
-    fresh = np.empty((carried.size, 2), np.int64)
+    fresh, brink = np.empty((carried.size, 2), np.int64), np.zeros(carried.shape, np.int64)
     ahead_x, ahead_y, widest = math.cos(view[0]), math.sin(view[0]), math.cos(view[1])
-    carried[rings, rings] = own
+    carried[rings, rings], reach = own, max(build.up, build.step) + 0.03
     for ring in range(rings + 1):
         inward = (ring - 1.0) / max(ring, 1)
         for dj in range(max(-ring, 1 - j0), min(ring, rows - 2 - j0) + 1):
@@ -191,6 +209,7 @@ def look(
                 level = carried[rings + dj, rings + di] = carried[rings + pj, rings + pi]
                 joined = cells.fit[j0 + pj, i0 + pi] != UNSEEN
                 firm = joined and cells.ground[j0 + pj, i0 + pi] > -1e30
+                brink[rings + dj, rings + di] = 0 if firm else brink[rings + pj, rings + pi] + 1
                 if _is_known(cells, j, i, own, firm, level):
                     carried[rings + dj, rings + di] = cells.level[j, i]
                     continue
@@ -200,10 +219,13 @@ def look(
                     continue
                 x, y = cells.x0 + CELL * i, cells.y0 + CELL * j
                 low = min(level, own) - max(build.down, build.step) - 0.05
-                z, normal = top_under(index, x, y, low, max(level, own) + build.up + 0.03)
+                z, normal = top_under(index, x, y, low, max(level, own) + reach)
                 if z > -np.inf:
                     level = z
-                elif not joined:
+                elif not joined or (cells.fit[j, i] != UNSEEN and cells.ground[j, i] > -1e30):
+                    continue  # What it knows there is another floor.
+                under = z == -np.inf and _is_under(index, x, y, level, wanted)
+                if z == -np.inf and brink[rings + dj, rings + di] > (RIM if under else BRINK):
                     continue
                 if not _in_sight(index, boxes, eye, (x, y, level + GLIMPSE)) and not (
                     away <= NEAR and _in_sight(index, boxes, eye, (x, y, max(z, own) + LEANING))
@@ -214,5 +236,7 @@ def look(
                 carried[rings + dj, rings + di] = level
                 gentle = z > -np.inf and normal[2] >= math.cos(MAX_SLOPE) - 1e-3
                 _measure(index, cells, build, j, i, gentle)
+                if under:
+                    cells.clutter[j, i] = np.inf
                 fresh[count, 0], fresh[count, 1], count = j, i, count + 1
     return fresh[:count]

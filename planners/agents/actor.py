@@ -44,7 +44,10 @@ class Actor:
         self.memory = Memory(atlas, threats, start, np.array(goal[:2]), reach, task.speed)
         self.agent = Agent(site.scenario, self.memory)
         self.scheduler = Scheduler(self.agent, rng)
-        self.attention, self._perception = Attention(self.memory), Perception(site, self.memory)
+        self.attention, self._perception = (
+            Attention(self.memory),
+            Perception(site, self.memory, goal.z),
+        )
         self.decisions: list[Decision] = []
         self._focus = self.attention.focus(None, ())
         self._gaze, self._busy = start.heading, False

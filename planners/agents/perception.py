@@ -9,13 +9,13 @@ from planners._kernels.sensing import NEAR, look, sees_each
 from planners.agents.atlas import OCCUPIED
 from planners.agents.memory import Memory
 from planners.agents.site import Site
-from planners.agents.traffic import FORGOTTEN, Sighting
+from planners.agents.traffic import FORGOTTEN, STILL, Sighting
 from planners.walker import Lie, walker_of
 from worlds.arrays import Floats
 from worlds.index import index_of
 from worlds.moving import Timetable
 
-GLANCE = 0.1  # s over which it judges a velocity
+GLANCE = 1e-3  # s over which it judges a velocity
 CLEARANCE = 0.03  # m more than its radius, that it keeps from a mover at rest
 CORNERS = np.array([0, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j, 1, -1, 1j, -1j])
 
@@ -23,13 +23,17 @@ Eye = tuple[float, float, float]
 
 
 class Perception:
-    """`noticed` names the movers and the observers that were sensed last."""
+    """`noticed` names the movers and the observers that were sensed last. `level` is the goal's
+    height."""
 
-    def __init__(self, site: Site, memory: Memory) -> None:
+    def __init__(self, site: Site, memory: Memory, level: float) -> None:
+        self._level = level
         self._site, self._scenario, self._memory = site, site.scenario, memory
         self._index, self._walker = index_of(site.task.world), walker_of(site.task)
         self._prices = {1.0: 1.0, math.inf: math.inf}
         self._standing: list[tuple[float, ...]] = []
+        self._first_seen: dict[str, Floats] = {}
+        self._roaming: set[str] = set()
         self.noticed: tuple[str, ...] = ()
 
     def sense(self, eye_height: float, gaze: float) -> None:
@@ -43,7 +47,8 @@ class Perception:
         }
         boxes = np.array([each.box for each in movers.values()]).reshape(-1, 7)
         view = (gaze, math.radians(senses.field_of_view) / 2, float(senses.sight))
-        rows, columns = look(self._index, boxes, atlas.cells, atlas.build, eye, z, view, time).T
+        seen = look(self._index, boxes, atlas.cells, atlas.build, eye, z, view, time, self._level)
+        rows, columns = seen.T
         if rows.size:
             factors = self._site.factors(atlas.centres(rows, columns))
             atlas.chart.terrain[rows, columns] = self._priced(factors)
@@ -75,7 +80,7 @@ class Perception:
             others, before = np.delete(boxes, n, axis=0), memory.movers.get(name)
             heard = now.moving and now.gaps(memory.here, 0.0) <= self._scenario.senses.hearing
             if heard or self._sees(others, eye, view, _marks(boxes[n])):
-                memory.movers[name] = now
+                memory.movers[name] = self._with_habit(name, now, before)
                 noticed.append(name)
             elif before is not None and (
                 memory.time - before.time > FORGOTTEN
@@ -85,6 +90,17 @@ class Perception:
                 del memory.movers[name]
         self._chart_standing()
         return noticed
+
+    def _with_habit(self, name: str, now: Sighting, before: Sighting | None) -> Sighting:
+        """A door stays where it stops; what has come farther than its own length may set off again."""
+        first = self._first_seen.setdefault(name, now.pose)
+        if math.dist(first[:2], now.pose[:2]) > 1.2 * np.ptp(now.bounds[:, :2], axis=0).max():
+            self._roaming.add(name)
+        if name not in self._roaming:
+            return now
+        if np.abs(now.velocity[:2]).max() > STILL:
+            return now._replace(habit=now.velocity * (1.0, 1.0, 0.0, 0.0), stopped=now.time)
+        return now if before is None else now._replace(habit=before.habit, stopped=before.stopped)
 
     def _chart_standing(self) -> None:
         """Close the cells round the movers that are at rest."""

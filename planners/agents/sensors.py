@@ -167,7 +167,7 @@ class EncounterSensor:
 
     def __call__(self, memory: Memory, places: Floats) -> Signal:
         here = memory.here
-        movers = [m for m in memory.in_the_way() if m.moving and m.gaps(here, 0.0) < FAR]
+        movers = [m for m in memory.in_the_way() if m.restless and m.gaps(here, 0.0) < FAR]
         if not movers:
             return Signal()
         # No faster than it comes to the place, or than half its pace; and not through a wall.

@@ -87,7 +87,7 @@ def site_of(scenario: Scenario) -> Site:
 
 def build_of(task: Task, size: Size) -> Build:
     """With a load in the hands there is only walking, ducking and striding."""
-    walking = (size.radius, size.slim, size.height, size.lowest)
+    walking = (size.radius, size.trunk, size.under, size.slim, size.height, size.lowest)
     if task.load is not None:
         return Build(
             *walking, math.inf, 0.0, size.step, 0.0, 0.0, 0.0, 0.0, size.gap, 0.0, size.gap

@@ -22,7 +22,7 @@ TRIES, ALIKE = 10, 0.12  # rehearsals for one step; m within which a foot would 
 DUCK_AHEAD, DUCK_BEHIND, HEADROOM = 1.5, 0.3, 0.03  # m
 HIDE_AHEAD = 1.4  # m along its line, for which it gets low in time
 DANGER = 0.6  # the stress of an encounter from which a manoeuvre is broken off
-MOST_STEPS = 60  # of one approach
+MOST_STEPS, DITHERING = 60, 7  # of one approach; and in a row that get no nearer
 REGAINED, BACK_OFF = 0.7, 0.4  # m
 DUCKING = 0.03  # m from which a walk is called a duck
 
@@ -87,7 +87,13 @@ def go_to(actor: Actor, target: Stance, *, keep: Move | None = None) -> Outcome:
     the way, and there is no room to dodge."""
     motor, memory = actor.motor, actor.memory
 
+    left: list[float] = []
+
     def offer() -> list[Option]:
+        turn = math.remainder(target.heading - memory.stance.heading, math.tau)
+        left.append(math.dist(memory.here, target[:2]) + 0.1 * abs(turn))
+        if len(left) > DITHERING and min(left[-DITHERING:]) > min(left[:-DITHERING]) - 1e-3:
+            return []
         duck = duck_for(actor, line_between(memory.here, np.array(target[:2])))
         return motor.toward(target, memory.speed, duck, keep is not None)
 

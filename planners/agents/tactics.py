@@ -77,7 +77,7 @@ def is_safe(actor: Actor, points: Floats, seconds: float) -> bool:
     return all(
         mover.closest(points, memory.time, later).min() > memory.reach + SAFE
         for mover in memory.in_the_way()
-        if mover.moving
+        if mover.restless
     )
 
 

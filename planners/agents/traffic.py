@@ -9,21 +9,30 @@ from worlds.arrays import Floats
 STILL = 0.02  # m/s or rad/s
 FORGOTTEN = 4.0  # s after which what moved out of sight could be anywhere
 TURNING_BACK, DOUBT = 2.5, 0.25  # s for which it may reverse; the m by which that is discounted
+WARY = 10.0  # s after a vehicle stops, for which it may set off again
 MOST_SWING = np.pi / 2  # rad that a turn is expected to go on for
 
 
 class Sighting(NamedTuple):
     """`pose` is the x, y, z and heading of a mover's origin at `time`, and `velocity` their rates.
-    `bounds` (2×3) are in its own frame."""
+    `bounds` (2×3) are in its own frame. A vehicle's `habit` is the velocity that it had when it
+    was last seen under way, at the time `stopped`."""
 
     time: float
     pose: Floats
     velocity: Floats
     bounds: Floats
+    habit: Floats | None = None
+    stopped: float = 0.0
 
     @property
     def moving(self) -> bool:
         return bool(np.abs(self.velocity).max() > STILL)
+
+    @property
+    def restless(self) -> bool:
+        """Whether it moves, or may soon."""
+        return self.moving or (self.habit is not None and self.time - self.stopped < WARY)
 
     @property
     def box(self) -> Floats:
@@ -40,10 +49,15 @@ class Sighting(NamedTuple):
         return bool(bottom + min(rise, 0.0) < high and top + max(rise, 0.0) > low)
 
     def closest(self, points: Floats, now: float, later: Floats) -> Floats:
-        """The gaps some seconds after `now`, whether it keeps on or, less likely, turns back."""
+        """The gaps some seconds after `now`, whether it keeps on or, less likely, turns back or
+        sets off again."""
         since = now - self.time
-        back = self.gaps(points, since - np.minimum(later, TURNING_BACK))
-        return np.minimum(self.gaps(points, since + later), back + DOUBT)
+        soon, gaps = np.minimum(later, TURNING_BACK), self.gaps(points, since + later)
+        if self.habit is None or self.stopped == self.time:
+            return np.minimum(gaps, self.gaps(points, since - soon) + DOUBT)
+        again = self._replace(velocity=self.habit)
+        either = np.minimum(again.gaps(points, soon), again.gaps(points, -soon))
+        return np.minimum(gaps, either + DOUBT)
 
     def gaps(self, points: Floats, later: Floats | float) -> Floats:
         """The metres on the map from …×2 points to the box, once it has kept on for the seconds

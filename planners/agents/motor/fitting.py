@@ -24,6 +24,7 @@ from worlds.world import Part, World
 
 BRISKEST = 1.9  # m/s at the reference stature: what any task allows, however slow
 HURDLE = 0.25  # m at the reference stature
+BODY_BOXES = 3  # of the envelope, before those of the forearms and the load
 ROOM = 0.02  # m before the toes or a load
 
 
@@ -43,6 +44,10 @@ def fitted(task: Task) -> tuple[Figure, Size]:
         radius=max(
             cylinder.radius, float((abs(upright[:, 1]) + upright[:, 4]).max()) + SWAY * size
         ),
+        trunk=cylinder.radius,
+        under=float((upright[BODY_BOXES:, 2] - upright[BODY_BOXES:, 5]).min())
+        if task.load
+        else 0.0,
         slim=ahead if task.load is None else math.inf,
         ahead=ahead,
         height=cylinder.upright,

@@ -10,6 +10,8 @@ class Size(NamedTuple):
     """What one person with one load needs and can do, in metres."""
 
     radius: float  # half the width for walking ahead
+    trunk: float  # the same without the load
+    under: float  # the height of the load's underside; 0 without one
     slim: float  # and for side steps; infinite with a load
     ahead: float  # how far the upright body and the load reach ahead of the stance
     height: float  # headroom, upright
