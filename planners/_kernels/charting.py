@@ -155,7 +155,7 @@ def rechart(cells: Cells, chart: Chart, build: Build, box: tuple[int, int, int, 
                     or (kind == NARROW and not _is_in_a_slit(cells, j, i))
                 )
             ):
-                kind = CLOSED
+                kind = np.int64(CLOSED)
             chart.kind[j, i], chart.price[j, i] = kind, np.inf
     for j in range(max(j0 - BORDER, 2), min(j1 + BORDER, rows - 2)):
         for i in range(max(i0 - BORDER, 2), min(i1 + BORDER, columns - 2)):

@@ -187,8 +187,9 @@ def look(
     wanted: float,
 ) -> Ints:
     """See from `eye`, standing at the height `own`, past the mesh and some moving boxes. `view` is
-    the gaze, half the field of view and the range. `wanted` is the goal's height: of a void under that floor only
-    the rim is mapped, to leave room for the floor. Gives the cells (N×2) that it measured.
+    the gaze, half the field of view and the range. `wanted` is the goal's height: of a void under
+    that floor only the rim is mapped, to leave room for the floor. Gives the cells (N×2) that it
+    measured.
 
     The height of the ground is carried outward ring by ring, so that it follows slopes and stairs.
     """

@@ -27,7 +27,7 @@ class Agent:
         self.net = BehaviouralNet({**SENSORS, **scenario.sensors}, behaviours)
         self.halted = False
         self._memory, self._posture = memory, POSTURES[0]
-        self._names = ("goal", *(each.name for each in (*scenario.movers, *scenario.observers)))
+        self._names = ("goal", *scenario._names)
         self._errand: Floats | None = None
         self._watched: str | None = None
         self._reason = ""
@@ -52,7 +52,7 @@ class Agent:
 
     @property
     def posture(self) -> Posture:
-        """With "auto" it gets as low as it must to stay hidden. It always ducks what is overhead."""
+        """With "auto" it gets as low as it must to hide. It always ducks what is overhead."""
         return self._posture
 
     @posture.setter

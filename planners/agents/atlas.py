@@ -18,8 +18,8 @@ PACE = CELL / 2  # m between the samples of a line
 
 
 class Atlas:
-    """The area between two corners. `opened` counts the times that cells were opened again, and `extent` (2×2) holds
-    the corners of all that has been seen."""
+    """The area between two corners. `extent` (2×2) holds the corners of all that has been seen, and
+    `opened` counts the times that cells were opened again."""
 
     def __init__(self, low: Floats, high: Floats, build: Build) -> None:
         x0, y0 = (CELL * (np.floor(low / CELL) - EDGE + 0.5)).tolist()

@@ -77,7 +77,7 @@ class Attract(Behaviour):
 
 
 class Avoid(Behaviour):
-    """Stress where the object is nearer than the threshold, and more if it is then straight ahead."""
+    """Stress where the object is nearer than the threshold, and more if straight ahead."""
 
     def _excesses(self, signal: Signal) -> tuple[Floats, Floats]:
         distance = np.maximum(self.threshold - signal.distance, 0.0)

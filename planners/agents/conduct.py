@@ -53,8 +53,8 @@ class Conduct:
                 actor.sense()
             if self._scenario.mode == "nets" and agent.reading("stalled") > GIVING_UP:
                 agent.give_up(
-                    f"it is caught in a dead end at {at(memory)}, where every step is more stressful "
-                    'than the last; the mode "patnets" or "planner" gets out of one'
+                    f"it is caught in a dead end at {at(memory)}, where each step is more "
+                    'stressful than the last; the mode "patnets" or "planner" gets out of one'
                 )
             if progress is not None and memory.time > reported + REPORTS:
                 reported = memory.time

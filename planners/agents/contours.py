@@ -57,6 +57,8 @@ class WallFollower:
             if kind == CLOSED or math.dist(point, here) > (CLOSE if kind == UNSEEN else LEAD):
                 break
             self._mark = point
+        if met:
+            self._nearest = min(self._nearest, math.dist(self._mark, self._goal))
         return self._lead() and met and self._find_wall()
 
     def nearer_hand(self) -> int:
@@ -71,7 +73,6 @@ class WallFollower:
 
     def begin(self, hand: int) -> None:
         self._hand, self._passed, self.looped = hand, set(), False
-        self._nearest = min(self._nearest, math.dist(self._mark, self._goal))
 
     def follow(self) -> bool:
         """Move the mark along the wall. Gives whether it is still on it."""

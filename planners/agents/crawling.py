@@ -6,6 +6,7 @@ import math
 
 import numpy as np
 
+from mannequin.body import Mannequin
 from mannequin.manoeuvres import moves
 from mannequin.manoeuvres.abilities import abilities
 from mannequin.manoeuvres.clips import Clip, Stance
@@ -16,6 +17,8 @@ from planners.agents.obstacles import Stretch, along, next_stretch, way_under
 from planners.agents.steering import go_to, hiding
 from planners.agents.tactics import is_safe
 from planners.agents.threats import CRAWLING
+from worlds.arrays import Floats
+from worlds.world import World
 
 LEAD = 1.0  # m along its line, toward which it steers
 RISING = 3.5  # s that getting down or up takes, with a cycle or two
@@ -49,7 +52,7 @@ class Crawler:
             point = along(entry, heading, -metres)
             if memory.atlas.kinds(point) > CRAWL:
                 continue
-            outcome = go_to(actor, Stance(*memory.grounded(point[None])[0].tolist(), heading))
+            outcome = go_to(actor, memory.stance_at(point, heading))
             if outcome == "put off" or not is_safe(actor, stretch.points[::4], RISING):
                 return len(actor.decisions) > before
             if outcome == "done" and self._get_down():
@@ -115,7 +118,7 @@ class Crawler:
         bearing = cmath.phase(complex(*(toward - memory.here)))
         return math.remainder(bearing - memory.stance.heading, math.tau)
 
-    def _where(self) -> tuple:
+    def _where(self) -> tuple[World, Mannequin, Floats, Stance, float]:
         task, motor = self._actor.site.task, self._actor.motor
         return task.world, task.mannequin, self._actor.stand(), motor.stance, motor.rate
 
@@ -166,5 +169,5 @@ class Crawler:
                 return
 
 
-def _touches(actor: Actor, point: np.ndarray, radius: float) -> bool:
+def _touches(actor: Actor, point: Floats, radius: float) -> bool:
     return any(mover.gaps(point, 0.0) < radius for mover in actor.memory.in_the_way())

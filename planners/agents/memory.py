@@ -56,6 +56,10 @@ class Memory:
         heights = self.atlas.cells.level[self.atlas.index(points)]
         return np.column_stack([points[:, :2], np.where(np.isnan(heights), self.stance.z, heights)])
 
+    def stance_at(self, point: Floats, heading: float) -> Stance:
+        x, y, z = self.grounded(point[None])[0].tolist()
+        return Stance(x, y, z, heading)
+
     def in_the_way(self) -> list[Sighting]:
         """The movers that are level with the body."""
         low, high = self.stance.z, self.stance.z + self.atlas.build.height

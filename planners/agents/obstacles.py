@@ -116,15 +116,14 @@ def slit_in(actor: Actor, stretch: Stretch) -> Slit:
         flat = complex(*middle) + (stations[:, None] + 1j * ACROSS) * cmath.exp(1j * heading)
         points, room = np.column_stack([flat.real.ravel(), flat.imag.ravel()]), np.empty(flat.size)
         rooms(index, points, band, room)
-        room = room.reshape(flat.shape)
-        best = room.argmax(axis=1)
+        best, widest = room.reshape(flat.shape).argmax(1), room.reshape(flat.shape).max(1)
         between = (best > 0) & (best < len(ACROSS) - 1)
         if between.sum() < 2:
             break
-        tight = room.max(axis=1)[between] ** -3.0
+        tight = widest[between] ** -3.0
         slant, aside = np.polyfit(stations[between], ACROSS[best[between]], 1, w=tight)
         middle, heading = along(middle, heading + math.pi / 2, aside), heading + math.atan(slant)
-    return Slit(middle, heading, half, float(room.max(axis=1).min()))
+    return Slit(middle, heading, half, float(widest.min()))
 
 
 def way_under(actor: Actor, stretch: Stretch, before: float) -> tuple[Floats, float]:
@@ -134,7 +133,7 @@ def way_under(actor: Actor, stretch: Stretch, before: float) -> tuple[Floats, fl
     turns, shifts = (each.ravel() for each in np.meshgrid(SLANTS, SHIFTS))
     forward = np.exp(1j * (stretch.heading + turns))
     middles = complex(*inside) + 1j * shifts * forward
-    flat = middles[:, None] + forward[:, None] * np.arange(-before - 0.4, 0.9, 0.1)
+    flat = middles[:, None] + forward[:, None] * np.arange(-before - 0.8, 0.9, 0.1)
     points = np.stack([flat.real, flat.imag], axis=-1)
     room = np.minimum(atlas.berths(points.reshape(-1, 2)).reshape(flat.shape).min(axis=1), 0.3)
     low = (atlas.kinds(points) == CRAWL).sum(axis=1)
@@ -165,11 +164,12 @@ def _profiles(actor: Actor, start: Floats, heading: float, base: float, length: 
 
 def _read(actor: Actor, at: Floats, heading: float, base: float, tops: Floats) -> Obstacle | None:
     build, size = actor.memory.atlas.build, actor.motor.size
-    off = (np.abs(tops) > build.step).any(axis=0)
+    off = np.asarray((np.abs(tops) > build.step).any(axis=0))
     if off[0] or not off.any():
         return None
     near, landing = int(off.argmax()), int(LANDING / GRAIN)
-    edge = Stance(*along(at, heading, GRAIN * (near - 0.5) - BEFORE).tolist(), base, heading)
+    x, y = along(at, heading, GRAIN * (near - 0.5) - BEFORE).tolist()
+    edge = Stance(x, y, base, heading)
     clear = (
         np.convolve(off[near:], np.ones(landing), "valid") == 0
         if off[near + landing :].size

@@ -1,4 +1,4 @@
-"""What is true of an agent's finished motion, whatever it believed: who saw it, and what it cost."""
+"""What is true of an agent's motion, whatever it believed: who saw it, and what it cost."""
 
 import math
 

@@ -92,7 +92,7 @@ class Perception:
         return noticed
 
     def _with_habit(self, name: str, now: Sighting, before: Sighting | None) -> Sighting:
-        """A door stays where it stops; what has come farther than its own length may set off again."""
+        """A door stays where it stops; what has come over its own length may set off again."""
         first = self._first_seen.setdefault(name, now.pose)
         if math.dist(first[:2], now.pose[:2]) > 1.2 * np.ptp(now.bounds[:, :2], axis=0).max():
             self._roaming.add(name)

@@ -84,6 +84,10 @@ class Scenario:
         if self.mode not in MODES:
             raise InputError(f"mode is {self.mode!r}; use {', '.join(MODES)}")
         _check("time_limit", self.time_limit, 1.0, MAX_TIME_LIMIT, "seconds")
-        names = [thing.name for thing in (*self.movers, *self.observers)]
+        names = self._names
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"two movers or observers are named {twice[0]!r}; rename one")
+
+    @property
+    def _names(self) -> list[str]:
+        return [mover.name for mover in self.movers] + [each.name for each in self.observers]

@@ -117,7 +117,7 @@ class TerrainSensor:
         _within("falloff", self.falloff, 0.0, 1.0)
 
     def __call__(self, memory: Memory, places: Floats) -> Signal:
-        metres = STEP * np.arange(self.steps)
+        metres = STEP * np.arange(self.steps, dtype=np.float64)
         prices = memory.atlas.chart.price[memory.atlas.index(_ahead(places, metres))]
         prices[np.logical_or.accumulate(np.isinf(prices), axis=1)] = np.inf
         before_goal = metres < np.asarray(_polar(places, memory.goal).distance)[:, None]

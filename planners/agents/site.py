@@ -64,10 +64,8 @@ class Site:
         for end, place in (("start", task.start), ("goal", task.goal)):
             if not self.is_dry(np.array([place.position[:2]]))[0]:
                 raise Blocked(end, place, "it is in water, or on closed ground")
-        start, goal = (
-            Stance(*state[:3].tolist(), float(state[HEADING]))
-            for state in end_states(system_of(task))
-        )
+        states = [state[[0, 1, 2, HEADING]].tolist() for state in end_states(system_of(task))]
+        start, goal = map(Stance._make, states)
         if self.scenario.goal_path is not None and task.start.heading is None:
             x, y = self.scenario.goal_path.at(0.0)[:2].tolist()
             start = start._replace(heading=math.atan2(y - start.y, x - start.x))

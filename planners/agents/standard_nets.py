@@ -171,7 +171,7 @@ class FollowRoute(Steering):
         elif not self.found:
             self.agent.give_up(
                 f"at {at(self.memory)} it had seen enough to know that every way to the goal is "
-                "closed to it; `plan`, which knows the whole world and can shift a load, may find one"
+                "closed to it; `plan`, which can shift a load and change storeys, may find one"
             )
 
     @state

@@ -62,7 +62,7 @@ def regain_the_way(actor: Actor) -> None:
     heading = math.atan2(*(line[-1] - line[0])[::-1])
 
     def stance(point: Floats, facing: float = heading) -> Stance:
-        return Stance(*memory.grounded(point[None])[0].tolist(), facing)
+        return memory.stance_at(point, facing)
 
     end = line[-1] if (memory.atlas.kinds(line) <= DUCK).all() else line[0]
     if go_to(actor, stance(line[0])) == "failed" or go_to(actor, stance(end)) == "failed":

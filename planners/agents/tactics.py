@@ -3,6 +3,7 @@ body turns out not to manage is closed on the map, so the agent goes round."""
 
 import cmath
 import math
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,9 @@ from mannequin.manoeuvres.clips import Clip, Stance
 from planners._kernels.sensing import CELL, DUCK, NARROW
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
+from planners.agents.motor import Option
 from planners.agents.obstacles import Obstacle, Slit, Stretch, along, obstacle_in, slit_in
+from planners.agents.simulation import Move
 from planners.agents.steering import Outcome, duck_for, go_to, step_until
 from worlds.arrays import Floats
 
@@ -83,10 +86,11 @@ def is_safe(actor: Actor, points: Floats, seconds: float) -> bool:
 
 def _cross(actor: Actor, obstacle: Obstacle) -> Outcome:
     edge = obstacle.edge
-    actor.attention.edge = (*along(edge, edge.heading, obstacle.depth + 0.5).tolist(), edge.z)
+    x, y = along(edge, edge.heading, obstacle.depth + 0.5).tolist()
+    actor.attention.edge = (x, y, edge.z)
     outcome = _stride(actor, obstacle) if obstacle.move == "stride_over" else "failed"
     if outcome == "failed" and actor.site.task.load is None and _past(actor, edge) < 0.0:
-        slower = "step_over" if obstacle.height else "jump"
+        slower: Move = "step_over" if obstacle.height else "jump"
         strode = obstacle.move == "stride_over"
         outcome = _manoeuvre(actor, obstacle._replace(move=slower) if strode else obstacle)
     actor.attention.edge = None
@@ -103,14 +107,13 @@ def _from(edge: Stance, stance: Stance) -> complex:
 
 
 def _before(actor: Actor, edge: Stance, metres: float) -> Stance:
-    point = along(edge, edge.heading, -metres)
-    return Stance(*actor.memory.grounded(point[None])[0].tolist(), edge.heading)
+    return actor.memory.stance_at(along(edge, edge.heading, -metres), edge.heading)
 
 
 def _stride(actor: Actor, obstacle: Obstacle) -> Outcome:
     motor, memory, (_, edge, depth, height) = actor.motor, actor.memory, obstacle
 
-    def offer() -> list:
+    def offer() -> list[Option]:
         return motor.stride_over(edge, depth, height, memory.speed, duck_for(actor))
 
     def over() -> Outcome:
@@ -167,9 +170,7 @@ def _squeeze(actor: Actor, stretch: Stretch) -> Outcome:
 def _thread(actor: Actor, slit: Slit, facing: float, entry: float) -> Outcome:
     memory, sideways = actor.memory, facing != slit.heading
 
-    def stance(point: Floats) -> Stance:
-        return Stance(*memory.grounded(point[None])[0].tolist(), facing)
-
+    stance = partial(memory.stance_at, heading=facing)
     start = along(slit.middle, slit.heading, -slit.half - entry)
     end = along(slit.middle, slit.heading, slit.half + SLIT_ENTRY)
     if (outcome := go_to(actor, stance(start))) != "done":
