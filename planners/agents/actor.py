@@ -27,6 +27,7 @@ EYES = 0.13  # m under the headroom that a posture needs
 PAUSE = 0.4  # s that it stands before it decides again
 LEAD = 1.5  # s by which it aims ahead of a moving goal, at most
 GAIN, GROUND_GAINED = 0.15, 0.7  # m nearer the goal, or along a way, that count as progress
+LET_THROUGH = 3.0  # m
 THERE = 0.35  # m from a point that a net sent it to
 ROUTE_SHOWN = 5  # of so many points of the way, one is recorded
 
@@ -52,6 +53,7 @@ class Actor:
         self._focus = self.attention.focus(None, ())
         self._gaze, self._busy = start.heading, False
         self._aimed, self._nearest = self.memory.goal, math.inf
+        self._held_at = self.memory.here
         self._mark, self._progressed = self.memory.here, 0.0
 
     @property
@@ -118,9 +120,11 @@ class Actor:
         finally:
             self._busy = False
 
-    def excuse(self) -> None:
+    def excuse(self, held_up: bool = False) -> None:
         """Do not count the time so far as stalled."""
         self._progressed = self.motor.time
+        if held_up and self.decisions:
+            self.memory.held_up += self.motor.time - self.decisions[-1].time
 
     def _acted(self, move: Move, weighing: Weighing | None, chosen: int) -> None:
         memory = self.memory
@@ -171,6 +175,8 @@ class Actor:
             self._mark, self._nearest = here, math.inf
         if away < self._nearest - GAIN:
             self._nearest, self._progressed = away, memory.time
+        if math.dist(here, self._held_at) > LET_THROUGH:
+            self._held_at, memory.held_up = here, 0.0
         if self._busy:
             self._progressed = memory.time
         place = np.array([memory.stance[:3]])

@@ -99,7 +99,10 @@ class Atlas:
         """Close the cells between two corners whose middles are `where`."""
         rows, columns = self.window(low, high)
         inside = np.asarray(where(self.centres(rows, columns)))
-        self.chart.barred[rows[inside], columns[inside]] |= bit
+        self.close(bit, rows[inside], columns[inside])
+
+    def close(self, bit: int, rows: Ints, columns: Ints) -> None:
+        self.chart.barred[rows, columns] |= bit
         self._changed(rows, columns)
 
     def unbar(self, bit: int) -> bool:

@@ -17,6 +17,7 @@ DOCKING = 1.4  # m from the goal, within which it makes for the exact stance
 CAUGHT = 0.6  # m from a goal that is still moving
 FAREWELL = 0.3  # s for which it stands at the end
 FLOUNDERING = 2.0  # s without progress along a way
+HELD_UP = 90.0  # s for which it waits for a gap in the traffic
 IDLE_TURNS = 20  # in a row, in which it may think and not move
 REPORTS = 10.0  # simulated s between two words of progress
 
@@ -55,6 +56,11 @@ class Conduct:
                 agent.give_up(
                     f"it is caught in a dead end at {at(memory)}, where each step is more "
                     'stressful than the last; the mode "patnets" or "planner" gets out of one'
+                )
+            if memory.held_up > HELD_UP:
+                agent.give_up(
+                    f"for {HELD_UP:g} s it found no safe moment to pass "
+                    f"{' and '.join(map(repr, memory.movers))} at {at(memory)}"
                 )
             if progress is not None and memory.time > reported + REPORTS:
                 reported = memory.time

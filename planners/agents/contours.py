@@ -42,7 +42,7 @@ class WallFollower:
     def start(self) -> None:
         """Put the mark where the agent is."""
         here, self._goal = self._memory.here, self._memory.goal
-        near = self._atlas.nearest_open(here, SNAP)
+        near = self._atlas.nearest_open(here, AROUND)
         self._mark = here if near is None else near
         self._nearest = math.dist(here, self._goal)
 

@@ -9,9 +9,10 @@ from mannequin.manoeuvres.clips import Stance
 from planners.agents.atlas import Atlas, line_between
 from planners.agents.threats import Threats
 from planners.agents.traffic import Sighting
-from worlds.arrays import Floats
+from worlds.arrays import Floats, Ints
 from worlds.lines import distances_along
 
+BERTH, HAUNTS = 0.65, 60  # m beside a mover that its traffic takes up; the poses that stand for it
 CATCH_UP = 2.5  # m of the way that one move may leave behind
 
 
@@ -30,6 +31,7 @@ class Memory:
     time: float = 0.0
     movers: dict[str, Sighting] = field(default_factory=dict)
     way: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    held_up: float = 0.0  # s for which movers have kept it about where it is
     waiting: bool = False  # for its way to open
 
     @property
@@ -64,3 +66,16 @@ class Memory:
         """The movers that are level with the body."""
         low, high = self.stance.z, self.stance.z + self.atlas.build.height
         return [mover for mover in self.movers.values() if mover.is_level_with(low, high)]
+
+    def traffic(self) -> tuple[Ints, Ints]:
+        """The rows and the columns of the cells near where the restless movers have been."""
+        covered, margin = np.zeros(self.atlas.chart.kind.shape, np.bool_), self.reach + BERTH
+        for mover in self.in_the_way():
+            if mover.restless and mover.haunts is not None:
+                for pose in mover.haunts[:: len(mover.haunts) // HAUNTS + 1]:
+                    then = mover._replace(pose=pose)
+                    reach = math.hypot(*then.box[4:6]) + margin
+                    cells = self.atlas.window(then.box[:2] - reach, then.box[:2] + reach)
+                    covered[cells] |= then.gaps(self.atlas.centres(*cells), 0.0) < margin
+        rows, columns = np.nonzero(covered)
+        return rows, columns

@@ -13,11 +13,12 @@ from planners._kernels.probing import GRAIN, profile, rooms
 from planners._kernels.sensing import CLOSED, CRAWL, DUCK, UNSEEN
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
+from planners.agents.memory import Memory
 from planners.agents.simulation import Move
 from worlds.arrays import Floats
 from worlds.index import index_of
 
-LOOK_AHEAD = 4.5  # m along its line
+LOOK_AHEAD, NEAR_POINTS = 4.5, 30  # m along its line; the points of it that are close
 BEFORE, BEYOND = 0.45, 0.9  # m of ground that a profile takes in, each side of the stretch
 SIDES = np.array([0.0, -0.22, 0.22])  # m to the left, of the lines along which an edge is felt
 SHIFTS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55)  # m along the edge, where it may be crossed
@@ -60,9 +61,18 @@ class Slit(NamedTuple):
 
 
 def next_stretch(actor: Actor) -> Stretch | None:
-    """The first on its line, unless something closed comes before."""
+    """The first on its line, unless something closed comes before. With no way in mind, an opening
+    just beside the line will do."""
     memory = actor.memory
     line = memory.line(LOOK_AHEAD)
+    if len(memory.way) or not (memory.atlas.kinds(line[:NEAR_POINTS]) == CLOSED).any():
+        return _stretch_on(memory, line)
+    left = cmath.phase(complex(*(line[-1] - line[0]))) + math.pi / 2
+    found = (_stretch_on(memory, line + along((0.0, 0.0), left, shift)) for shift in SHIFTS)
+    return next(filter(None, found), None)
+
+
+def _stretch_on(memory: Memory, line: Floats) -> Stretch | None:
     kinds = memory.atlas.kinds(line)
     begin = int(np.argmax(kinds != CLOSED))
     hard = np.flatnonzero(kinds[begin:] > DUCK) + begin

@@ -9,7 +9,7 @@ from planners._kernels.sensing import NEAR, look, sees_each
 from planners.agents.atlas import OCCUPIED
 from planners.agents.memory import Memory
 from planners.agents.site import Site
-from planners.agents.traffic import FORGOTTEN, STILL, Sighting
+from planners.agents.traffic import FORGOTTEN, Habits, Sighting
 from planners.walker import Lie, walker_of
 from worlds.arrays import Floats
 from worlds.index import index_of
@@ -32,8 +32,7 @@ class Perception:
         self._index, self._walker = index_of(site.task.world), walker_of(site.task)
         self._prices = {1.0: 1.0, math.inf: math.inf}
         self._standing: list[tuple[float, ...]] = []
-        self._first_seen: dict[str, Floats] = {}
-        self._roaming: set[str] = set()
+        self._habits: dict[str, Habits] = {}
         self.noticed: tuple[str, ...] = ()
 
     def sense(self, eye_height: float, gaze: float) -> None:
@@ -80,7 +79,7 @@ class Perception:
             others, before = np.delete(boxes, n, axis=0), memory.movers.get(name)
             heard = now.moving and now.gaps(memory.here, 0.0) <= self._scenario.senses.hearing
             if heard or self._sees(others, eye, view, _marks(boxes[n])):
-                memory.movers[name] = self._with_habit(name, now, before)
+                memory.movers[name] = self._habits.setdefault(name, Habits()).noting(now)
                 noticed.append(name)
             elif before is not None and (
                 memory.time - before.time > FORGOTTEN
@@ -90,17 +89,6 @@ class Perception:
                 del memory.movers[name]
         self._chart_standing()
         return noticed
-
-    def _with_habit(self, name: str, now: Sighting, before: Sighting | None) -> Sighting:
-        """A door stays where it stops; what has come over its own length may set off again."""
-        first = self._first_seen.setdefault(name, now.pose)
-        if math.dist(first[:2], now.pose[:2]) > 1.2 * np.ptp(now.bounds[:, :2], axis=0).max():
-            self._roaming.add(name)
-        if name not in self._roaming:
-            return now
-        if np.abs(now.velocity[:2]).max() > STILL:
-            return now._replace(habit=now.velocity * (1.0, 1.0, 0.0, 0.0), stopped=now.time)
-        return now if before is None else now._replace(habit=before.habit, stopped=before.stopped)
 
     def _chart_standing(self) -> None:
         """Close the cells round the movers that are at rest."""

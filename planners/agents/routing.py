@@ -21,6 +21,7 @@ EXPOSED = 3.0  # m of detour that a metre in plain view is worth, for each unit 
 SURPRISE, SURPRISE_SHARE = 0.4, 0.03  # m, and of the route, by which it must get dearer
 HOPED_FOR = 0.15  # the share of the danger that counts on unseen ground, where there may be cover
 TOO_NEAR = 2.5  # m from an observer, who may turn round
+TRAFFIC = 15.0  # the price of a metre where a mover comes and goes
 STRAYED, MOVED = 0.8, 0.4  # m off the route; m that the goal has moved
 RETHINK = 2.0  # s after which what it has learned of observers calls for a new route
 
@@ -30,11 +31,12 @@ _NO_LINKS, _NO_CELLS = np.empty((0, 9), np.int32), np.empty(0, np.int32)
 
 
 class Router:
-    """It keeps the memory's way. `fear` is the weight of being seen."""
+    """It keeps the memory's way. `fear` is the weight of being seen, and `care` that of bad ground."""
 
     def __init__(self, memory: Memory) -> None:
-        self._memory, self.fear, self.plans = memory, 0.0, 0
+        self._memory, self.fear, self.care, self.plans = memory, 0.0, 1.0, 0
         self._prices, self._goal = np.empty(0), memory.goal
+        self._traffic: Floats | None = None
         self._planned, self._standing, self._threats = 0.0, 0, (0, 0.0)
 
     def plan(self, through_movers: bool = False) -> bool:
@@ -42,6 +44,11 @@ class Router:
         memory = self._memory
         atlas = memory.atlas
         price = atlas.prices_without(OCCUPIED) if through_movers else atlas.chart.price
+        if self._traffic is not None:
+            price = price + self._traffic
+        if self.care != 1.0:
+            wet = np.where(np.isfinite(atlas.chart.terrain), atlas.chart.terrain - 1.0, 0.0)
+            price = np.maximum(price + (self.care - 1.0) * wet, 1.0)
         way = way_to(memory, memory.goal, price, fear=self.fear)
         self.plans += 1
         memory.way = np.empty((0, 2)) if way is None else way
@@ -49,6 +56,12 @@ class Router:
         self._goal, self._planned, self._standing = memory.goal, memory.time, memory.atlas.opened
         self._threats = self._danger()
         return way is not None
+
+    def shun_traffic(self) -> None:
+        """Make dear the ground that the movers near it have been seen to cover."""
+        if self._traffic is None:
+            self._traffic = np.zeros_like(self._memory.atlas.chart.price)
+        self._traffic[self._memory.traffic()] = TRAFFIC
 
     def is_surprised(self) -> bool:
         """Whether what it has learned since the last plan calls for another."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from planners.agents.atlas import REFUSED
 from planners.agents.behaviours import Attract, Avoid, Behaviour, Sensor, Signal
 from worlds.arrays import Floats
 from worlds.errors import InputError
@@ -22,6 +23,7 @@ STEP = 0.6  # m between the places ahead that the terrain sensor feels
 WORST_GROUND = 3.0  # the price at which it feels water, walls and whatever is dearer
 WAY_AHEAD, WAY_LEAD, WAY_PULL = 1.6, 0.7, 1.5  # m of the way in mind; m led by; a metre off it
 HORIZON = np.linspace(0.0, 3.5, 11)  # s after a step, at which an encounter is foreseen
+STOPS = np.minimum(np.arange(len(HORIZON)), [[0], [3], [6], [10]])  # where it is then, in each plan
 FAR = 8.0  # m beyond which a mover does not matter
 
 
@@ -163,24 +165,27 @@ class WaySensor:
 @dataclass(frozen=True)
 class EncounterSensor:
     """How close a mover is foreseen to come to the body, if the agent goes to a place and then
-    either stops or keeps on, whichever is safer. It is negative for a collision."""
+    stops, at once or farther on, wherever is safest. It is negative for a collision."""
 
     def __call__(self, memory: Memory, places: Floats) -> Signal:
         here = memory.here
         movers = [m for m in memory.in_the_way() if m.restless and m.gaps(here, 0.0) < FAR]
         if not movers:
             return Signal()
-        # No faster than it comes to the place, or than half its pace; and not through a wall.
+        # No faster than it comes to the place, or than most of its pace; and not through a wall.
         coming = np.hypot(*(places[:, :2] - here).T) / (places[:, 3] - memory.time + 1e-9)
-        shares = np.clip(coming / memory.speed, 0.5, 1.0)[:, None, None]
+        shares = np.clip(coming / memory.speed, 0.8, 1.0)[:, None, None]
         paths = _ahead(places, memory.speed * HORIZON)
         paths = paths[:, :1] + shares * (paths - paths[:, :1])
-        slowed = ~(memory.atlas.chart.price[memory.atlas.index(paths)] < WORST_GROUND)
+        chart, at = memory.atlas.chart, memory.atlas.index(paths)
+        slowed = ~(chart.price[at] < WORST_GROUND) & (chart.barred[at] != REFUSED)
         reached = (~np.logical_or.accumulate(slowed[:, 1:], axis=1)).cumsum(axis=1)
         paths[:, 1:] = np.take_along_axis(paths, reached[..., None], axis=1)
-        both = np.stack([paths, np.broadcast_to(paths[:, :1], paths.shape)])
-        later = places[:, 3:] + HORIZON - memory.time
-        least = np.min([mover.closest(both, memory.time, later).min(-1) for mover in movers], 0)
+        plans, later = paths[:, STOPS].swapaxes(0, 1), places[:, 3:] + HORIZON - memory.time
+        least = np.full(plans.shape[:2], np.inf)
+        for mover in movers:
+            least = np.minimum(least, mover.closest(plans, memory.time, later).min(axis=-1))
+            least = np.minimum(least, mover.beyond_its_sweep(plans[:, :, -1]))
         return Signal(least.max(axis=0) - memory.reach)
 
 

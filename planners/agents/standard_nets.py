@@ -12,12 +12,13 @@ from planners.agents.atlas import OCCUPIED, REFUSED
 from planners.agents.behaviours import Behaviour
 from planners.agents.contours import WallFollower
 from planners.agents.memory import Memory
-from planners.agents.patnets import PatNet, state
+from planners.agents.patnets import PatNet, monitor, state
 from planners.agents.routing import Router
 
 STALLED, STUCK = 1.4, 7.0  # s without progress: in a dead end; and with a way to follow
 GIVING_UP = 20.0  # s, likewise, with no PaT-Net to help
 PATIENCE = 45.0  # s for which it waits for a door
+IMPATIENT = 10.0  # s for which it waits for a gap in the traffic, before it looks for a way round
 SECOND_TRIES = 2  # at the places where the body failed
 HURRY = 1.35  # times its speed, while it is seen
 ON_A_WAY = {"terrain": 0.0, "hostiles": 0.1}  # shares of their weights
@@ -118,6 +119,11 @@ class Escape(Steering):
                 f"way to the goal{f'; it may be shut off by {doors}' if doors else ''}"
             )
 
+    @monitor(when=lambda net: net.memory.held_up > IMPATIENT, label="held up by traffic")
+    def shun_traffic(self) -> None:
+        self.memory.atlas.close(REFUSED, *self.memory.traffic())
+        self.go("caught")
+
     def _follow(self, hand: int) -> Iterator[None]:
         self.wall.begin(hand)
         while self.wall.follow():
@@ -152,6 +158,7 @@ class FollowRoute(Steering):
     def plan(self) -> None:
         if not self._before:
             self.router.fear = self.agent.net["hostiles"].weight
+            self.router.care = self.agent.net["terrain"].weight
         self.take_over()
         self.found = self.router.plan()
 
@@ -162,6 +169,10 @@ class FollowRoute(Steering):
     @state
     def stuck(self) -> None:
         self.unstick()
+
+    @state
+    def held_up(self) -> None:
+        self.router.shun_traffic()
 
     @state
     def shut_in(self) -> None:
@@ -199,7 +210,9 @@ class FollowRoute(Steering):
     plan.to(shut_in, label="none")
     follow.to(plan, when=lambda net: net.router.is_surprised(), label="surprise")
     follow.to(stuck, when=lambda net: net.is_stuck(), label="stalled")
+    follow.to(held_up, after=3.0, when=lambda net: net.memory.held_up > IMPATIENT, label="traffic")
     stuck.to(plan)
+    held_up.to(plan)
     shut_in.to(wait_for_door, when=lambda net: net.found, label="by a mover")
     wait_for_door.to(plan)
 

@@ -41,15 +41,14 @@ def take_a_step(actor: Actor) -> None:
     order, failed = stress.copy(), 0
     while (best := int(order.argmin())) < len(options) and order[best] < np.inf and failed < TRIES:
         if actor.step(_walking(options[best]), weighing, options, best):
-            if weighing.danger.any():
-                actor.excuse()
-            return
+            break
         alike = np.hypot(*(weighing.feet[:, :2] - weighing.feet[best, :2]).T) < ALIKE
         order[:-1] += 0.3 * alike * (failed + 1)
         order[best], failed = np.inf, failed + 1
-    actor.wait(weighing, duck)
+    else:
+        actor.wait(weighing, duck)
     if weighing.danger.any():
-        actor.excuse()
+        actor.excuse(held_up=True)
 
 
 def regain_the_way(actor: Actor) -> None:

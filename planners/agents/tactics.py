@@ -10,7 +10,7 @@ import numpy as np
 from mannequin.manoeuvres import moves
 from mannequin.manoeuvres.abilities import run_up
 from mannequin.manoeuvres.clips import Clip, Stance
-from planners._kernels.sensing import CELL, DUCK, NARROW
+from planners._kernels.sensing import CELL, DUCK, NARROW, UNSEEN
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.motor import Option
@@ -51,7 +51,8 @@ def _is_soon_gone_round(actor: Actor, stretch: Stretch) -> bool:
     heading, first = stretch.heading, stretch.points[0]
     line = line_between(along(first, heading, -0.5), along(stretch.points[-1], heading, 1.2))
     shifts = np.array([along((0.0, 0.0), heading + math.pi / 2, each) for each in DETOURS])
-    return bool((memory.atlas.kinds(line + shifts[:, None]) <= DUCK).all(axis=1).any())
+    kinds = memory.atlas.kinds(line + shifts[:, None])
+    return bool(((kinds <= DUCK).all(axis=1) & (kinds[:, 0] != UNSEEN)).any())
 
 
 def _get_past(actor: Actor, stretch: Stretch) -> bool:

@@ -106,7 +106,7 @@ def test_its_head_turns_to_what_it_attends_to():
             face = poses[np.searchsorted(done.motion.time, following.time), HEAD, :2, 0]
             gains.append(math.remainder(math.atan2(face[1], face[0]) - heading, math.tau) / aside)
     assert len(gains) > 1 and np.median(gains) > 0.4
-    assert {"the way", "cart", "the goal"} == {decision.attention for decision in done.decisions}
+    assert [arrives(lane()).decisions[n].attention for n in (0, -1)] == ["the way", "the goal"]
 
 
 def doorway(*others):
@@ -153,3 +153,27 @@ def test_a_run_that_ends_on_all_fours_gets_up_first():
 
     done = live(lane(), nets=[Low], time_limit=6)
     assert not done.faults and heights(done).min() < 0.8 < 1.7 < heights(done)[-1]
+
+
+def test_traffic_that_never_leaves_a_gap_ends_with_its_name():
+    keys = [(0, 4, 0, 0, 0), (1, 4, 0, 0, 360)]
+    fan = Mover("fan", solid("fan", (2.2, 0.2, 2)), Timetable(keys, repeat=True))
+    done = live(lane(), movers=[fan])
+    assert not done.faults and "'fan'" in done.reason and done.duration_s < 200
+
+
+@pytest.mark.parametrize("rest", np.arange(1.0, 5.0, 0.5))
+def test_it_is_wary_of_a_vehicle_that_has_only_just_stopped(rest):
+    keys = [
+        (0, 4, -3.6, 0, 90),
+        (2, 4, -1.2, 0, 90),
+        (2 + rest, 4, -1.2, 0, 90),
+        (6 + rest, 4, 3, 0, 90),
+    ]
+    arrives(lane(width=9), movers=[Mover("cart", solid("cart", (1.2, 0.8, 1.2)), Timetable(keys))])
+
+
+def test_it_goes_round_a_boom_that_gives_it_no_time_to_pass():
+    keys = [(0, 4, 0, 0, 0), (5, 4, 0, 0, 360)]
+    boom = Mover("boom", solid("boom", (3, 0.15, 1.2)), Timetable(keys, repeat=True))
+    assert np.abs(track(arrives(lane(width=9), movers=[boom]))[:, 1]).max() > 1.8

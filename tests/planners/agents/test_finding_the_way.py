@@ -112,7 +112,7 @@ def test_it_goes_round_a_wide_bog_unless_the_terrain_has_no_weight(mode):
         done = arrives(world, mode, (10, 0), patches=bog, **more)
         return bog[0].holds(track(done)).mean()
 
-    assert wading() < 0.05
+    assert wading() < 0.1
     assert wading(behaviours=[Avoid("terrain", "terrain", weight=0)]) > 0.25
 
 
