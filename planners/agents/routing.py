@@ -31,7 +31,7 @@ _NO_LINKS, _NO_CELLS = np.empty((0, 9), np.int32), np.empty(0, np.int32)
 
 
 class Router:
-    """It keeps the memory's way. `fear` is the weight of being seen, and `care` that of bad ground."""
+    """It keeps the memory's way. `fear` is the weight of being seen, and `care` of bad ground."""
 
     def __init__(self, memory: Memory) -> None:
         self._memory, self.fear, self.care, self.plans = memory, 0.0, 1.0, 0

@@ -29,7 +29,9 @@ def simulate(scenario: Scenario, *, seed: int = 0, progress: Progress | None = N
         try:
             actor = Actor(site, *site.ends(), np.random.default_rng(seed))
         except Blocked as blocked:
-            return Simulation(scenario, site.task, blocked.status, str(blocked), seed)
+            return Simulation(
+                scenario, site.task, blocked.status, str(blocked), seed, clock.timings
+            )
     with clock.stage("agent", "walking"):
         conduct = Conduct(actor)
         reason = conduct.run(progress)
