@@ -28,6 +28,7 @@ PRICES = (1.0, 1.0, 1.5, 5.0, 6.0)
 ROUGH, SNUG = 1.6, 2.5  # SNUG is for a slit that it may well get through facing ahead
 STRIDE_PRICE, HURDLE_PRICE, CLIMB_PRICE, JUMP_PRICE = 1.0, 3.0, 3.5, 4.5
 EASY_BERTH, CRAMPED = 0.4, 1.2  # m beside the body, and the share more that none at all costs
+SUSPECT = 10.0  # more for a metre unseen right by something closed, which likely goes on there
 RIDGE = 0.02  # m more room than on both sides, that the middle of a slit has
 FRINGE = 0.3  # m each side of a low obstacle, where a body cannot stand
 
@@ -171,4 +172,6 @@ def rechart(cells: Cells, chart: Chart, build: Build, box: tuple[int, int, int, 
                 snug = chart.kind[j, i] == NARROW and cells.room[j, i] >= build.radius - SLACK / 2
                 price = (SNUG if snug else PRICES[chart.kind[j, i]]) * chart.terrain[j, i]
                 chart.price[j, i] = price * (ROUGH if cells.rough[j, i] else 1.0)
+            if chart.kind[j, i] == UNSEEN:
+                chart.price[j, i] += SUSPECT * (1.0 - chart.berth[j, i] / MOST_BERTH) ** 2
             chart.price[j, i] += CRAMPED * max(1.0 - chart.berth[j, i] / EASY_BERTH, 0.0) ** 2
