@@ -11,6 +11,7 @@ from mannequin.manoeuvres.clips import Clip, Stance
 from planners.agents.agent import Agent
 from planners.agents.atlas import Atlas
 from planners.agents.attention import Attention
+from planners.agents.headway import Headway
 from planners.agents.memory import Memory
 from planners.agents.motor import Motor, Option
 from planners.agents.patnets import Scheduler
@@ -26,8 +27,7 @@ from worlds.index import index_of
 EYES = 0.13  # m under the headroom that a posture needs
 PAUSE = 0.4  # s that it stands before it decides again
 LEAD = 1.5  # s by which it aims ahead of a moving goal, at most
-GAIN, GROUND_GAINED = 0.15, 0.7  # m nearer the goal, or along a way, that count as progress
-LET_THROUGH = 3.0  # m
+SETTLED = 10.0  # s after which a goal that has stopped is taken to stay
 THERE = 0.35  # m from a point that a net sent it to
 ROUTE_SHOWN = 5  # of so many points of the way, one is recorded
 
@@ -43,7 +43,7 @@ class Actor:
         atlas = Atlas(*site.area, build_of(task, size))
         threats, reach = Threats(atlas, index_of(task.world)), max(size.radius, size.ahead)
         self.memory = Memory(atlas, threats, start, np.array(goal[:2]), reach, task.speed)
-        self.agent = Agent(site.scenario, self.memory)
+        self.agent = Agent(site.scenario, self.memory, self.motor.top_speed)
         self.scheduler = Scheduler(self.agent, rng)
         self.attention, self._perception = (
             Attention(self.memory),
@@ -52,9 +52,7 @@ class Actor:
         self.decisions: list[Decision] = []
         self._focus = self.attention.focus(None, ())
         self._gaze, self._busy = start.heading, False
-        self._aimed, self._nearest = self.memory.goal, math.inf
-        self._held_at = self.memory.here
-        self._mark, self._progressed = self.memory.here, 0.0
+        self._headway, self._goal_moved = Headway(self.memory), 0.0
 
     @property
     def posture(self) -> int:
@@ -69,7 +67,7 @@ class Actor:
 
     @property
     def has_run_its_errand(self) -> bool:
-        errand = self.agent._errand
+        errand = self.memory.errand
         return errand is not None and math.dist(errand, self.memory.here) < THERE
 
     def sense(self) -> None:
@@ -122,7 +120,7 @@ class Actor:
 
     def excuse(self, held_up: bool = False) -> None:
         """Do not count the time so far as stalled."""
-        self._progressed = self.motor.time
+        self._headway.last = self.motor.time
         if held_up and self.decisions:
             self.memory.held_up += self.motor.time - self.decisions[-1].time
 
@@ -157,30 +155,23 @@ class Actor:
 
     def _locate_goal(self) -> None:
         memory, path = self.memory, self.site.scenario.goal_path
-        if self.agent._errand is not None:
-            memory.goal = self.agent._errand
+        memory.goal_moves = False
+        if memory.errand is not None:
+            memory.goal = memory.errand
         elif path is None:
             memory.goal = np.array(self.goal[:2])
         else:
             pose, velocity = motion_at(path, memory.time)
             lead = min(math.dist(pose[:2], memory.here) / memory.speed, LEAD)
+            self._goal_moved = memory.time if velocity[:2].any() else self._goal_moved
             memory.goal = pose[:2] + lead * velocity[:2]
+            memory.goal_moves = memory.time - self._goal_moved < SETTLED
 
     def _take_stock(self) -> None:
-        memory, here = self.memory, self.memory.here
-        away = math.dist(here, memory.goal)
-        if math.dist(self._aimed, memory.goal) > GAIN:
-            self._aimed, self._nearest = memory.goal, math.inf
-        if len(memory.way) and math.dist(here, self._mark) > GROUND_GAINED:
-            self._mark, self._nearest = here, math.inf
-        if away < self._nearest - GAIN:
-            self._nearest, self._progressed = away, memory.time
-        if math.dist(here, self._held_at) > LET_THROUGH:
-            self._held_at, memory.held_up = here, 0.0
+        memory = self.memory
         if self._busy:
-            self._progressed = memory.time
+            self.excuse()
         place = np.array([memory.stance[:3]])
         seen = bool(memory.threats.eyes) and memory.threats.postures(place)[0] > self.posture
-        stalled = memory.time - self._progressed
-        self.agent._own.update(time=memory.time, stalled=stalled, seen=float(seen))
+        self.agent._own.update(time=memory.time, stalled=self._headway.stalled(), seen=float(seen))
         self.agent._signals.clear()

@@ -9,9 +9,8 @@ import numpy as np
 from planners.agents.behaviours import BehaviouralNet, Signal
 from planners.agents.memory import Memory
 from planners.agents.scenario import Scenario
-from planners.agents.sensors import BEHAVIOURS, SENSORS, reading_names
+from planners.agents.sensors import BEHAVIOURS, SENSORS, ObjectSensor, reading_names
 from planners.settings import SPEED_RANGE
-from worlds.arrays import Floats
 from worlds.errors import InputError
 
 Posture = Literal["auto", "upright", "crouch", "crawl"]
@@ -22,13 +21,20 @@ class Agent:
     """`net` is its behavioural net. While it is `halted` it stands still, except to get out of a
     mover's way."""
 
-    def __init__(self, scenario: Scenario, memory: Memory) -> None:
+    def __init__(self, scenario: Scenario, memory: Memory, top_speed: float) -> None:
         behaviours = (*BEHAVIOURS, *scenario.behaviours)
         self.net = BehaviouralNet({**SENSORS, **scenario.sensors}, behaviours)
         self.halted = False
         self._memory, self._posture = memory, POSTURES[0]
         self._names = ("goal", *scenario._names)
-        self._errand: Floats | None = None
+        self._top_speed = top_speed
+        for name, sensor in scenario.sensors.items():
+            target = sensor.target if isinstance(sensor, ObjectSensor) else None
+            if isinstance(target, str) and target not in self._names:
+                known = ", ".join(self._names)
+                raise InputError(
+                    f"the sensor {name!r} has the unknown target {target!r}; use {known}"
+                )
         self._watched: str | None = None
         self._reason = ""
         self._own = {"time": 0.0, "stalled": 0.0, "seen": 0.0}
@@ -40,7 +46,8 @@ class Agent:
 
     @property
     def speed(self) -> float:
-        """The m/s that it wants to keep."""
+        """The m/s that it wants to keep. It is held to the task's speed, or to a brisk walk if that
+        is faster."""
         return self._memory.speed
 
     @speed.setter
@@ -48,7 +55,7 @@ class Agent:
         low, high = SPEED_RANGE
         if not low <= speed <= high:
             raise InputError(f"speed is {speed:g}; give {low:g} to {high:g} m/s, or set halted")
-        self._memory.speed = float(speed)
+        self._memory.speed = min(float(speed), self._top_speed)
 
     @property
     def posture(self) -> Posture:
@@ -73,17 +80,23 @@ class Agent:
         if sensor not in self._signals:
             memory = self._memory
             here = np.array([[*memory.stance[:2], memory.stance.heading, memory.time]])
-            self._signals[sensor] = self.net.sensors[sensor](memory, here)
+            self._signals[sensor] = self.net.read(sensor, memory, here)
         return float(np.ravel(getattr(self._signals[sensor], part))[0])
 
     def head_for(self, point: Sequence[float] | None) -> None:
         """Make for a point (x, y) and wait there, or with None for the goal again."""
         if point is not None and not (len(point) == 2 and all(map(math.isfinite, point))):
             raise InputError(f"head_for is {list(point)}; give [x, y], in metres")
-        self._errand = None if point is None else np.array(point, dtype=np.float64)
-        if self._errand is not None:
-            self._memory.goal = self._errand
+        memory = self._memory
+        errand = None if point is None else np.array(point, dtype=np.float64)
+        if errand is not None:
+            if not memory.atlas.holds(errand):
+                raise InputError(
+                    f"head_for is {errand.tolist()}, off the agent's map; bring it nearer"
+                )
+            memory.goal, memory.goal_moves = errand, False
             self._signals.clear()
+        memory.errand = errand
 
     def look_at(self, name: str | None) -> None:
         """Attend to "goal", a mover or an observer, or with None to whatever matters most."""

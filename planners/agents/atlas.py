@@ -44,6 +44,11 @@ class Atlas:
         np.minimum(np.maximum(cells, 0, out=cells), self._last, out=cells)
         return cells[..., 1], cells[..., 0]
 
+    def holds(self, point: Floats) -> bool:
+        return bool(
+            (np.abs((point - self.origin) / CELL - self._last / 2) < self._last / 2 - EDGE).all()
+        )
+
     def centres(self, rows: Ints, columns: Ints) -> Floats:
         return self.origin + CELL * np.stack([columns, rows], axis=-1)
 
@@ -122,8 +127,13 @@ class Atlas:
         self.bar(REFUSED, points.min(axis=0) - radius, points.max(axis=0) + radius, near)
 
     def knowledge(self) -> Knowledge:
-        cells = self.cells
-        return Knowledge((cells.x0, cells.y0), CELL, cells.seen_at, cells.ground, self.chart.kind)
+        """Cut down to what has been seen."""
+        (j0, j1), (i0, i1) = self.index(self.extent + np.array([[-1.0], [1.0]]))
+        (x, y), grids = (
+            self.centres(j0, i0).tolist(),
+            (self.cells.seen_at, self.cells.ground, self.chart.kind),
+        )
+        return Knowledge((x, y), CELL, *(grid[j0 : j1 + 1, i0 : i1 + 1].copy() for grid in grids))
 
     def window(self, low: Floats, high: Floats) -> tuple[Ints, Ints]:
         (j0, j1), (i0, i1) = self.index(np.array([low, high]))

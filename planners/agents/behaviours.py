@@ -91,6 +91,7 @@ class BehaviouralNet:
     def __init__(self, sensors: Mapping[str, Sensor], behaviours: Iterable[Behaviour]) -> None:
         self.sensors = dict(sensors)
         self.behaviours: dict[str, Behaviour] = {}
+        self._shares: Mapping[str, float] = {}  # of their weights, while the agent follows a way
         for behaviour in behaviours:
             self.connect(behaviour)
 
@@ -116,10 +117,25 @@ class BehaviouralNet:
             raise InputError(f"there is no behaviour {name!r}; use {', '.join(self.behaviours)}")
         return self.behaviours[name]
 
+    def read(self, sensor: str, memory: Memory, places: Floats) -> Signal:
+        """The signal of a sensor that may be a user's own, checked."""
+        signal = self.sensors[sensor](memory, places)
+        if not isinstance(signal, Signal) or any(
+            np.shape(part) not in ((), (len(places),)) or np.isnan(part).any() for part in signal
+        ):
+            raise InputError(
+                f"the sensor {sensor!r} must give a Signal, whose parts are numbers or have one "
+                "for each place, and are not NaN"
+            )
+        return signal
+
     def stresses(self, memory: Memory, places: Floats) -> dict[str, Floats]:
         """The stress from each behaviour that is switched on, at N×4 places."""
-        active = [behaviour for behaviour in self.behaviours.values() if behaviour.weight]
+        shares = {name: self._shares.get(name, 1.0) for name in self.behaviours}
+        active = [each for each in self.behaviours.values() if each.weight * shares[each.name]]
         read = dict.fromkeys(behaviour.sensor for behaviour in active)
-        signals = {name: self.sensors[name](memory, places) for name in read}
-        none = np.zeros(len(places))
-        return {each.name: none + each.stress(signals[each.sensor]) for each in active}
+        signals, none = (
+            {name: self.read(name, memory, places) for name in read},
+            np.zeros(len(places)),
+        )
+        return {b.name: none + shares[b.name] * b.stress(signals[b.sensor]) for b in active}

@@ -2,19 +2,23 @@
 
 import math
 
+import numpy as np
+
 from mannequin.manoeuvres.clips import Stance
 from planners._kernels.sensing import CRAWL, DUCK
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
+from planners.agents.catching import CAUGHT, caught
 from planners.agents.crawling import Crawler
-from planners.agents.obstacles import next_stretch
+from planners.agents.obstacles import braking, next_stretch
 from planners.agents.standard_nets import GIVING_UP, Escape, FollowRoute, Hide, at
 from planners.agents.steering import go_to, keep_still, regain_the_way, take_a_step
 from planners.agents.tactics import get_past
 from planners.clock import Progress
 
 DOCKING = 1.4  # m from the goal, within which it makes for the exact stance
-CAUGHT = 0.6  # m from a goal that is still moving
+SLACK = 0.12  # m by which it makes sure of a goal that moves
+STOREY = 1.0  # m
 FAREWELL = 0.3  # s for which it stands at the end
 FLOUNDERING = 2.0  # s without progress along a way
 HELD_UP = 90.0  # s for which it waits for a gap in the traffic
@@ -46,7 +50,7 @@ class Conduct:
         actor, idle, reported = self._actor, 0, 0.0
         memory, agent = actor.memory, actor.agent
         actor.sense()
-        while not (arrived := self._has_arrived()) and not actor.is_over:
+        while not (actor.is_over or self._has_arrived()):
             before = len(actor.decisions)
             self._act() if idle < IDLE_TURNS else actor.wait()
             idle = idle + 1 if len(actor.decisions) == before else 0
@@ -57,6 +61,7 @@ class Conduct:
                     f"it is caught in a dead end at {at(memory)}, where each step is more "
                     'stressful than the last; the mode "patnets" or "planner" gets out of one'
                 )
+            self._check_the_floor()
             if memory.held_up > HELD_UP:
                 agent.give_up(
                     f"for {HELD_UP:g} s it found no safe moment to pass "
@@ -65,11 +70,19 @@ class Conduct:
             if progress is not None and memory.time > reported + REPORTS:
                 reported = memory.time
                 progress(f"{reported:.0f} s, {math.dist(memory.here, memory.goal):.1f} m to go")
+        reason = (agent._reason or self._too_late()) if actor.is_over else ""
         self._crawler.rise()
-        actor.motor.rest(0.0 if self._is_chasing() else FAREWELL)
-        limit = self._scenario.time_limit
-        late = f"at the time limit of {limit:g} s it was at {at(memory)}; raise time_limit"
-        return "" if arrived else agent._reason or late
+        actor.motor.rest(FAREWELL)
+        return reason
+
+    def _too_late(self) -> str:
+        actor, memory = self._actor, self._actor.memory
+        when = f"at the time limit of {self._scenario.time_limit:g} s it was at {at(memory)}"
+        if actor.agent.halted or actor.has_run_its_errand:
+            return f"{when}, where a net had told it to stay; no net sent it on to the goal"
+        if memory.goal_moves:
+            return f"{when}, and had not caught the goal; slow the goal, or raise time_limit"
+        return f"{when}; raise time_limit"
 
     def _act(self) -> None:
         actor = self._actor
@@ -94,41 +107,45 @@ class Conduct:
                 return self._crawler.go_under(stretch)
         return get_past(self._actor, stretch)
 
-    def _is_chasing(self) -> bool:
-        path = self._scenario.goal_path
-        return path is not None and (path.repeat or self._actor.memory.time < path.keys[-1, 0])
-
     def _has_arrived(self) -> bool:
         actor, path = self._actor, self._scenario.goal_path
-        if actor.down or actor.agent._errand is not None:
+        if actor.down or actor.memory.errand is not None:
             return False
         stance = actor.motor.stance
         if path is not None:
-            return math.dist(stance[:2], path.at(actor.motor.time)[:2].tolist()) <= CAUGHT
+            when, where = np.array([actor.motor.time]), np.array([stance[:3]])
+            return bool(caught(path, actor.site.task.world, when, where, SLACK)[0])
         heading = stance.heading if actor.site.task.goal.heading is None else actor.goal.heading
         level = abs(stance.z - actor.goal.z) < actor.motor.size.step
         return level and actor.motor.at(actor.goal._replace(heading=heading))
+
+    def _check_the_floor(self) -> None:
+        """Give up right over or under the goal."""
+        actor, memory, path = self._actor, self._actor.memory, self._scenario.goal_path
+        x, y, z = actor.goal[:3] if path is None else path.at(memory.time)[:3].tolist()
+        over = math.dist(memory.here, (x, y)) < CAUGHT and abs(memory.stance.z - z) > STOREY
+        if over and memory.errand is None:
+            actor.agent.give_up(
+                f"it came to {at(memory)} at a height of {memory.stance.z:.1f} m, not {z:.1f} m; "
+                "an agent maps one floor over each place, so use `plan` for storeys"
+            )
 
     def _dock(self) -> bool:
         """Make for the goal's own stance. Gives whether it moved."""
         actor, memory, goal = self._actor, self._actor.memory, self._actor.goal
         away = math.dist(memory.here, goal[:2])
         if (
-            away > DOCKING
-            or actor.agent._errand is not None
+            away > DOCKING + braking(actor)
+            or actor.memory.errand is not None
             or self._scenario.goal_path is not None
         ):
             return False
         if (memory.atlas.kinds(line_between(memory.here, memory.goal)[3:-6]) > DUCK).any():
             return False
-        if away < CAUGHT and abs(memory.stance.z - goal.z) > 3 * actor.motor.size.step:
-            actor.agent.give_up(
-                f"it came to {at(memory)} at a height of {memory.stance.z:.1f} m, not {goal.z:.1f} "
-                "m; an agent maps one floor over each place, so use `plan` for storeys"
-            )
         heading, before = goal.heading, len(actor.decisions)
         if actor.site.task.goal.heading is None and self._dockings % 2 == 0:
             bearing = math.atan2(goal.y - memory.stance.y, goal.x - memory.stance.x)
             heading = bearing if away > 0.4 else memory.stance.heading
+        goal = goal if abs(goal.z - memory.stance.z) < STOREY else goal._replace(z=memory.stance.z)
         self._dockings += go_to(actor, Stance(*goal[:3], heading)) == "failed"
         return len(actor.decisions) > before

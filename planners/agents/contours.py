@@ -22,6 +22,7 @@ HIDDEN = 0.45  # m within which a cell by a wall is unseen only if it is inside 
 AROUND = 2.0  # m round the two, within which a way between them is looked for
 GAIN = 0.2  # m nearer the goal, that leaving the wall must promise
 OUT = 1.0  # m nearer than ever, at which the agent is out of the dead end
+STRAYING = 6.0  # m that a goal may wander while it makes for where that was
 GLIMPSE = 60  # cells of each side's wall, by which it chooses one
 _SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))  # row and column: east, north, west and south
 
@@ -47,7 +48,9 @@ class WallFollower:
         self._nearest = math.dist(here, self._goal)
 
     def is_out(self) -> bool:
-        return math.dist(self._memory.here, self._goal) < self._nearest - OUT or self._is_stale()
+        away = math.dist(self._memory.here, self._goal)
+        there = math.dist(self._mark, self._goal) < 2 * CELL and away < HIDDEN
+        return away < self._nearest - OUT or there or self._is_stale()
 
     def strike_out(self) -> bool:
         """Move the mark toward the goal. Gives whether it has met a wall."""
@@ -99,7 +102,9 @@ class WallFollower:
             self._nearest = min(self._nearest, away)
 
     def _is_stale(self) -> bool:
-        return math.dist(self._goal, self._memory.goal) > OUT
+        return math.dist(self._goal, self._memory.goal) > (
+            STRAYING if self._memory.goal_moves else OUT
+        )
 
     def _lead(self) -> bool:
         """Find the way to the mark, or else bring the mark back."""

@@ -94,7 +94,7 @@ class Crawler:
         ahead = memory.line(self._can.crawl_ahead + 0.3)
         if (memory.atlas.kinds(ahead) > CRAWL).any() or not is_safe(actor, ahead[::4], RISING):
             return False
-        return actor.agent._errand is not None or math.dist(memory.here, memory.goal) > NEAR_GOAL
+        return actor.memory.errand is not None or math.dist(memory.here, memory.goal) > NEAR_GOAL
 
     def _is_needed(self) -> bool:
         memory, can = self._actor.memory, self._can

@@ -31,12 +31,21 @@ class Memory:
     time: float = 0.0
     movers: dict[str, Sighting] = field(default_factory=dict)
     way: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    goal_moves: bool = False
+    errand: Floats | None = None  # a point that a net has put in the goal's place
     held_up: float = 0.0  # s for which movers have kept it about where it is
     waiting: bool = False  # for its way to open
 
     @property
     def here(self) -> Floats:
         return np.array(self.stance[:2])
+
+    @property
+    def aim(self) -> str:
+        """What it is making for, in words."""
+        if self.errand is None:
+            return "the goal"
+        return "the point ({:g}, {:g}) that a net sent it to".format(*self.errand)
 
     def advance(self, stance: Stance, time: float) -> None:
         """Move on, and drop the part of the way that is now behind."""

@@ -14,6 +14,7 @@ from planners._kernels.sensing import CLOSED, CRAWL, DUCK, UNSEEN
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.memory import Memory
+from planners.agents.motor.approach import BRAKING
 from planners.agents.simulation import Move
 from worlds.arrays import Floats
 from worlds.index import index_of
@@ -23,6 +24,7 @@ BEFORE, BEYOND = 0.45, 0.9  # m of ground that a profile takes in, each side of 
 SIDES = np.array([0.0, -0.22, 0.22])  # m to the left, of the lines along which an edge is felt
 SHIFTS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55)  # m along the edge, where it may be crossed
 SLANTS = np.linspace(-1.0, 1.0, 17)  # rad off its line, at which it may crawl in
+BRISK = 1.4  # m/s
 ARM_ROOM = 0.3  # m beside the shoulders, that a manoeuvre may need
 LANDING = 0.3  # m of level ground that end an obstacle
 THIN = 0.2  # m: the deepest hurdle to take in a stride
@@ -60,11 +62,16 @@ class Slit(NamedTuple):
     room: float
 
 
+def braking(actor: Actor) -> float:
+    """The metres more than a walker's that it needs to stop in."""
+    return max(actor.motor.speed**2 - BRISK**2, 0.0) / (2.0 * BRAKING)
+
+
 def next_stretch(actor: Actor) -> Stretch | None:
     """The first on its line, unless something closed comes before. With no way in mind, an opening
     just beside the line will do."""
     memory = actor.memory
-    line = memory.line(LOOK_AHEAD)
+    line = memory.line(LOOK_AHEAD + braking(actor))
     if len(memory.way) or not (memory.atlas.kinds(line[:NEAR_POINTS]) == CLOSED).any():
         return _stretch_on(memory, line)
     left = cmath.phase(complex(*(line[-1] - line[0]))) + math.pi / 2

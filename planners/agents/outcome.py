@@ -6,10 +6,12 @@ import numpy as np
 
 from mannequin.energy.model import JOULES_PER_KCAL
 from mannequin.motion import Motion
-from mannequin.skeleton import HEAD
+from mannequin.skeleton import FOOT, HEAD
 from planners.agents.actor import Actor
+from planners.agents.catching import caught
 from planners.agents.scenario import Scenario
 from planners.costs import rate_of
+from planners.tasks import Task
 from planners.walker import Lie, walker_of
 from worlds.arrays import Bools, Floats
 from worlds.index import capsule_hits
@@ -41,6 +43,16 @@ def exposure(scenario: Scenario, world: World, motion: Motion) -> Bools:
             clear &= _is_clear(mover.world, np.stack([turned.real, turned.imag, local[..., 2]], -1))
         exposed[frames[clear], n] = True
     return exposed
+
+
+def has_met_the_goal(scenario: Scenario, task: Task, motion: Motion) -> bool:
+    """By the body's own frames. The verifier answers for a goal that stays where it is."""
+    if scenario.goal_path is None:
+        return True
+    feet = motion.capsules[:, 0, list(FOOT)]
+    soles = (np.minimum(feet[..., 2], feet[..., 5]) - feet[..., 6]).min(axis=1)
+    places = np.column_stack([motion.q[:, 0, :2], soles])
+    return bool(caught(scenario.goal_path, task.world, motion.time, places).any())
 
 
 def length_and_energy(actor: Actor, duration: float) -> tuple[float, float]:

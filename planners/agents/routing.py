@@ -46,10 +46,7 @@ class Router:
         price = atlas.prices_without(OCCUPIED) if through_movers else atlas.chart.price
         if self._traffic is not None:
             price = price + self._traffic
-        if self.care != 1.0:
-            wet = np.where(np.isfinite(atlas.chart.terrain), atlas.chart.terrain - 1.0, 0.0)
-            price = np.maximum(price + (self.care - 1.0) * wet, 1.0)
-        way = way_to(memory, memory.goal, price, fear=self.fear)
+        way = way_to(memory, memory.goal, price, fear=self.fear, care=self.care)
         self.plans += 1
         memory.way = np.empty((0, 2)) if way is None else way
         self._prices = memory.atlas.chart.price[memory.atlas.index(memory.way)]
@@ -91,7 +88,12 @@ class Router:
 
 
 def way_to(
-    memory: Memory, target: Floats, price: Floats, around: float | None = None, fear: float = 0.0
+    memory: Memory,
+    target: Floats,
+    price: Floats,
+    around: float | None = None,
+    fear: float = 0.0,
+    care: float = 1.0,
 ) -> Floats | None:
     """The least-cost line from the agent to a point, by a price for each cell: within `around`
     metres of the two, or else anywhere."""
@@ -104,6 +106,9 @@ def way_to(
     border = around or BORDER
     (j0, j1), (i0, i1) = atlas.index(np.array([held.min(0) - border, held.max(0) + border]))
     corner, price = atlas.centres(j0, i0), price[j0 : j1 + 1, i0 : i1 + 1]
+    if care != 1.0:
+        ground = atlas.chart.terrain[j0 : j1 + 1, i0 : i1 + 1]
+        price = np.maximum(price + (care - 1.0) * np.where(ground < np.inf, ground - 1.0, 0.0), 1.0)
     if watched:
         price = price + fear * EXPOSED * _exposure(memory, corner, price.shape)
     cells = _cheapest(price, (start - corner) / CELL, (goal - corner) / CELL)

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from planners.agents.actor import Actor
-from planners.agents.conduct import CAUGHT, Conduct
-from planners.agents.outcome import exposure, length_and_energy
+from planners.agents.catching import CAUGHT
+from planners.agents.conduct import Conduct
+from planners.agents.outcome import exposure, has_met_the_goal, length_and_energy
 from planners.agents.scenario import Scenario
 from planners.agents.simulation import Simulation
 from planners.agents.site import Site, site_of
@@ -36,6 +37,8 @@ def simulate(scenario: Scenario, *, seed: int = 0, progress: Progress | None = N
         conduct = Conduct(actor)
         reason = conduct.run(progress)
         motion = actor.motor.motion()
+    if not reason and not has_met_the_goal(scenario, site.task, motion):
+        reason = f"it stopped, though its body never came within {CAUGHT:g} m of the goal"
     task = replace(site.task, goal=_last_goal(site, actor, arrived=not reason))
     with clock.stage("verify", "verifying"):
         faults = verify(task, motion, movers=scenario.movers).faults

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from planners.tasks import Task
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range
 from worlds.moving import Mover, Timetable
 from worlds.patches import Patch
 
@@ -21,11 +21,6 @@ SIGHT_RANGE = (3.0, 30.0)  # m
 MAX_TIME_LIMIT = 3600.0  # s
 
 
-def _check(name: str, value: float, low: float, high: float, unit: str) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{name} is {value:g}; give {low:g} to {high:g}, in {unit}")
-
-
 @dataclass(frozen=True)
 class Senses:
     """An agent sees `sight` metres, within `field_of_view` degrees round its gaze, where nothing is
@@ -36,9 +31,9 @@ class Senses:
     hearing: float = 4.0
 
     def __post_init__(self) -> None:
-        _check("sight", self.sight, *SIGHT_RANGE, "metres")
-        _check("field_of_view", self.field_of_view, 60.0, 360.0, "degrees")
-        _check("hearing", self.hearing, 0.0, SIGHT_RANGE[1], "metres")
+        check_range("sight", self.sight, *SIGHT_RANGE, "metres")
+        check_range("field_of_view", self.field_of_view, 60.0, 360.0, "degrees")
+        check_range("hearing", self.hearing, 0.0, SIGHT_RANGE[1], "metres")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +49,8 @@ class Observer:
     known: bool = False
 
     def __post_init__(self) -> None:
-        _check("field_of_view", self.field_of_view, 1.0, 360.0, "degrees")
-        _check("range", self.range, 0.5, 200.0, "metres")
+        check_range("field_of_view", self.field_of_view, 1.0, 360.0, "degrees")
+        check_range("range", self.range, 0.5, 200.0, "metres")
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +78,13 @@ class Scenario:
     def __post_init__(self) -> None:
         if self.mode not in MODES:
             raise InputError(f"mode is {self.mode!r}; use {', '.join(MODES)}")
-        _check("time_limit", self.time_limit, 1.0, MAX_TIME_LIMIT, "seconds")
+        check_range("time_limit", self.time_limit, 1.0, MAX_TIME_LIMIT, "seconds")
+        for net in self.nets:
+            if not callable(net):
+                kind = type(net).__name__
+                raise InputError(
+                    f"nets holds a {kind}; give what makes one, as {kind}, not {kind}()"
+                )
         names = self._names
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"two movers or observers are named {twice[0]!r}; rename one")

@@ -10,7 +10,7 @@ import numpy as np
 
 from planners.agents.scenario import MAX_TIME_LIMIT
 from planners.agents.scenario_tables import Course, DoorTable, GoalTable, ObserverTable
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range
 from worlds.moving import MAX_KEYS, Mover, Timetable
 from worlds.objects import SIZE_RANGE, block
 
@@ -19,11 +19,6 @@ Grounding = Callable[[list[float]], Point]  # gives [x, y] its z
 
 SAME = 1e-6  # m, s or degrees
 PATH_KEYS = ("speed", "turn_rate", "pause", "delay")
-
-
-def check_range(key: str, value: float, low: float, high: float, unit: str) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{key} is {value:g}; give {low:g} to {high:g}, in {unit}")
 
 
 def check_course(table: Course) -> None:

@@ -12,7 +12,6 @@ from planners.agents.scenario import MAX_TIME_LIMIT, Observer, Scenario, Senses
 from planners.agents.scenario_courses import (
     Grounding,
     check_course,
-    check_range,
     door_of,
     gaze_of,
     timetable_of,
@@ -30,7 +29,7 @@ from planners.task_file import tables_in, task_in, task_text
 from planners.task_problems import item_label, validated
 from planners.task_sources import Sources, check_source, mesh_of, table_named
 from planners.task_world import checked_kind, grounded, pieces_of
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range
 from worlds.io.source import naming
 from worlds.moving import Mover
 from worlds.objects import block

@@ -12,8 +12,9 @@ import numpy as np
 
 from planners.agents.atlas import REFUSED
 from planners.agents.behaviours import Attract, Avoid, Behaviour, Sensor, Signal
+from planners.agents.threats import VISIBILITY
 from worlds.arrays import Floats
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range
 from worlds.lines import distances_along
 
 if TYPE_CHECKING:
@@ -25,11 +26,6 @@ WAY_AHEAD, WAY_LEAD, WAY_PULL = 1.6, 0.7, 1.5  # m of the way in mind; m led by;
 HORIZON = np.linspace(0.0, 3.5, 11)  # s after a step, at which an encounter is foreseen
 STOPS = np.minimum(np.arange(len(HORIZON)), [[0], [3], [6], [10]])  # where it is then, in each plan
 FAR = 8.0  # m beyond which a mover does not matter
-
-
-def _within(name: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:
-        raise InputError(f"{name} is {value:g}; give {low:g} to {high:g}")
 
 
 def _polar(places: Floats, targets: Floats) -> Signal:
@@ -77,10 +73,10 @@ class RangeSensor:
     def __post_init__(self) -> None:
         if self.of not in ("movers", "observers"):
             raise InputError(f"of is {self.of!r}; use movers, observers")
-        _within("range", self.range, 0.1, 200.0)
-        _within("field_of_view", self.field_of_view, 1.0, 360.0)
-        _within("distance_weight", self.distance_weight, 0.0, 100.0)
-        _within("angle_weight", self.angle_weight, 0.0, 100.0)
+        check_range("range", self.range, 0.1, 200.0)
+        check_range("field_of_view", self.field_of_view, 1.0, 360.0)
+        check_range("distance_weight", self.distance_weight, 0.0, 100.0)
+        check_range("angle_weight", self.angle_weight, 0.0, 100.0)
 
     def __call__(self, memory: Memory, places: Floats) -> Signal:
         names = memory.movers if self.of == "movers" else memory.threats.eyes
@@ -115,8 +111,8 @@ class TerrainSensor:
     falloff: float = 0.7
 
     def __post_init__(self) -> None:
-        _within("steps", self.steps, 1, 20)
-        _within("falloff", self.falloff, 0.0, 1.0)
+        check_range("steps", self.steps, 1, 20)
+        check_range("falloff", self.falloff, 0.0, 1.0)
 
     def __call__(self, memory: Memory, places: Floats) -> Signal:
         metres = STEP * np.arange(self.steps, dtype=np.float64)
@@ -133,10 +129,10 @@ class HostileSensor:
     """How much the observers could see of someone at a place or a step beyond it. `visibility` is
     the metres in which the air takes that down to 1/e."""
 
-    visibility: float = 30.0
+    visibility: float = VISIBILITY
 
     def __post_init__(self) -> None:
-        _within("visibility", self.visibility, 0.1, 1e5)
+        check_range("visibility", self.visibility, 0.1, 1e5)
 
     def __call__(self, memory: Memory, places: Floats) -> Signal:
         if not memory.threats.eyes:

@@ -24,7 +24,7 @@ from worlds.patches import factors_at
 from worlds.strips import MARGIN, strip_of
 from worlds.terrain import Terrain
 
-ROAMING = 60.0  # m beyond the start and the goal, within which an agent looks for a way
+ROAMING = 40.0  # m beyond the start and the goal, within which an agent looks for a way
 ROAMING_TERRAIN = 20.0  # m each side of the line between them
 MAX_SPAN = 300.0  # m between them, along either axis
 
@@ -38,13 +38,9 @@ class Site:
 
     @property
     def area(self) -> tuple[Floats, Floats]:
-        """The corners of the agent's map."""
-        stops, (low, high) = _stops(self.scenario), self.task.world.bounds[:, :2]
-        low, high = (
-            np.maximum(low, stops.min(0) - ROAMING),
-            np.minimum(high, stops.max(0) + ROAMING),
-        )
-        return low - 0.3, high + 0.3
+        """The corners of the agent's map, which say nothing of the world."""
+        stops = _stops(self.scenario)
+        return stops.min(axis=0) - ROAMING, stops.max(axis=0) + ROAMING
 
     def factors(self, points: Floats) -> Floats:
         """The terrain factors at N×2 points; infinite in water."""

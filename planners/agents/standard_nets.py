@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,18 +10,18 @@ import numpy as np
 
 from planners._kernels.sensing import CELL
 from planners.agents.atlas import OCCUPIED, REFUSED
-from planners.agents.behaviours import Behaviour
 from planners.agents.contours import WallFollower
 from planners.agents.memory import Memory
 from planners.agents.patnets import PatNet, monitor, state
 from planners.agents.routing import Router
+from worlds.arrays import Floats
 
 STALLED, STUCK = 1.4, 7.0  # s without progress: in a dead end; and with a way to follow
 GIVING_UP = 20.0  # s, likewise, with no PaT-Net to help
-PATIENCE = 45.0  # s for which it waits for a door
+PATIENCE, DOORSTEP = 45.0, 1.3  # s for which it waits for a door, and m before it
 IMPATIENT = 10.0  # s for which it waits for a gap in the traffic, before it looks for a way round
 SECOND_TRIES = 2  # at the places where the body failed
-HURRY = 1.35  # times its speed, while it is seen
+HURRY, FASTEST_HURRY = 1.35, 1.8  # times its speed, while it is seen; m/s
 ON_A_WAY = {"terrain": 0.0, "hostiles": 0.1}  # shares of their weights
 
 
@@ -33,23 +34,21 @@ class Steering(PatNet):
 
     def __init__(self, memory: Memory) -> None:
         self.memory, self.tries = memory, SECOND_TRIES
-        self._before: list[Behaviour] = []
+        self._before = ""  # the sensor of the attraction
         self._unstuck = 0.0
 
     def take_over(self) -> None:
         """The way has already weighed the ground and the observers."""
         net = self.agent.net
         if not self._before:
-            self._unstuck = self.time
-            self._before = [net[name] for name in ("attract", *ON_A_WAY)]
+            self._unstuck, self._before, net._shares = self.time, net["attract"].sensor, ON_A_WAY
             net.rewire("attract", "route")
-            for name, share in ON_A_WAY.items():
-                net.weigh(name, share * net[name].weight)
 
     def hand_back(self) -> None:
-        for behaviour in self._before:
-            self.agent.net.connect(behaviour)
-        self._before, self.memory.way = [], np.empty((0, 2))
+        net = self.agent.net
+        if self._before and net["attract"].sensor == "route":
+            net.rewire("attract", self._before)
+        self._before, net._shares, self.memory.way = "", {}, np.empty((0, 2))
 
     def is_stuck(self) -> bool:
         return bool(min(self.agent.reading("stalled"), self.time - self._unstuck) > STUCK)
@@ -65,9 +64,11 @@ class Steering(PatNet):
         self.tries -= 1
         return self.tries >= 0 and self.memory.atlas.unbar(REFUSED)
 
-    def in_the_way(self) -> str:
+    def in_the_way(self, line: Floats) -> str:
+        """The movers at rest that bar some of N×2 points."""
+        margin, movers = self.memory.atlas.build.radius + CELL, self.memory.movers.items()
         return " and ".join(
-            repr(name) for name, each in self.memory.movers.items() if not each.moving
+            repr(name) for name, m in movers if not m.moving and m.gaps(line, 0.0).min() < margin
         )
 
 
@@ -112,11 +113,11 @@ class Escape(Steering):
     @state
     def gone_round(self) -> None:
         self.laps += 1
-        doors = self.in_the_way()
+        doors = " and ".join(repr(n) for n, each in self.memory.movers.items() if not each.moving)
         if not self.forgive() and self.laps > 1:
             self.agent.give_up(
                 f"it followed the wall all the way round, back to {at(self.memory)}, and found no "
-                f"way to the goal{f'; it may be shut off by {doors}' if doors else ''}"
+                f"way to {self.memory.aim}{f'; it may be shut off by {doors}' if doors else ''}"
             )
 
     @monitor(when=lambda net: net.memory.held_up > IMPATIENT, label="held up by traffic")
@@ -152,14 +153,13 @@ class FollowRoute(Steering):
 
     def __init__(self, memory: Memory) -> None:
         super().__init__(memory)
-        self.router, self.found, self.waited = Router(memory), False, 0.0
+        self.router, self.found = Router(memory), False
+        self._waited, self._waited_at = 0.0, memory.here
 
     @state
     def plan(self) -> None:
-        if not self._before:
-            self.router.fear = self.agent.net["hostiles"].weight
-            self.router.care = self.agent.net["terrain"].weight
         self.take_over()
+        self.router.fear, self.router.care = self._weights()
         self.found = self.router.plan()
 
     @state
@@ -177,48 +177,72 @@ class FollowRoute(Steering):
     @state
     def shut_in(self) -> None:
         self.found = self.memory.atlas.is_barred(OCCUPIED) and self.router.plan(through_movers=True)
-        if not self.found and self.forgive():
+        if not self.found and not self.memory.goal_moves and self.forgive():
             self.go("plan")
-        elif not self.found:
-            self.agent.give_up(
-                f"at {at(self.memory)} it had seen enough to know that every way to the goal is "
-                "closed to it; `plan`, which can shift a load and change storeys, may find one"
-            )
+        elif not (self.found or self.memory.goal_moves):
+            self.agent.give_up(self._no_way())
 
     @state
     def wait_for_door(self) -> Iterator[None]:
         """It goes to where it can see what is in the way."""
-        began, atlas = self.time, self.memory.atlas
-        try:
-            while True:
-                barred = atlas.chart.barred[atlas.index(self.memory.line(1.3))] & OCCUPIED
-                self.memory.waiting = bool(barred.any())
-                before = self.time
+        memory, began = self.memory, self.time
+        while True:
+            line = memory.line(DOORSTEP)
+            if (memory.atlas.chart.barred[memory.atlas.index(line)] & OCCUPIED).any():
+                yield from self._wait(f"the only way is shut by {self.in_the_way(line)}")
+            else:
                 yield
-                self.waited += (self.time - before) * self.memory.waiting
-                if self.waited > PATIENCE:
-                    self.agent.give_up(
-                        f"the only way is shut by {self.in_the_way()}, for which it waited "
-                        f"{PATIENCE:g} s at {at(self.memory)}"
-                    )
-                if self.router.is_surprised() or self.time - began > PATIENCE:
-                    return
+            if self.is_surprised() or self.time - began > PATIENCE:
+                return
+
+    @state
+    def wait_for_goal(self) -> Iterator[None]:
+        yield from self._wait("it knows no way to where the goal moves")
+
+    def is_surprised(self) -> bool:
+        return self.router.is_surprised() or self._weights() != (self.router.fear, self.router.care)
+
+    def _weights(self) -> tuple[float, float]:
+        return self.agent.net["hostiles"].weight, self.agent.net["terrain"].weight
+
+    def _no_way(self) -> str:
+        return (
+            f"at {at(self.memory)} it had seen enough to know that every way to {self.memory.aim} "
+            "is closed to it; `plan`, which can shift a load and change storeys, may find one"
+        )
+
+    def _wait(self, why: str) -> Iterator[None]:
+        """Stand for one turn, and give up once it has stood too long at this place."""
+        memory, before = self.memory, self.time
+        if math.dist(memory.here, self._waited_at) > DOORSTEP:
+            self._waited, self._waited_at = 0.0, memory.here
+        memory.waiting = True
+        try:
+            yield
         finally:
-            self.memory.waiting = False
+            memory.waiting = False
+        self._waited += self.time - before
+        if self._waited > PATIENCE:
+            self.agent.give_up(f"{why}; it waited {PATIENCE:g} s at {at(memory)}")
 
     plan.to(follow, when=lambda net: net.found, label="route")
     plan.to(shut_in, label="none")
-    follow.to(plan, when=lambda net: net.router.is_surprised(), label="surprise")
+    follow.to(plan, when=lambda net: net.is_surprised(), label="surprise")
     follow.to(stuck, when=lambda net: net.is_stuck(), label="stalled")
     follow.to(held_up, after=3.0, when=lambda net: net.memory.held_up > IMPATIENT, label="traffic")
     stuck.to(plan)
     held_up.to(plan)
     shut_in.to(wait_for_door, when=lambda net: net.found, label="by a mover")
+    shut_in.to(wait_for_goal, when=lambda net: net.memory.goal_moves, label="for now")
     wait_for_door.to(plan)
+    wait_for_goal.to(plan)
 
 
 class Hide(PatNet):
     """Keeps to the walls once it knows of an observer, and hurries while it is seen."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
 
     @state
     def unaware(self) -> None:
@@ -232,13 +256,11 @@ class Hide(PatNet):
     @state
     def hurry(self) -> Iterator[object]:
         usual = self.agent.speed
-        self.agent.speed = hurried = max(min(HURRY * usual, 1.8), usual)
+        self.agent.speed = max(min(HURRY * usual, FASTEST_HURRY), usual)
+        hurried = self.agent.speed
         yield lambda: not self.agent.reading("seen")
         if self.agent.speed == hurried:
             self.agent.speed = usual
-
-    def __init__(self, memory: Memory) -> None:
-        self.memory = memory
 
     unaware.to(wary, when=lambda net: net.memory.threats.eyes, label="an observer")
     wary.to(hurry, when=lambda net: net.agent.reading("seen"), label="seen")

@@ -103,12 +103,17 @@ def step_until(
     actor: Actor, done: Callable[[], bool], offer: Callable[[], list[Option]], move: Move | None
 ) -> Outcome:
     """Take the first that the body can of the steps on offer, again and again."""
+    errand, hemmed_in = actor.memory.errand, move in ("sideways", "walk")
     for _ in range(MOST_STEPS):
+        if not hemmed_in and (
+            actor.is_over or actor.agent.halted or actor.memory.errand is not errand
+        ):
+            return "put off"
         if done():
             return "done"
         options = offer()
         weighing = weigh(actor.agent.net, actor.memory, options)
-        if options and weighing.danger[0] > DANGER and move not in ("sideways", "walk"):
+        if options and weighing.danger[0] > DANGER and not hemmed_in:
             return "put off"
         usable = np.flatnonzero(np.isfinite(weighing.stress[:-1])).tolist()[:TRIES]
         if not any(actor.step(move or _walking(options[n]), weighing, options, n) for n in usable):

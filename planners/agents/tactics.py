@@ -14,7 +14,7 @@ from planners._kernels.sensing import CELL, DUCK, NARROW, UNSEEN
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.motor import Option
-from planners.agents.obstacles import Obstacle, Slit, Stretch, along, obstacle_in, slit_in
+from planners.agents.obstacles import Obstacle, Slit, Stretch, along, braking, obstacle_in, slit_in
 from planners.agents.simulation import Move
 from planners.agents.steering import Outcome, duck_for, go_to, step_until
 from worlds.arrays import Floats
@@ -35,7 +35,7 @@ def get_past(actor: Actor, stretch: Stretch) -> bool:
     A stream is read some steps before it, a thing to stop at only when it is close, and one whose
     far side is out of sight only from right in front of it.
     """
-    if stretch.away > (STRIDE_FROM if stretch.ends else CLOSE_UP):
+    if stretch.away > (STRIDE_FROM + braking(actor) if stretch.ends else CLOSE_UP):
         return False
     if _is_soon_gone_round(actor, stretch):
         return False
@@ -56,16 +56,16 @@ def _is_soon_gone_round(actor: Actor, stretch: Stretch) -> bool:
 
 
 def _get_past(actor: Actor, stretch: Stretch) -> bool:
-    before = len(actor.decisions)
+    before, near = len(actor.decisions), MANOEUVRE_FROM + braking(actor)
     if stretch.kind == NARROW:
-        if stretch.away > MANOEUVRE_FROM:
+        if stretch.away > near:
             return False
         outcome = _squeeze(actor, stretch)
     elif (obstacle := obstacle_in(actor, stretch)) is None:
         if stretch.away > MANOEUVRE_FROM:
             return False
         outcome = "failed"
-    elif obstacle.move != "stride_over" and stretch.away > MANOEUVRE_FROM:
+    elif obstacle.move != "stride_over" and stretch.away > near:
         return False
     else:
         outcome = _cross(actor, obstacle)

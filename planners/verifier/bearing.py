@@ -11,6 +11,7 @@ from mannequin.balance import centre_of_mass
 from mannequin.motion import Motion
 from mannequin.skeleton import FOOT, HAND, THIGH
 from planners.verifier.faults import GROUND, Fault, owned
+from planners.verifier.feet import MAX_SLIDE
 from planners.verifier.support import MAX_DROP, STILL
 from worlds.arrays import Bools, Floats, Ints
 from worlds.referee import FREE, Obstacles, Tick
@@ -32,7 +33,8 @@ _COMPASS = np.exp(2j * np.pi * np.arange(64) / 64)
 
 def kneeling(world: World, motion: Motion, person: int, tick: Tick) -> tuple[Bools, list[Fault]]:
     """The frames in which no foot is planted and a knee or a hand bears the body, and the faults of
-    those in which its centre of mass is not over all that bears it."""
+    those in which its centre of mass is not over all that bears it, or next to them in which
+    nothing does."""
     capsules, down = motion.capsules[:, person], np.zeros(len(motion.time), np.bool_)
     footless = np.asarray(~motion.foot_contact[:, person].any(axis=1))
     steps = np.flatnonzero(footless[1:] | footless[:-1])
@@ -49,15 +51,24 @@ def kneeling(world: World, motion: Motion, person: int, tick: Tick) -> tuple[Boo
     visit = np.zeros(still.shape, np.int64)
     visit[stops] = np.arange(len(lowered))
     bears = np.zeros((len(down), len(_BODIES)), np.bool_)
-    bears[steps] = still & grounded[np.maximum.accumulate(visit)]
+    visit = np.maximum.accumulate(visit)
+    crept = np.linalg.norm(after - before[stops][visit], axis=2) >= MAX_SLIDE
+    bears[steps] = still & grounded[visit] & ~crept
     bears[1:] |= bears[:-1].copy()
     down = footless & bears[:, :_KNEES_AND_HANDS].any(axis=1)
     overhang = np.zeros(len(down))
     overhang[down] = _overhang(capsules[down], bears[down])
     detail = "its centre of mass is {:.2f} m beyond the limbs that bear it"
-    return down, [
+    faults = [
         _fault(motion, person, frames, detail.format(overhang[frames].max()))
         for frames in _runs(overhang > MAX_OVERHANG, motion.time, TOPPLING)
+    ]
+    unborne = footless & ~bears.any(axis=1)
+    for frames in _runs(footless, motion.time, 0.0):
+        unborne[frames] &= down[frames].any()
+    return down, faults + [
+        _fault(motion, person, frames, "on all fours, no limb bears it")
+        for frames in _runs(unborne, motion.time, TOPPLING)
     ]
 
 

@@ -54,8 +54,9 @@ class Motor:
         return self._walker.stance
 
     @property
-    def standing(self) -> bool:
-        return not self._walker.steps and self._walker.upright
+    def top_speed(self) -> float:
+        """The most m/s that it will keep."""
+        return self._figure.top_speed
 
     @property
     def speed(self) -> float:
@@ -135,10 +136,6 @@ class Motor:
         """Rehearse a clip that begins at `pose()`, and commit to it only if it is sound."""
         self._walker.stop()
         return self._walker.perform(clip)
-
-    def sound(self, clip: Clip) -> bool:
-        """Whether a clip is sound, wherever it begins."""
-        return self._walker.is_sound(clip)
 
     def motion(self) -> Motion:
         """Everything so far, ending at rest."""

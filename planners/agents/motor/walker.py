@@ -170,12 +170,6 @@ class Walker:
         self.reel.hold(end - self.reel.count)
         self._rest_on(self.feet, self.stance)
 
-    def is_sound(self, clip: Clip) -> bool:
-        film = film_of(self.performer, clip.q, clip.contact)
-        laden = self.performer.burden is not None
-        self.refusal = LADEN if laden else str(self.performer.flaw(film, upright=False) or "")
-        return not self.refusal
-
     def perform(self, clip: Clip) -> bool:
         """Commit to a clip if it rehearses well, and if walking can go on after one that stands."""
         if self.performer.burden:

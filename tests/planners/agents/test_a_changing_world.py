@@ -8,7 +8,7 @@ import pytest
 from mannequin.skeleton import HEAD
 from planners.agents import Avoid, Observer, PatNet, Senses, state
 from tests.figures import block
-from tests.planners.agents.yards import arrives, heights, lane, live, track
+from tests.planners.agents.yards import across, arrives, heights, lane, live, strip, track
 from worlds import Mover, Timetable, World
 from worlds.objects import block as solid
 
@@ -177,3 +177,40 @@ def test_it_goes_round_a_boom_that_gives_it_no_time_to_pass():
     keys = [(0, 4, 0, 0, 0), (5, 4, 0, 0, 360)]
     boom = Mover("boom", solid("boom", (3, 0.15, 1.2)), Timetable(keys, repeat=True))
     assert np.abs(track(arrives(lane(width=9), movers=[boom]))[:, 1]).max() > 1.8
+
+
+def pacing(x, z=0.0):
+    return Timetable([(0, x, -0.6, z, 0), (3, x, 0.6, z, 0), (6, x, -0.6, z, 0)], repeat=True)
+
+
+@pytest.mark.parametrize("mode", ["nets", "patnets", "planner"])
+@pytest.mark.parametrize(
+    ("thing", "path"),
+    [
+        (across("loft", (3, 8), (2.4, 2.6)), pacing(5, 2.6)),
+        (across("dais", (4, 8), (0, 1.5)), pacing(4.1, 1.5)),
+        (across("pane", (4, 4.02), (0, 2.6)), pacing(4.2)),
+    ],
+)
+def test_a_moving_goal_that_is_near_but_out_of_reach_ends_with_a_reason(thing, path, mode):
+    done = live(lane(thing), mode, goal_path=path)
+    assert done.status == "not_found" and not done.faults and done.duration_s < 150
+
+
+def test_it_gets_out_of_a_dead_end_while_the_goal_moves():
+    arms = [block("arm", (2.5, 4.7), y, (0, 2.4)) for y in ((1.4, 1.6), (-1.6, -1.4))]
+    world = lane(block("back", (4.5, 4.7), (-1.6, 1.6), (0, 2.4)), *arms, width=7)
+    assert arrives(world, "patnets", goal_path=pacing(7)).duration_s < 60
+
+
+def test_it_waits_for_a_goal_that_is_crossing_a_pond():
+    path = Timetable([(0, 5, 0, 0, 0), (12, 5, 4, 0, 0)])
+    arrives(lane(width=10), goal_path=path, patches=[strip("water", 3, 7, -2, 2)])
+
+
+def test_each_door_gets_its_own_patience():
+    walls = [block("wall", (8, 8.2), y, (0, 2.5)) for y in ((-9, -0.6), (0.6, 9))]
+    keys = [(60, 7.95, 0, 0, 0), (62, 7.95, -1.3, 0, 0)]
+    second = Mover("hatch", solid("hatch", (0.05, 1.3, 2.1)), Timetable(keys))
+    world = lane(*doorway(), *walls, width=5, length=12)
+    arrives(world, goal=(10, 0), movers=[door((35, 0), (37, -1.3)), second])

@@ -43,7 +43,13 @@ def run(read):
 
     def run(text, seconds=0, seed=0):
         scenario = read(text)
-        agent = Agent(scenario, SimpleNamespace(speed=1.2, goal=(9, 0), time=0.0))
+        agent = Agent(
+            scenario,
+            SimpleNamespace(
+                speed=1.2, time=0.0, errand=None, atlas=SimpleNamespace(holds=lambda point: True)
+            ),
+            2.0,
+        )
         return ticked(*(make() for make in scenario.nets), seconds=seconds, agent=agent, seed=seed)
 
     return run
@@ -58,9 +64,14 @@ def test_actions_reach_the_agent_in_order(run):
     )
     early, late = (run(text, seconds).agent for seconds in (1.5, 2))
     assert (early.speed, early.posture, early.halted) == (0.5, "crawl", True)
-    assert (early._errand.tolist(), early._watched, early._reason) == ([1, 2], "guard", "")
+    assert (early._memory.errand.tolist(), early._watched, early._reason) == ([1, 2], "guard", "")
     assert (early.net["terrain"].weight, early.net["attract"].sensor) == (7, "route")
-    assert (late.halted, late._errand, late._watched, late._reason) == (False, None, None, "enough")
+    assert (late.halted, late._memory.errand, late._watched, late._reason) == (
+        False,
+        None,
+        None,
+        "enough",
+    )
 
 
 def test_arcs_are_conditional_timed_or_drawn(run):
@@ -108,7 +119,7 @@ def test_a_queue_of_places_is_visited_by_priority(run):
         "{put = {queue = 'q', place = [1, 0]}}, {put = {queue = 'q', place = [2, 0], priority = 1}}"
     )
     text = net("Go", "{ take = 'q' }, { wait = 1 }", "{ to = 's' }") + net("Ask", puts)
-    assert [run(text, seconds).agent._errand[0] for seconds in (0, 1, 5)] == [2, 1, 1]
+    assert [run(text, seconds).agent._memory.errand[0] for seconds in (0, 1, 5)] == [2, 1, 1]
 
 
 def test_a_net_extends_another_which_then_runs_only_if_told_to(run):

@@ -9,11 +9,11 @@ import pytest
 from experiments.agents.courses import course
 from experiments.agents.rates import run, summary
 from mannequin import Load
-from planners import Place, Scenario, Task, read_scenario, simulate, verify
-from planners.agents import Avoid, PatNet, Senses, state
+from planners import Place, Scenario, Settings, Task, read_scenario, simulate, verify
+from planners.agents import Avoid, ObjectSensor, PatNet, Senses, Signal, state
 from tests.figures import block
 from tests.planners.agents.yards import across, arrives, lane, live, strip, track
-from worlds import InputError, Terrain
+from worlds import InputError, Terrain, World
 from worlds.raster import north_up
 
 EXAMPLES = Path(__file__).parents[3] / "experiments" / "examples" / "agents"
@@ -178,3 +178,69 @@ def test_an_unknown_sensor_or_reading_is_named():
         simulate(replace(scenario, behaviours=[Avoid("shun", "radar")]))
     with pytest.raises(InputError, match=r"'Curious'.*'ask'.*'sonar\.distance'"):
         simulate(replace(scenario, nets=[Curious]))
+
+
+def when(condition, action):
+    class Told(PatNet):
+        @state
+        def wait(self):
+            yield lambda: condition(self.agent)
+            action(self.agent)
+
+    return Told
+
+
+def test_a_net_is_obeyed_in_the_middle_of_an_approach():
+    def near(metres):
+        return lambda agent: agent.reading("goal.distance") < metres
+
+    late = live(lane(), nets=[when(near(1), lambda agent: agent.give_up("too late"))])
+    assert (late.status, late.reason) == ("not_found", "too late")
+    halt = when(near(5.3), lambda agent: setattr(agent, "halted", True))
+    still = live(lane(), patches=[strip("water", 3.5, 3.9)], nets=[halt], time_limit=10)
+    assert track(still)[:, 0].max() < 2.6 and "told it to stay" in still.reason
+
+
+def test_a_weight_that_a_net_sets_lasts_and_reaches_the_planner():
+    careless = when(lambda agent: True, lambda agent: agent.net.weigh("terrain", 0))
+    bog = strip(6.0, 3, 7, -9, 0.7)
+    done = arrives(lane(width=8, length=12), goal=(10, 0), patches=[bog], nets=[careless])
+    assert bog.holds(track(done)).mean() > 0.25
+    keen = when(lambda a: a.net["attract"].sensor == "route", lambda a: a.net.weigh("attract", 2))
+    done = arrives(lane(*POCKET, width=7, length=14), "patnets", (12, 0), nets=[keen])
+    last = [d for d in done.decisions if d.states[0][1] == "watch"][-5]
+    assert last.stresses["attract"] > 1.4 * (last.readings["goal.distance"] - 0.7)
+
+
+@pytest.mark.parametrize("mode", ["patnets", "planner"])
+def test_the_size_of_the_world_tells_it_nothing(mode):
+    things = [
+        block("floor", (-1, 12), (-3, 3), (-0.1, 0)),
+        block("screen", (3, 3.2), (-3, 1.5), UP),
+    ]
+    worlds = (
+        World.from_parts(things + more) for more in ([], [block("far", (0, 1), (40, 41), UP)])
+    )
+    one, other = (arrives(world, mode, (10, -2), senses=Senses(sight=4)) for world in worlds)
+    assert np.array_equal(one.motion.q, other.motion.q)
+
+
+def test_a_runner_brakes_in_time_for_the_goal_and_leaps_a_wide_stream():
+    task = Task(lane(length=30), Place((0, 0)), Place((24, 0)), settings=Settings(speed=3.5))
+    done = simulate(Scenario(task, patches=[strip("water", 12, 12.8)]))
+    assert done.solved and track(done)[:, 0].max() < 24.1 and "jump" not in done.moves
+
+
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        ({"sensors": {"eye": ObjectSensor("cartt")}}, "'eye' has the unknown target 'cartt'"),
+        ({"sensors": {"eye": lambda memory, places: 1.0}}, "'eye' must give a Signal"),
+        ({"sensors": {"eye": lambda memory, places: Signal(np.nan)}}, "'eye' must give a Signal"),
+        ({"nets": [when(bool, print)()]}, r"as Told, not Told\(\)"),
+        ({"nets": [when(bool, lambda agent: agent.head_for((1e5, 0)))]}, "off the agent's map"),
+    ],
+)
+def test_a_part_that_cannot_work_is_named(more, words):
+    with pytest.raises(InputError, match=words):
+        live(lane(), **more)

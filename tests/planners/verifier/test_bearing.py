@@ -42,8 +42,17 @@ def test_gliding_on_all_fours_is_a_fault():
     up.q[:, 0] += 0.1
     gliding = down._replace(q=q, contact=np.zeros((len(q), 2), bool))
     clip = joined([down, gliding, up._replace(end=up.end._replace(x=0.1))])
-    (fault,) = faults_of(FLOOR, ANYONE, clip)
-    assert "neither has been planted" in fault
+    assert any("no limb bears it" in fault for fault in faults_of(FLOOR, ANYONE, clip))
+
+
+def test_a_glide_of_under_a_second_is_a_fault_too():
+    faults = kneeling_for(0.8, 0.02 * (np.arange(53) == dof("root_x")))
+    assert any("no limb bears it" in fault for fault in faults)
+
+
+def test_creeping_slower_than_stillness_is_a_fault():
+    faults = kneeling_for(120, 0.012 * (np.arange(53) == dof("root_z")))
+    assert any("no limb bears it" in fault for fault in faults)
 
 
 def test_lifting_both_hands_leaves_the_weight_beyond_the_knees():
