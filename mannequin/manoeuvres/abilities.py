@@ -18,9 +18,11 @@ class Abilities(NamedTuple):
 
     hurdle: float  # the highest thing to step over
     hurdle_depth: float  # and the deepest
+    hurdle_reach: float  # the deepest to try, which will do only if it is low or round
     ledge_up: float
     ledge_down: float
     ledge_depth: float  # of clear room beyond the edge
+    brink: float  # the least from the stance to the edge, to climb down
     gap: float  # the widest to jump
     jump_rise: float  # the greatest rise or drop across it
     crawl_height: float  # the headroom on all fours
@@ -38,9 +40,11 @@ def abilities(mannequin: Mannequin) -> Abilities:
     return Abilities(
         hurdle=0.28 * stature,
         hurdle_depth=0.3 * stature / REFERENCE_STATURE,
+        hurdle_reach=0.26 * stature,
         ledge_up=0.36 * stature,
         ledge_down=0.36 * stature,
         ledge_depth=0.45 * stature,
+        brink=0.09 * stature,
         gap=min(0.65 * stature, WIDEST),
         jump_rise=0.08,
         crawl_height=0.42 * stature,

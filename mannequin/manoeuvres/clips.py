@@ -2,7 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from mannequin.skeleton import DOF_NAMES, SIDES
 from worlds.arrays import Bools, Floats
+
+ARMS_OUT = [DOF_NAMES.index(f"{side}_shoulder_abduction") for side in SIDES]
+ELBOW_ROOM = 0.07  # rad
 
 
 class Stance(NamedTuple):
@@ -22,3 +28,9 @@ class Clip(NamedTuple):
     q: Floats
     contact: Bools
     end: Stance
+
+    def with_arms_in(self) -> "Clip":
+        """The same, with the arms little farther from the sides than at first."""
+        q = self.q.copy()
+        q[:, ARMS_OUT] = np.minimum(q[:, ARMS_OUT], q[0, ARMS_OUT] + ELBOW_ROOM)
+        return self._replace(q=q)

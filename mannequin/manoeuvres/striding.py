@@ -20,6 +20,7 @@ from worlds.arrays import Floats
 from worlds.world import World
 
 SETTING_OFF = 3  # the key at which the right foot is down before the edge
+CREEP = 0.005  # m from one key to the next
 FOOTING = 0.15  # m before the edge at the reference stature, where heights are measured from
 STRETCHED = (-0.1, 0.5)  # m from the near edge in the tables, between which a hurdle's depth tells
 
@@ -37,7 +38,7 @@ def step_over(
     """Over something that begins `near` metres ahead. None if it is too high or too deep, if the
     stance is not at its `run_up`, or if the feet have no firm ground."""
     able, (before, beyond) = abilities(mannequin), run_up(mannequin, "step_over", height)
-    fits = 0.0 <= height <= able.hurdle + ROUNDING and 0.0 <= depth <= able.hurdle_depth + ROUNDING
+    fits = 0.0 <= height <= able.hurdle + ROUNDING and 0.0 <= depth <= able.hurdle_reach + ROUNDING
     if not (fits and is_placed(near, before)):
         return None
     site = Site(world, mannequin, stance)
@@ -63,13 +64,15 @@ def climb(
     rise: float,
 ) -> Clip | None:
     """Onto a ledge whose edge is `near` metres ahead, or off it if `rise` is negative. None if it
-    is too high, if the stance is not at its `run_up`, or if the feet have no firm ground."""
+    is too high, if the stance is not at its `run_up`, or if the feet have no firm ground. The way
+    down may begin as near as `brink`."""
     able, (before, beyond) = abilities(mannequin), run_up(mannequin, "climb", rise)
     if not (-able.ledge_down - ROUNDING <= rise <= able.ledge_up + ROUNDING):
         return None
     site = Site(world, mannequin, stance)
     first = row_of(mannequin, site.local(pose))
-    landing = site.standing(first, near + beyond, rise) if is_placed(near, before) else None
+    placed = is_placed(near, before) or (rise < 0.0 and able.brink <= near <= before)
+    landing = site.standing(first, near + beyond, rise) if placed else None
     if landing is None:
         return None
     low, high, most = ledges.UP if rise >= 0.0 else ledges.DOWN
@@ -77,6 +80,8 @@ def climb(
     sketch = low.toward(high, (landing[1].z - base) / most / site.size)
     times, keys = sketch.sized(mannequin)
     keys[:, XS] += near
+    if not is_placed(near, before):  # On a narrow top, nothing goes back to make a run-up.
+        keys[:, XS] = np.maximum(keys[:, XS], first[XS] + CREEP * np.arange(len(keys))[:, None])
     keys[:, ZS] += base * _set_off(keys)
     return _stride(site, pose, rate, sketch, times, keys, first, *landing)
 

@@ -55,7 +55,7 @@ class Cells(NamedTuple):
     x0: float
     y0: float
     seen_at: np.ndarray  # float32, s
-    seen_from: np.ndarray  # float32: the height at which the agent then stood
+    seen_from: np.ndarray  # float32: the height from which its ground was looked for
     ground: np.ndarray  # float32; -inf over a void
     level: np.ndarray  # float32: the ground, or over a void the last ground before it
     room: np.ndarray  # float32: to the side, up to a body's radius
@@ -157,10 +157,23 @@ def _measure(index: Index, cells: Cells, build: Build, j: int, i: int, firm: boo
 
 
 @inline
-def _is_known(cells: Cells, j: int, i: int, own: float, near_firm: bool, level: float) -> bool:
+def _highest_beside(cells: Cells, j: int, i: int, level: float) -> float:
+    """A level, or that of a higher cell beside this one where a body can stand."""
+    for row, column in ((j - 1, i), (j + 1, i), (j, i - 1), (j, i + 1)):
+        if UNSEEN < cells.fit[row, column] <= DUCK:
+            level = max(level, np.float64(cells.ground[row, column]))
+    return level
+
+
+@inline
+def _is_known(cells: Cells, j: int, i: int, base: float, near_firm: bool, level: float) -> bool:
+    """`base` is the height from which it would now look for the ground there."""
     if cells.fit[j, i] == UNSEEN:
         return False
-    if abs(cells.seen_from[j, i] - own) > LEVEL_CHANGE:
+    # What was in the way may be the next tread of some stairs.
+    if cells.fit[j, i] > DUCK and _highest_beside(cells, j, i, base) > cells.seen_from[j, i] + SILL:
+        return False
+    if abs(cells.seen_from[j, i] - base) > LEVEL_CHANGE:
         return abs(cells.ground[j, i] - level) <= LEVEL_CHANGE
     # What was a void from one level may be the stairs down from another.
     return not (near_firm and cells.ground[j, i] < -1e30 and abs(cells.level[j, i] - level) > SILL)
@@ -211,7 +224,7 @@ def look(
                 joined = cells.fit[j0 + pj, i0 + pi] != UNSEEN
                 firm = joined and cells.ground[j0 + pj, i0 + pi] > -1e30
                 brink[rings + dj, rings + di] = 0 if firm else brink[rings + pj, rings + pi] + 1
-                if _is_known(cells, j, i, own, firm, level):
+                if _is_known(cells, j, i, max(level, own), firm, level):
                     carried[rings + dj, rings + di] = cells.level[j, i]
                     continue
                 if away > NEAR and CELL * (di * ahead_x + dj * ahead_y) < widest * away:
@@ -220,7 +233,8 @@ def look(
                     continue
                 x, y = cells.x0 + CELL * i, cells.y0 + CELL * j
                 low = min(level, own) - max(build.down, build.step) - 0.05
-                z, normal = top_under(index, x, y, low, max(level, own) + reach)
+                base = _highest_beside(cells, j, i, max(level, own))
+                z, normal = top_under(index, x, y, low, base + reach)
                 if z > -np.inf:
                     level = z
                 elif not joined or (cells.fit[j, i] != UNSEEN and cells.ground[j, i] > -1e30):
@@ -232,7 +246,7 @@ def look(
                     away <= NEAR and _in_sight(index, boxes, eye, (x, y, max(z, own) + LEANING))
                 ):
                     continue
-                cells.seen_at[j, i], cells.seen_from[j, i] = min(cells.seen_at[j, i], time), own
+                cells.seen_at[j, i], cells.seen_from[j, i] = min(cells.seen_at[j, i], time), base
                 cells.ground[j, i], cells.level[j, i] = z, level
                 carried[rings + dj, rings + di] = level
                 gentle = z > -np.inf and normal[2] >= math.cos(MAX_SLOPE) - 1e-3

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from mannequin.body import Mannequin
 from mannequin.manoeuvres.clips import Clip, Stance
 from planners.agents.agent import Agent
 from planners.agents.atlas import Atlas
@@ -23,6 +24,7 @@ from planners.agents.threats import CRAWLING, CROUCHED, UPRIGHT, Threats
 from planners.agents.weighing import Weighing, weigh
 from worlds.arrays import Floats
 from worlds.index import index_of
+from worlds.world import World
 
 EYES = 0.13  # m under the headroom that a posture needs
 PAUSE = 0.4  # s that it stands before it decides again
@@ -52,7 +54,7 @@ class Actor:
         self.decisions: list[Decision] = []
         self._focus = self.attention.focus(None, ())
         self._gaze, self._busy = start.heading, False
-        self._headway, self._goal_moved = Headway(self.memory), 0.0
+        self.headway, self._goal_moved = Headway(self.memory), 0.0
 
     @property
     def posture(self) -> int:
@@ -93,6 +95,8 @@ class Actor:
 
     def wait(self, weighing: Weighing | None = None, duck: float | None = None) -> None:
         self.motor.rest(PAUSE, self._focus.at, duck)
+        if self.agent.halted or self.memory.waiting or self.has_run_its_errand:
+            self.headway.circling -= PAUSE
         self._acted("wait", weighing, -1)
 
     def perform(self, move: Move, clip: Clip | None, down: bool = False) -> bool:
@@ -104,10 +108,11 @@ class Actor:
         self._acted(move, None, -1)
         return True
 
-    def stand(self) -> Floats:
-        """Come to rest, and give the pose."""
-        self.motor.rest(0.0)
-        return self.motor.pose()
+    def where(self) -> tuple[World, Mannequin, Floats, Stance, float]:
+        """Come to rest, and give what every manoeuvre begins from."""
+        task, motor = self.site.task, self.motor
+        motor.rest(0.0)
+        return task.world, task.mannequin, motor.pose(), motor.stance, motor.rate
 
     @contextlib.contextmanager
     def busy(self) -> Iterator[None]:
@@ -120,7 +125,7 @@ class Actor:
 
     def excuse(self, held_up: bool = False) -> None:
         """Do not count the time so far as stalled."""
-        self._headway.last = self.motor.time
+        self.headway.last = self.motor.time
         if held_up and self.decisions:
             self.memory.held_up += self.motor.time - self.decisions[-1].time
 
@@ -173,5 +178,5 @@ class Actor:
             self.excuse()
         place = np.array([memory.stance[:3]])
         seen = bool(memory.threats.eyes) and memory.threats.postures(place)[0] > self.posture
-        self.agent._own.update(time=memory.time, stalled=self._headway.stalled(), seen=float(seen))
+        self.agent._own.update(time=memory.time, stalled=self.headway.stalled(), seen=float(seen))
         self.agent._signals.clear()

@@ -127,11 +127,14 @@ class BehaviouralNet:
                 f"the sensor {sensor!r} must give a Signal, whose parts are numbers or have one "
                 "for each place, and are not NaN"
             )
-        return signal
+        return Signal(*map(np.asarray, signal))
 
-    def stresses(self, memory: Memory, places: Floats) -> dict[str, Floats]:
-        """The stress from each behaviour that is switched on, at N×4 places."""
-        shares = {name: self._shares.get(name, 1.0) for name in self.behaviours}
+    def stresses(
+        self, memory: Memory, places: Floats, shares: Mapping[str, float] | None = None
+    ) -> dict[str, Floats]:
+        """The stress from each behaviour that is switched on, at N×4 places. `shares` scale some."""
+        given = self._shares if shares is None else shares
+        shares = {name: given.get(name, 1.0) for name in self.behaviours}
         active = [each for each in self.behaviours.values() if each.weight * shares[each.name]]
         read = dict.fromkeys(behaviour.sensor for behaviour in active)
         signals, none = (

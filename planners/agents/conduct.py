@@ -18,6 +18,8 @@ from planners.clock import Progress
 
 DOCKING = 1.4  # m from the goal, within which it makes for the exact stance
 SLACK = 0.12  # m by which it makes sure of a goal that moves
+FACINGS = (0.0, math.pi / 2, -math.pi / 2, math.pi)  # that it tries at a goal with a free heading
+CIRCLING = 180.0  # s of walking only where it has already been
 STOREY = 1.0  # m
 FAREWELL = 0.3  # s for which it stands at the end
 FLOUNDERING = 2.0  # s without progress along a way
@@ -33,7 +35,7 @@ class Conduct:
         self._actor, self._crawler = actor, Crawler(actor)
         self._scenario, memory = actor.site.scenario, actor.memory
         self._follower = FollowRoute(memory) if self._scenario.mode == "planner" else None
-        self._dockings, self._regained = 0, 0.0
+        self._dockings, self._bearing, self._regained = 0, actor.goal.heading, 0.0
         if self._scenario.mode != "nets":
             actor.scheduler.spawn(self._follower or Escape(memory))
             if self._scenario.observers:
@@ -62,6 +64,11 @@ class Conduct:
                     'stressful than the last; the mode "patnets" or "planner" gets out of one'
                 )
             self._check_the_floor()
+            if actor.headway.circling > CIRCLING:
+                agent.give_up(
+                    f"for {CIRCLING:g} s it has been going over the same ground, now at "
+                    f"{at(memory)}, and has found no way to {memory.aim}"
+                )
             if memory.held_up > HELD_UP:
                 agent.give_up(
                     f"for {HELD_UP:g} s it found no safe moment to pass "
@@ -143,9 +150,18 @@ class Conduct:
         if (memory.atlas.kinds(line_between(memory.here, memory.goal)[3:-6]) > DUCK).any():
             return False
         heading, before = goal.heading, len(actor.decisions)
-        if actor.site.task.goal.heading is None and self._dockings % 2 == 0:
+        if actor.site.task.goal.heading is None:
             bearing = math.atan2(goal.y - memory.stance.y, goal.x - memory.stance.x)
-            heading = bearing if away > 0.4 else memory.stance.heading
+            self._bearing = bearing if away > 0.4 and not self._dockings else self._bearing
+            heading = self._bearing + FACINGS[self._dockings % len(FACINGS)]
         goal = goal if abs(goal.z - memory.stance.z) < STOREY else goal._replace(z=memory.stance.z)
-        self._dockings += go_to(actor, Stance(*goal[:3], heading)) == "failed"
+        if go_to(actor, Stance(*goal[:3], heading)) == "failed":
+            self._dockings += math.dist(memory.here, goal[:2]) < CAUGHT
+        if self._dockings >= 2 * len(FACINGS):
+            near = [repr(n) for n, m in memory.movers.items() if m.gaps(memory.goal, 0.0) < CAUGHT]
+            beside = " and ".join(near) or "water, an edge or a wall"
+            actor.agent.give_up(
+                f"it came to {at(memory)}, but has no room to stand at the goal; move that away "
+                f"from {beside}"
+            )
         return len(actor.decisions) > before

@@ -6,7 +6,6 @@ import math
 
 import numpy as np
 
-from mannequin.body import Mannequin
 from mannequin.manoeuvres import moves
 from mannequin.manoeuvres.abilities import abilities
 from mannequin.manoeuvres.clips import Clip, Stance
@@ -18,7 +17,6 @@ from planners.agents.steering import go_to, hiding
 from planners.agents.tactics import is_safe
 from planners.agents.threats import CRAWLING
 from worlds.arrays import Floats
-from worlds.world import World
 
 LEAD = 1.0  # m along its line, toward which it steers
 RISING = 3.5  # s that getting down or up takes, with a cycle or two
@@ -45,7 +43,7 @@ class Crawler:
         memory, before = actor.memory, len(actor.decisions)
         inside, heading = way_under(actor, stretch, ahead)
         entry = inside
-        while memory.atlas.kinds(entry) == CRAWL and math.dist(entry, inside) < LEAD:
+        while memory.atlas.kinds(entry) >= CRAWL and math.dist(entry, inside) < LEAD:
             entry = along(entry, heading, -CELL)
         self._through = line_between(along(entry, heading, -ahead), along(inside, heading, LEAD))
         for metres in (ahead - CELL, ahead - 3 * CELL):
@@ -89,7 +87,7 @@ class Crawler:
     def _wants_to_hide(self) -> bool:
         actor = self._actor
         memory = actor.memory
-        if actor.site.task.load is not None or hiding(actor) != CRAWLING:
+        if math.isinf(memory.atlas.build.crawl_height) or hiding(actor) != CRAWLING:
             return False
         ahead = memory.line(self._can.crawl_ahead + 0.3)
         if (memory.atlas.kinds(ahead) > CRAWL).any() or not is_safe(actor, ahead[::4], RISING):
@@ -118,10 +116,6 @@ class Crawler:
         bearing = cmath.phase(complex(*(toward - memory.here)))
         return math.remainder(bearing - memory.stance.heading, math.tau)
 
-    def _where(self) -> tuple[World, Mannequin, Floats, Stance, float]:
-        task, motor = self._actor.site.task, self._actor.motor
-        return task.world, task.mannequin, self._actor.stand(), motor.stance, motor.rate
-
     def _make(self, clip: Clip | None, down: bool) -> bool:
         stance = self._actor.motor.stance
         if clip is None or not self._actor.perform("crawl", clip, down):
@@ -130,12 +124,12 @@ class Crawler:
         return True
 
     def _get_down(self) -> bool:
-        self._standing = self._actor.stand()
-        return self._make(moves.get_down(*self._where()), True)
+        self._standing = self._actor.where()[2]
+        return self._make(moves.get_down(*self._actor.where()), True)
 
     def _get_up(self) -> bool:
         self._not_before = self._actor.memory.time + RESPITE
-        return self._make(moves.get_up(*self._where(), self._standing), False)
+        return self._make(moves.get_up(*self._actor.where(), self._standing), False)
 
     def _cycle(self) -> bool:
         actor, can, wanted = self._actor, self._can, self._turn()
@@ -152,7 +146,7 @@ class Crawler:
                     actor, front, can.crawl_radius
                 ):
                     continue
-                if self._make(moves.crawl(*self._where(), ahead, turn), True):
+                if self._make(moves.crawl(*self._actor.where(), ahead, turn), True):
                     return True
         return False
 

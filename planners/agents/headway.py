@@ -17,6 +17,8 @@ class Headway:
         self._memory, self._aimed, self._nearest = memory, memory.goal, math.inf
         self._mark = self._held_at = memory.here
         self._visited: dict[tuple[int, int], float] = {}
+        self._trodden: set[tuple[int, int]] = set()
+        self._time, self.circling = 0.0, 0.0  # s since it trod new ground, or had a new aim
         self.last = 0.0  # the time of the last progress
 
     def stalled(self) -> float:
@@ -26,8 +28,13 @@ class Headway:
             self._mark, self._nearest, self.last = here, math.inf, memory.time
         if math.dist(self._aimed, memory.goal) > GAIN:
             self._aimed, self._nearest = memory.goal, math.inf
+            if not memory.goal_moves:
+                self._trodden.clear()
+        cell = (int(here[0] // STRIDE), int(here[1] // STRIDE))
+        self.circling = self.circling + memory.time - self._time if cell in self._trodden else 0.0
+        self._time = memory.time
+        self._trodden.add(cell)
         if memory.goal_moves:
-            cell = (int(here[0] // STRIDE), int(here[1] // STRIDE))
             if memory.time - self._visited.get(cell, -math.inf) > FRESH:
                 self._visited[cell] = self.last = memory.time
         elif (away := math.dist(here, memory.goal)) < self._nearest - GAIN:

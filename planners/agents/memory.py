@@ -1,6 +1,7 @@
 """All that an agent knows. Its sensors read this, and nothing else."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -33,6 +34,7 @@ class Memory:
     way: Floats = field(default_factory=lambda: np.empty((0, 2)))
     goal_moves: bool = False
     errand: Floats | None = None  # a point that a net has put in the goal's place
+    dislike: Callable[[Floats], Floats] | None = None  # the stress of N×4 places, for a route
     held_up: float = 0.0  # s for which movers have kept it about where it is
     waiting: bool = False  # for its way to open
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mannequin.manoeuvres.abilities import abilities
+from mannequin.manoeuvres.abilities import abilities, run_up
 from mannequin.manoeuvres.clips import Stance
 from planners._kernels.probing import GRAIN, profile, rooms
-from planners._kernels.sensing import CLOSED, CRAWL, DUCK, UNSEEN
+from planners._kernels.sensing import CLOSED, DUCK, UNSEEN
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.memory import Memory
@@ -27,6 +27,7 @@ SLANTS = np.linspace(-1.0, 1.0, 17)  # rad off its line, at which it may crawl i
 BRISK = 1.4  # m/s
 ARM_ROOM = 0.3  # m beside the shoulders, that a manoeuvre may need
 LANDING = 0.3  # m of level ground that end an obstacle
+FLAT = 0.05  # m by which a top to stand on may be uneven
 THIN = 0.2  # m: the deepest hurdle to take in a stride
 ACROSS = np.linspace(-0.25, 0.25, 51)  # m, at which the room in a slit is tried
 
@@ -45,7 +46,7 @@ class Stretch(NamedTuple):
 
 class Obstacle(NamedTuple):
     """It begins at `edge`, square to its heading. `height` is a hurdle's, or the rise of a ledge
-    or across a gap."""
+    or across a gap. A ledge with a `depth` is climbed down again at once."""
 
     move: Move
     edge: Stance
@@ -153,7 +154,7 @@ def way_under(actor: Actor, stretch: Stretch, before: float) -> tuple[Floats, fl
     flat = middles[:, None] + forward[:, None] * np.arange(-before - 0.8, 0.9, 0.1)
     points = np.stack([flat.real, flat.imag], axis=-1)
     room = np.minimum(atlas.berths(points.reshape(-1, 2)).reshape(flat.shape).min(axis=1), 0.3)
-    low = (atlas.kinds(points) == CRAWL).sum(axis=1)
+    low = (atlas.kinds(points) > DUCK).sum(axis=1)
     merit = room - 0.02 * low - 0.04 * np.abs(turns) - 0.1 * np.abs(shifts) - (low == 0)
     best = int(merit.argmax())
     return np.array([middles[best].real, middles[best].imag]), stretch.heading + float(turns[best])
@@ -187,13 +188,11 @@ def _read(actor: Actor, at: Floats, heading: float, base: float, tops: Floats) -
     near, landing = int(off.argmax()), int(LANDING / GRAIN)
     x, y = along(at, heading, GRAIN * (near - 0.5) - BEFORE).tolist()
     edge = Stance(x, y, base, heading)
-    clear = (
-        np.convolve(off[near:], np.ones(landing), "valid") == 0
-        if off[near + landing :].size
-        else []
-    )
-    if np.any(clear):
-        far = near + int(np.argmax(clear))
+    person, rest = actor.site.task.mannequin, off[near:]
+    can = abilities(person)
+    clear = np.flatnonzero(np.convolve(rest, np.ones(landing))[landing - 1 : len(rest)] == 0)
+    if clear.size:
+        far = near + int(clear[0])
         depth, peak = GRAIN * (far - near), float(tops[:, near:far].max())
         if peak <= build.step and depth <= build.gap:
             if depth <= build.easy_gap:
@@ -201,13 +200,19 @@ def _read(actor: Actor, at: Floats, heading: float, base: float, tops: Floats) -
             return Obstacle("jump", edge, depth, float(np.median(tops[:, far : far + landing])))
         if build.step < peak <= size.hurdle and depth <= THIN:
             return Obstacle("stride_over", edge, depth, peak)
-        if build.step < peak <= build.hurdle and depth <= build.hurdle_depth + GRAIN:
+        standing_room = run_up(person, "climb", peak)[1] + can.brink <= depth <= can.ledge_depth
+        if standing_room and 0.0 < (rise := _flat(tops[:, near + 3 : far - 3])) <= build.up:
+            return Obstacle("climb", edge, depth, rise)
+        if build.step < peak <= build.hurdle and depth <= build.hurdle_depth:
             return Obstacle("step_over", edge, depth, peak)
-    up = tops[0, min(near + landing // 3, len(off) - 1)] > 0.0
-    needed = abilities(actor.site.task.mannequin).ledge_depth if up else 2 * LANDING
-    top = tops[:, near + landing // 3 : near + int(needed / GRAIN)]
-    if not top.size or not np.isfinite(top).all() or np.ptp(top) > 0.05:
-        return None
-    rise = float(np.median(top))
+    top = tops[:, near + landing // 3 :]
+    needed = can.ledge_depth if top.size and top[0, 0] > 0.0 else 2 * LANDING
+    rise = _flat(top[:, : int(needed / GRAIN) - landing // 3])
     fits = abs(rise) > build.step and -build.down <= rise <= build.up
     return Obstacle("climb", edge, 0.0, rise) if fits else None
+
+
+def _flat(tops: Floats) -> float:
+    """Their height, if they are level, or else 0."""
+    level = tops.size and np.isfinite(tops).all() and np.ptp(tops) <= FLAT
+    return float(np.median(tops)) if level else 0.0

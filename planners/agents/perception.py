@@ -16,7 +16,7 @@ from worlds.index import index_of
 from worlds.moving import Timetable
 
 GLANCE = 1e-3  # s over which it judges a velocity
-CLEARANCE = 0.03  # m more than its radius, that it keeps from a mover at rest
+CLEARANCE = 0.06  # m more than its radius, that it keeps from a mover at rest
 CORNERS = np.array([0, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j, 1, -1, 1j, -1j])
 
 Eye = tuple[float, float, float]
@@ -78,13 +78,13 @@ class Perception:
         for n, (name, now) in enumerate(movers.items()):
             others, before = np.delete(boxes, n, axis=0), memory.movers.get(name)
             heard = now.moving and now.gaps(memory.here, 0.0) <= self._scenario.senses.hearing
-            if heard or self._sees(others, eye, view, _marks(boxes[n])):
+            if heard or self._sees(others, eye, view, _marks(boxes[n], eye)):
                 memory.movers[name] = self._habits.setdefault(name, Habits()).noting(now)
                 noticed.append(name)
             elif before is not None and (
                 memory.time - before.time > FORGOTTEN
                 if before.moving
-                else self._sees(others, eye, view, _marks(before.box))
+                else self._sees(others, eye, view, _marks(before.box, eye))
             ):
                 del memory.movers[name]
         self._chart_standing()
@@ -122,7 +122,14 @@ def _near(mover: Sighting, margin: float, points: Floats) -> object:
     return mover.gaps(points, 0.0) < margin
 
 
-def _marks(box: Floats) -> Floats:
-    """Points of a box, any of which gives it away."""
-    flat = (box[4] * CORNERS.real + 1j * box[5] * CORNERS.imag) * np.exp(1j * box[3])
-    return box[:3] + np.column_stack([flat.real, flat.imag, np.full(len(flat), 0.5 * box[6])])
+def _marks(box: Floats, eye: Eye) -> Floats:
+    """Points of a box, any of which gives it away: round its sides, and nearest the eye."""
+    turn = np.exp(1j * box[3])
+    toward = complex(eye[0] - box[0], eye[1] - box[1]) / turn
+    x, y = (
+        np.append(box[4] * CORNERS.real, toward.real),
+        np.append(box[5] * CORNERS.imag, toward.imag),
+    )
+    flat = (np.clip(x, -box[4], box[4]) + 1j * np.clip(y, -box[5], box[5])) * turn
+    heights = np.full(len(flat), np.clip(eye[2] - box[2], -box[6], box[6]))
+    return box[:3] + np.column_stack([flat.real, flat.imag, heights])

@@ -2,6 +2,8 @@
 seen it takes to be open, so the route gets better as it learns."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -72,10 +74,12 @@ class Router:
         dearer = PACE * float((now[known] - then[known]).sum())
         if dearer > SURPRISE + SURPRISE_SHARE * PACE * len(way):
             return True
+        stale = memory.time - self._planned > RETHINK
+        if stale and memory.dislike is not None:
+            return True
         if not memory.threats.eyes or not self.fear:
             return False
         count, danger = self._danger()
-        stale = memory.time - self._planned > RETHINK
         return count != self._threats[0] or (stale and danger > 0.0)
 
     def _danger(self) -> tuple[int, float]:
@@ -110,7 +114,9 @@ def way_to(
         ground = atlas.chart.terrain[j0 : j1 + 1, i0 : i1 + 1]
         price = np.maximum(price + (care - 1.0) * np.where(ground < np.inf, ground - 1.0, 0.0), 1.0)
     if watched:
-        price = price + fear * EXPOSED * _exposure(memory, corner, price.shape)
+        price = price + fear * EXPOSED * _coarsely(partial(_exposure, memory), corner, price.shape)
+    if memory.dislike is not None:
+        price = price + EXPOSED * _coarsely(partial(_disliked, memory), corner, price.shape)
     cells = _cheapest(price, (start - corner) / CELL, (goal - corner) / CELL)
     return None if cells is None else evenly(np.vstack([corner + CELL * cells, target]), PACE)
 
@@ -130,13 +136,27 @@ def _cheapest(price: Floats, start: Floats, goal: Floats) -> Floats | None:
     return None if line is None else search.pruned(line).points
 
 
-def _exposure(memory: Memory, corner: Floats, shape: tuple[int, ...]) -> Floats:
+def _coarsely(at: Callable[[Floats], Floats], corner: Floats, shape: tuple[int, ...]) -> Floats:
+    """A function of N×2 points, over a window of the map."""
     rows, columns = np.mgrid[0 : shape[0] : COARSE, 0 : shape[1] : COARSE]
     middles = np.column_stack([columns.ravel(), rows.ravel()]) + (COARSE - 1) / 2
-    points = corner + CELL * middles
+    values = at(corner + CELL * middles).reshape(rows.shape)
+    return values.repeat(COARSE, axis=0).repeat(COARSE, axis=1)[: shape[0], : shape[1]]
+
+
+def _exposure(memory: Memory, points: Floats) -> Floats:
     levels = memory.threats.levels(memory.grounded(points))
     levels[memory.atlas.kinds(points) == UNSEEN] *= HOPED_FOR
     for eye in memory.threats.eyes.values():
         levels += np.maximum(1.0 - np.hypot(*(points - eye[:2]).T) / TOO_NEAR, 0.0)
-    levels = levels.reshape(rows.shape)
-    return levels.repeat(COARSE, axis=0).repeat(COARSE, axis=1)[: shape[0], : shape[1]]
+    return levels
+
+
+def _disliked(memory: Memory, points: Floats) -> Floats:
+    assert memory.dislike is not None
+    x, y = (memory.goal - points).T
+    stress = memory.dislike(
+        np.column_stack([points, np.arctan2(y, x), np.full(len(x), memory.time)])
+    )
+    stress = np.minimum(stress, _PRICES[-1])
+    return np.asarray(stress - stress.min())

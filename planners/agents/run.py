@@ -17,11 +17,14 @@ from planners.results import Blocked, Status
 from planners.tasks import Place
 from planners.verifier import verify
 from planners.warmup import prepare_agents
+from worlds.errors import InputError
 
 
 def simulate(scenario: Scenario, *, seed: int = 0, progress: Progress | None = None) -> Simulation:
     """Let an agent find its way by what it senses, and verify its motion. Bad input, and nets that
     deadlock, raise InputError. `progress` is called with short messages."""
+    if not isinstance(scenario, Scenario):
+        raise InputError(f"simulate was given a {type(scenario).__name__}; give Scenario(task)")
     check_seed(seed)
     prepare_agents(progress)
     clock = Clock(progress=progress)

@@ -79,6 +79,9 @@ class Scenario:
         if self.mode not in MODES:
             raise InputError(f"mode is {self.mode!r}; use {', '.join(MODES)}")
         check_range("time_limit", self.time_limit, 1.0, MAX_TIME_LIMIT, "seconds")
+        for name in ("movers", "observers", "patches", "behaviours", "nets"):
+            if not isinstance(getattr(self, name), Sequence):
+                raise InputError(f"{name} must be a list, even of one")
         for net in self.nets:
             if not callable(net):
                 kind = type(net).__name__

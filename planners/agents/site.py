@@ -1,16 +1,21 @@
 """A scenario's task made ready for an agent: a mesh, two stances, and the ground to be mapped."""
 
+import cmath
+import functools
 import math
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from mannequin.body import Mannequin
 from mannequin.manoeuvres.abilities import abilities
 from mannequin.manoeuvres.clips import Stance
+from mannequin.manoeuvres.crawling import get_down
 from planners._kernels.sensing import Build
 from planners._kernels.steering import HEADING
-from planners.agents.motor import Size
+from planners.agents.motor import Motor, Size
+from planners.agents.motor.fitting import open_floor
 from planners.agents.scenario import Scenario
 from planners.hiking import check_scale
 from planners.pipeline import in_a_mesh
@@ -20,7 +25,9 @@ from planners.search.system import system_of
 from planners.tasks import Place, Task
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
+from worlds.index import capsule_hits
 from worlds.patches import factors_at
+from worlds.solids import enclosing_part
 from worlds.strips import MARGIN, strip_of
 from worlds.terrain import Terrain
 
@@ -62,6 +69,15 @@ class Site:
                 raise Blocked(end, place, "it is in water, or on closed ground")
         states = [state[[0, 1, 2, HEADING]].tolist() for state in end_states(system_of(task))]
         start, goal = map(Stance._make, states)
+        for mover in self.scenario.movers:
+            x, y, z, heading = mover.timetable.at(0.0).tolist()
+            flat = complex(start.x - x, start.y - y) * cmath.exp(-1j * heading)
+            heights = start.z - z + np.array([0.3, task.mannequin.stature - 0.3])
+            body = [value for height in heights for value in (flat.real, flat.imag, height)]
+            if capsule_hits(mover.world, np.array([[*body, 0.15]]))[0] >= 0 or enclosing_part(
+                mover.world, np.array(body[:3])
+            ):
+                raise Blocked("start", task.start, f"the mover {mover.name!r} is there")
         if self.scenario.goal_path is not None and task.start.heading is None:
             x, y = self.scenario.goal_path.at(0.0)[:2].tolist()
             start = start._replace(heading=math.atan2(y - start.y, x - start.x))
@@ -88,8 +104,19 @@ def build_of(task: Task, size: Size) -> Build:
         )
     can = abilities(task.mannequin)
     crawling, ledges = (can.crawl_height, can.crawl_radius), (can.ledge_up, can.ledge_down)
-    over = (size.step, can.hurdle, can.hurdle_depth)
+    if not _can_kneel(task.mannequin):
+        crawling = (math.inf, 0.0)
+    over = (size.step, can.hurdle, can.hurdle_reach)
     return Build(*walking, *crawling, *over, *ledges, max(can.gap, size.gap), size.step, size.gap)
+
+
+@functools.lru_cache(maxsize=16)
+def _can_kneel(person: Mannequin) -> bool:
+    """A very stout body's thighs meet its trunk."""
+    task = Task(open_floor(), Place((0, 0)), Place((0, 0)), None, person)
+    motor = Motor(task, Stance(0.0, 0.0, 0.0, 0.0), lambda points: np.ones(len(points), np.bool_))
+    clip = get_down(task.world, person, motor.pose(), motor.stance, motor.rate)
+    return clip is not None and motor.perform(clip)
 
 
 def _stops(scenario: Scenario) -> Floats:

@@ -10,18 +10,21 @@ import numpy as np
 
 from planners._kernels.sensing import CELL
 from planners.agents.atlas import OCCUPIED, REFUSED
+from planners.agents.behaviours import Behaviour
 from planners.agents.contours import WallFollower
 from planners.agents.memory import Memory
 from planners.agents.patnets import PatNet, monitor, state
 from planners.agents.routing import Router
+from planners.agents.sensors import BEHAVIOURS
 from worlds.arrays import Floats
 
 STALLED, STUCK = 1.4, 7.0  # s without progress: in a dead end; and with a way to follow
 GIVING_UP = 20.0  # s, likewise, with no PaT-Net to help
-PATIENCE, DOORSTEP = 45.0, 1.3  # s for which it waits for a door, and m before it
+PATIENCE, DOORSTEP = 45.0, 2.2  # s for which it waits for a door, and m before it
 IMPATIENT = 10.0  # s for which it waits for a gap in the traffic, before it looks for a way round
 SECOND_TRIES = 2  # at the places where the body failed
 HURRY, FASTEST_HURRY = 1.35, 1.8  # times its speed, while it is seen; m/s
+BUILT_IN = [behaviour.name for behaviour in BEHAVIOURS]
 ON_A_WAY = {"terrain": 0.0, "hostiles": 0.1}  # shares of their weights
 
 
@@ -38,11 +41,18 @@ class Steering(PatNet):
         self._unstuck = 0.0
 
     def take_over(self) -> None:
-        """The way has already weighed the ground and the observers."""
+        """The way has already weighed the ground, the observers and the added behaviours."""
         net = self.agent.net
+        added = [name for name in net.behaviours if name not in BUILT_IN and net[name].weight]
+        net._shares = ON_A_WAY | dict.fromkeys(added, ON_A_WAY["hostiles"])
+        self.memory.dislike = self._dislike if added else None
         if not self._before:
-            self._unstuck, self._before, net._shares = self.time, net["attract"].sensor, ON_A_WAY
+            self._unstuck, self._before = self.time, net["attract"].sensor
             net.rewire("attract", "route")
+
+    def _dislike(self, places: Floats) -> Floats:
+        stresses = self.agent.net.stresses(self.memory, places, dict.fromkeys(BUILT_IN, 0.0))
+        return np.asarray(sum(stresses.values(), np.zeros(len(places))))
 
     def hand_back(self) -> None:
         net = self.agent.net
@@ -154,12 +164,16 @@ class FollowRoute(Steering):
     def __init__(self, memory: Memory) -> None:
         super().__init__(memory)
         self.router, self.found = Router(memory), False
+        self._wiring: dict[str, Behaviour] = {}
         self._waited, self._waited_at = 0.0, memory.here
 
     @state
     def plan(self) -> None:
         self.take_over()
-        self.router.fear, self.router.care = self._weights()
+        self._wiring = dict(self.agent.net.behaviours)
+        self.router.fear, self.router.care = (
+            self._wiring[n].weight for n in ("hostiles", "terrain")
+        )
         self.found = self.router.plan()
 
     @state
@@ -200,10 +214,7 @@ class FollowRoute(Steering):
         yield from self._wait("it knows no way to where the goal moves")
 
     def is_surprised(self) -> bool:
-        return self.router.is_surprised() or self._weights() != (self.router.fear, self.router.care)
-
-    def _weights(self) -> tuple[float, float]:
-        return self.agent.net["hostiles"].weight, self.agent.net["terrain"].weight
+        return self.router.is_surprised() or self.agent.net.behaviours != self._wiring
 
     def _no_way(self) -> str:
         return (

@@ -141,17 +141,29 @@ def _manoeuvre(actor: Actor, obstacle: Obstacle) -> Outcome:
     if (outcome := go_to(actor, start)) != "done":
         return outcome
     line = line_between(np.array(start[:2]), along(edge, edge.heading, depth + beyond))
-    if not is_safe(actor, line[::4], BUSY[move]):
+    if not is_safe(actor, line[::4], BUSY[move] * (2 if move == "climb" and depth else 1)):
         return "put off"
     if motor.duck:
         actor.wait(duck=0.0)
-    where = (task.world, task.mannequin, actor.stand(), motor.stance, motor.rate, near)
-    clip: Clip | None
-    if move == "climb":
-        clip = moves.climb(*where, height)
-    else:
-        clip = (moves.jump if move == "jump" else moves.step_over)(*where, depth, height)
-    return "done" if actor.perform(move, clip) else "failed"
+    if move != "climb":
+        make = moves.jump if move == "jump" else moves.step_over
+        return _make(actor, move, make(*actor.where(), near, depth, height))
+    outcome = _make(actor, move, moves.climb(*actor.where(), near, height))
+    if outcome != "done" or not depth:
+        return outcome
+    x, y = along(edge, edge.heading, depth).tolist()
+    far = Stance(x, y, edge.z + height, edge.heading)
+    if -_past(actor, far) > run_up(task.mannequin, move, -height)[0]:
+        return _manoeuvre(actor, Obstacle(move, far, 0.0, -height))
+    return _make(actor, move, moves.climb(*actor.where(), -_past(actor, far), -height))
+
+
+def _make(actor: Actor, move: Move, clip: Clip | None) -> Outcome:
+    """As it is, or else with the arms kept in, for a narrow place."""
+    if clip is None:
+        return "failed"
+    made = actor.perform(move, clip) or actor.perform(move, clip.with_arms_in())
+    return "done" if made else "failed"
 
 
 def _squeeze(actor: Actor, stretch: Stretch) -> Outcome:

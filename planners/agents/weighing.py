@@ -15,7 +15,7 @@ from worlds.arrays import Floats
 EFFORT = 0.5  # the stress of an awkward step
 OFF_THE_MAP = 1.5  # the stress of a step to where the map has no room to walk
 STAYING = 0.6  # s ahead, at which staying put and the field are judged
-BRUSH = 0.02  # m: the least room from a mover at rest
+BRUSH, SWING = 0.05, 0.2  # m: the least room from a mover at rest; that the hands swing ahead
 
 _ALONG = FIELD_SPACING * (np.arange(FIELD_SIDE) - FIELD_SIDE // 2)
 _GRID = np.stack(np.meshgrid(_ALONG, _ALONG), axis=-1).reshape(-1, 2)
@@ -67,7 +67,9 @@ def _brushes(memory: Memory, steps: Floats) -> np.ndarray:
     and what leads away from there is allowed."""
     radius = memory.atlas.build.radius
     forward = np.column_stack([np.cos(steps[:, 2]), np.sin(steps[:, 2])])
-    ends = steps[:, :2] + np.array([0.0, memory.reach - radius])[:, None, None] * forward
+    ends = (
+        steps[:, :2] + np.array([0.0, max(memory.reach - radius, SWING)])[:, None, None] * forward
+    )
     discs = np.concatenate([ends, 0.5 * (ends + ends[:, -1:])])
     brushes = np.zeros(len(steps), np.bool_)
     for mover in memory.in_the_way():

@@ -75,7 +75,7 @@ def test_what_is_out_of_range_gives_no_clip():
     able = abilities(ANYONE)
     refused = [
         hurdle(ANYONE, able.hurdle + 0.01, 0.1),
-        hurdle(ANYONE, 0.3, able.hurdle_depth + 0.01),
+        hurdle(ANYONE, 0.3, able.hurdle_reach + 0.01),
         hurdle(ANYONE, 0.3, 0.1, off=0.06),
         ledge(ANYONE, able.ledge_up + 0.01),
         ledge(ANYONE, -able.ledge_down - 0.01),
