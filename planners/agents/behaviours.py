@@ -132,7 +132,7 @@ class BehaviouralNet:
     def stresses(
         self, memory: Memory, places: Floats, shares: Mapping[str, float] | None = None
     ) -> dict[str, Floats]:
-        """The stress from each behaviour that is switched on, at N×4 places. `shares` scale some."""
+        """The stress from each behaviour that is on, at N×4 places. `shares` scale some."""
         given = self._shares if shares is None else shares
         shares = {name: given.get(name, 1.0) for name in self.behaviours}
         active = [each for each in self.behaviours.values() if each.weight * shares[each.name]]

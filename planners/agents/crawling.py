@@ -154,7 +154,7 @@ class Crawler:
         """Each clip, played backward, is as sound as it was."""
         actor, memory = self._actor, self._actor.memory
         stuck = along(memory.here, memory.stance.heading, self._can.crawl_ahead)
-        memory.atlas.refuse(stuck[None], self._can.crawl_radius)
+        memory.atlas.refuse(line_between(memory.here, stuck), self._can.crawl_radius)
         while self._made:
             clip, stance = self._made.pop()
             backward = Clip(clip.q[::-1], clip.contact[::-1], stance)

@@ -10,13 +10,13 @@ import numpy as np
 from mannequin.manoeuvres.abilities import abilities, run_up
 from mannequin.manoeuvres.clips import Stance
 from planners._kernels.probing import GRAIN, profile, rooms
-from planners._kernels.sensing import CLOSED, DUCK, UNSEEN
+from planners._kernels.sensing import CLOSED, DUCK, NARROW, UNSEEN
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.memory import Memory
 from planners.agents.motor.approach import BRAKING
 from planners.agents.simulation import Move
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats
 from worlds.index import index_of
 
 LOOK_AHEAD, NEAR_POINTS = 4.5, 30  # m along its line; the points of it that are close
@@ -25,6 +25,7 @@ SIDES = np.array([0.0, -0.22, 0.22])  # m to the left, of the lines along which 
 SHIFTS = (0.0, 0.15, -0.15, 0.3, -0.3, 0.55, -0.55)  # m along the edge, where it may be crossed
 SLANTS = np.linspace(-1.0, 1.0, 17)  # rad off its line, at which it may crawl in
 BRISK = 1.4  # m/s
+PINCH, DOORWAY = 0.2, 14  # m each side of its line; the most points of it that a doorway takes
 ARM_ROOM = 0.3  # m beside the shoulders, that a manoeuvre may need
 LANDING = 0.3  # m of level ground that end an obstacle
 FLAT = 0.05  # m by which a top to stand on may be uneven
@@ -82,6 +83,7 @@ def next_stretch(actor: Actor) -> Stretch | None:
 
 def _stretch_on(memory: Memory, line: Floats) -> Stretch | None:
     kinds = memory.atlas.kinds(line)
+    kinds[_doorway_on(memory, line) & (kinds <= DUCK)] = NARROW
     begin = int(np.argmax(kinds != CLOSED))
     hard = np.flatnonzero(kinds[begin:] > DUCK) + begin
     if not hard.size or kinds[first := int(hard[0])] == CLOSED:
@@ -98,6 +100,18 @@ def _stretch_on(memory: Memory, line: Floats) -> Stretch | None:
     return Stretch(kind, line[first:last], cmath.phase(way), away, bool(ends), float(base))
 
 
+def _doorway_on(memory: Memory, line: Floats) -> Bools:
+    """The points of the first short place where there is little room on both sides."""
+    forward = np.gradient(line, axis=0) if len(line) > 1 else np.zeros_like(line)
+    left = PINCH * forward[:, ::-1] * (-1.0, 1.0) / (np.hypot(*forward.T)[:, None] + 1e-9)
+    pinched = (memory.atlas.kinds(line + np.stack([left, -left])) == CLOSED).all(axis=0)
+    runs = np.flatnonzero(np.diff(pinched, prepend=False, append=False)).reshape(-1, 2)
+    found = np.zeros(len(line), np.bool_)
+    for first, stop in runs[:1]:
+        found[first:stop] = first > 2 and stop < first + DOORWAY
+    return found
+
+
 def obstacle_in(actor: Actor, stretch: Stretch) -> Obstacle | None:
     """The way across, at the nearest place along the edge where the body has room for it."""
     start, heading, base = stretch.points[0], stretch.heading, stretch.base
@@ -110,7 +124,7 @@ def obstacle_in(actor: Actor, stretch: Stretch) -> Obstacle | None:
         met, nears = off.any(axis=1), GRAIN * off.argmax(axis=1)
         slant, middle = np.polyfit(SIDES[met], nears[met], 1)
         start, heading = along(start, heading, middle - BEFORE), heading - math.atan(slant)
-    places = [along(start, heading + math.pi / 2, shift) for shift in SHIFTS]
+    places = [along(start, heading + math.pi / 2, s) for s in _shifts(actor.memory, start, heading)]
     across = math.dist(stretch.points[0], stretch.points[-1])
     lines = [
         line_between(along(at, heading, -0.6), along(at, heading, across + 0.3)) for at in places
@@ -148,7 +162,9 @@ def way_under(actor: Actor, stretch: Stretch, before: float) -> tuple[Floats, fl
     """A point of a low stretch and a heading, for the straight line into it that has most room and
     is soonest out, from some metres before."""
     atlas, inside = actor.memory.atlas, stretch.points[min(len(stretch.points) // 2, 8)]
-    turns, shifts = (each.ravel() for each in np.meshgrid(SLANTS, SHIFTS))
+    turns, shifts = (
+        each.ravel() for each in np.meshgrid(SLANTS, _shifts(actor.memory, inside, stretch.heading))
+    )
     forward = np.exp(1j * (stretch.heading + turns))
     middles = complex(*inside) + 1j * shifts * forward
     flat = middles[:, None] + forward[:, None] * np.arange(-before - 0.8, 0.9, 0.1)
@@ -162,6 +178,13 @@ def way_under(actor: Actor, stretch: Stretch, before: float) -> tuple[Floats, fl
 
 def along(point: Floats | tuple[float, ...], heading: float, metres: float) -> Floats:
     return np.array([point[0] + metres * math.cos(heading), point[1] + metres * math.sin(heading)])
+
+
+def _shifts(memory: Memory, point: Floats, heading: float) -> list[float]:
+    """Those of SHIFTS that do not lead through a wall."""
+    lines = (line_between(point, along(point, heading + math.pi / 2, shift)) for shift in SHIFTS)
+    clear = [(memory.atlas.kinds(line) != CLOSED).all() for line in lines]
+    return [shift for shift, free in zip(SHIFTS, clear, strict=True) if free or not shift]
 
 
 def _profiles(actor: Actor, start: Floats, heading: float, base: float, length: float) -> Floats:

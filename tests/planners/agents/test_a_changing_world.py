@@ -214,3 +214,26 @@ def test_each_door_gets_its_own_patience():
     second = Mover("hatch", solid("hatch", (0.05, 1.3, 2.1)), Timetable(keys))
     world = lane(*doorway(), *walls, width=5, length=12)
     arrives(world, goal=(10, 0), movers=[door((35, 0), (37, -1.3)), second])
+
+
+def parked(name, size, x, y):
+    return Mover(name, solid(name, size), Timetable([(0, x, y, 0, 0)]))
+
+
+def test_it_sees_a_mover_whose_corners_are_all_out_of_range():
+    done = live(lane(), movers=[parked("train", (2, 60, 3), 4, 12)])
+    assert not done.faults and "'train'" in done.reason
+
+
+def test_a_mover_on_the_start_or_by_the_goal_is_named():
+    on_start = live(lane(), movers=[parked("cart", (1, 1, 1), 0, 0)])
+    assert on_start.status == "invalid_start" and "'cart'" in on_start.reason
+    by_goal = live(lane(width=5), movers=[parked("cart", (1, 1, 1), 7, 0.65)])
+    assert not by_goal.faults and "'cart'" in by_goal.reason and by_goal.duration_s < 40
+
+
+@pytest.mark.parametrize("swing", [90, -90])
+def test_it_waits_clear_of_a_hinged_door_that_opens(swing):
+    leaf = World.from_parts([block("leaf", (0, 1.16), (-0.02, 0.02), (0, 2))])
+    keys = [(8, 4.1, -0.58, 0, 90), (9.5, 4.1, -0.58, 0, 90 + swing)]
+    arrives(lane(*doorway(), width=5), movers=[Mover("door", leaf, Timetable(keys))])

@@ -244,3 +244,18 @@ def test_a_runner_brakes_in_time_for_the_goal_and_leaps_a_wide_stream():
 def test_a_part_that_cannot_work_is_named(more, words):
     with pytest.raises(InputError, match=words):
         live(lane(), **more)
+
+
+@pytest.mark.parametrize("mode", ["patnets", "planner"])
+def test_a_route_heeds_an_added_behaviour(mode):
+    shun = {
+        "sensors": {"nest": ObjectSensor((5, 0))},
+        "behaviours": [Avoid("shun", "nest", 10, 1, 2)],
+    }
+    done = arrives(lane(width=9, length=13), mode, (10, 0), **shun)
+    assert np.hypot(*(track(done) - (5, 0)).T).min() > 1.5 and done.length_m < 14
+
+
+def test_a_goal_with_no_room_for_the_feet_soon_ends_with_a_reason():
+    done = live(lane(), patches=[strip("water", 7.03, 9)])
+    assert "no room to stand" in done.reason and done.duration_s < 30

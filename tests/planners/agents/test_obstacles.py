@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mannequin import Load
+from mannequin import Load, Mannequin
 from planners import Place, Scenario, Task, simulate
 from tests.figures import block
 from tests.planners.agents.yards import (
@@ -16,7 +16,7 @@ from tests.planners.agents.yards import (
     strip,
     track,
 )
-from worlds import World
+from worlds import Part, World, shapes
 from worlds.objects import Flight
 
 BOX = Load.box((0.3, 0.45, 0.3), 8)
@@ -108,3 +108,33 @@ def test_stairs_are_walked(load):
     task = Task(World.from_parts([floor, stairs]), Place((-4, 0, 0)), Place((4, 0, 0)), load)
     done = simulate(Scenario(task))
     assert done.solved and set(done.moves) <= {"walk", "wait"} and heights(done).max() > 2.7
+
+
+@pytest.mark.parametrize("depth", np.arange(0.1, 0.95, 0.08))
+def test_a_knee_high_block_is_crossed_however_deep_it_is(depth):
+    done = arrives(lane(across("bench", (3.4, 3.4 + depth), (0, 0.35))))
+    assert {"step_over", "climb"} & set(done.moves) and done.duration_s < 20
+
+
+def test_a_fallen_trunk_is_stepped_over():
+    trunk = shapes.tube([(3.5, -2, 0.2), (3.5, 2, 0.2)], 0.2, 16)
+    assert "step_over" in arrives(lane(Part("trunk", trunk.vertices, trunk.faces))).moves
+
+
+@pytest.mark.parametrize("width", [0.9, 1.0, 1.1])
+def test_it_lines_up_with_a_tunnel(width):
+    sides = [block("side", (3, 4.5), y, (0, 2.6)) for y in ((width / 2, 9), (-9, -width / 2))]
+    assert "crawl" in arrives(lane(*sides, across("roof", (3, 4.5), (0.9, 2.6)), width=5)).moves
+
+
+def test_stairs_that_it_first_sees_from_the_side_are_climbed():
+    (stairs,) = Flight(8, landing=3, down=False).world("stairs").parts()
+    task = Task(World.from_parts([stairs]).with_floor(0), Place((0, -3, 0)), Place((1.8, 0, 1.36)))
+    done = simulate(Scenario(task))
+    assert done.solved, done.reason
+
+
+def test_a_body_too_stout_to_kneel_does_not_keep_trying():
+    world = lane(across("hatch", (3.4, 3.7), (0.9, 2.6)))
+    done = simulate(Scenario(Task(world, Place((0, 0)), Place((7, 0)), None, Mannequin(1.75, 150))))
+    assert done.status == "not_found" and done.duration_s < 20
