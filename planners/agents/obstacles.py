@@ -104,7 +104,8 @@ def _doorway_on(memory: Memory, line: Floats) -> Bools:
     """The points of the first short place where there is little room on both sides."""
     forward = np.gradient(line, axis=0) if len(line) > 1 else np.zeros_like(line)
     left = PINCH * forward[:, ::-1] * (-1.0, 1.0) / (np.hypot(*forward.T)[:, None] + 1e-9)
-    pinched = (memory.atlas.kinds(line + np.stack([left, -left])) == CLOSED).all(axis=0)
+    beside = memory.atlas.kinds(line + np.stack([left, -left]))
+    pinched = ((beside == CLOSED) | (beside == NARROW)).all(axis=0)
     runs = np.flatnonzero(np.diff(pinched, prepend=False, append=False)).reshape(-1, 2)
     found = np.zeros(len(line), np.bool_)
     for first, stop in runs[:1]:

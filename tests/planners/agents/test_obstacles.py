@@ -37,7 +37,7 @@ def slit(width):
         ([across("hatch", (3.4, 3.7), (0.9, 2.6))], {"crawl"}),
         (slit(0.5), {"sideways"}),
         (slit(0.7), set()),
-        ([block("crate", (3.2, 3.8), (-0.4, 0.2), (0, 0.55))], set()),
+        ([block("crate", (3.2, 3.8), (-0.7, -0.1), (0, 0.55))], set()),
     ],
 )
 def test_each_shape_has_its_move(things, moves, mode):
