@@ -74,24 +74,31 @@ class Sighting(NamedTuple):
         if abs(self.velocity[3]) < STILL:
             return np.inf
         away = np.hypot(points[..., 0] - self.pose[0], points[..., 1] - self.pose[1])
-        return np.asarray(away - np.hypot(*np.abs(self.bounds[:, :2]).max(axis=0)))
+        return np.asarray(away - self._swept)
 
     def gaps(self, points: Floats, later: Floats | float) -> Floats:
         """The metres on the map from …×2 points to the box, once it has kept on for the seconds
         `later`; negative inside it."""
         x, y, _, heading = self.pose.tolist()
         east, north, _, turning = self.velocity.tolist()
-        offset = points[..., 0] - x - east * later + 1j * (points[..., 1] - y - north * later)
+        dx, dy = points[..., 0] - (x + east * later), points[..., 1] - (y + north * later)
         if abs(turning) > WHIRLING:
-            return np.abs(offset) - np.hypot(*np.abs(self.bounds[:, :2]).max(axis=0))
+            return np.asarray(np.hypot(dx, dy) - self._swept)
         if turning:
             heading += np.clip(turning * later, -MOST_SWING, MOST_SWING)
-        local = offset * np.exp(-1j * heading)
-        (x0, y0, _), (x1, y1, _) = self.bounds.tolist()
-        along = np.abs(local.real - 0.5 * (x0 + x1)) - 0.5 * (x1 - x0)
-        across = np.abs(local.imag - 0.5 * (y0 + y1)) - 0.5 * (y1 - y0)
-        outside = np.hypot(np.maximum(along, 0.0), np.maximum(across, 0.0))
+        cos, sin, ((x0, y0, _), (x1, y1, _)) = (
+            np.cos(heading),
+            np.sin(heading),
+            self.bounds.tolist(),
+        )
+        along = np.abs(cos * dx + sin * dy - 0.5 * (x0 + x1)) - 0.5 * (x1 - x0)
+        across = np.abs(cos * dy - sin * dx - 0.5 * (y0 + y1)) - 0.5 * (y1 - y0)
+        outside = np.sqrt(np.maximum(along, 0.0) ** 2 + np.maximum(across, 0.0) ** 2)
         return np.asarray(outside + np.minimum(np.maximum(along, across), 0.0))
+
+    @property
+    def _swept(self) -> float:
+        return float(np.hypot(*np.abs(self.bounds[:, :2]).max(axis=0)))
 
 
 class Habits:
