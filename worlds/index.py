@@ -7,10 +7,12 @@ import numpy as np
 
 from worlds._kernels import queries
 from worlds._kernels.bvh import Index, build
-from worlds.arrays import Floats, Ints
+from worlds.arrays import Bools, Floats, Ints
 from worlds.world import World
 
 CACHE_LINE = 64  # bytes
+
+RAY = 1e-4  # m, the radius of a line
 
 
 def build_index(triangles: Floats) -> Index:
@@ -53,3 +55,9 @@ def cylinder_hits(world: World, cylinders: Floats) -> Ints:
     faces = np.empty(len(cylinders), dtype=np.int64)
     queries.cylinder_hits(index_of(world), np.array(cylinders, np.float64, order="C"), faces)
     return faces
+
+
+def lines_clear(world: World, lines: Floats) -> Bools:
+    """Which of N×2×3 straight lines, as of sight, meet nothing."""
+    rays = np.column_stack([lines.reshape(-1, 6), np.full(len(lines), RAY)])
+    return capsule_hits(world, rays) < 0

@@ -57,3 +57,10 @@ class Mover:
     name: str
     world: World
     timetable: Timetable
+
+    def local(self, times: ArrayLike, points: Floats) -> Floats:
+        """N×K×3 points of the world in its own frame, as it is at each of N times."""
+        poses = self.timetable.at(times)[:, None]
+        moved = points - poses[..., :3]
+        turned = (moved[..., 0] + 1j * moved[..., 1]) * np.exp(-1j * poses[..., 3])
+        return np.stack([turned.real, turned.imag, moved[..., 2]], axis=-1)

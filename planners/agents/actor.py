@@ -72,6 +72,11 @@ class Actor:
         errand = self.memory.errand
         return errand is not None and math.dist(errand, self.memory.here) < THERE
 
+    @property
+    def stays(self) -> bool:
+        """Whether a net wants it where it is."""
+        return self.agent.halted or self.memory.waiting or self.has_run_its_errand
+
     def sense(self) -> None:
         """Take in the world from where the body now is, and let the nets react."""
         memory, agent, build = self.memory, self.agent, self.memory.atlas.build
@@ -95,7 +100,7 @@ class Actor:
 
     def wait(self, weighing: Weighing | None = None, duck: float | None = None) -> None:
         self.motor.rest(PAUSE, self._focus.at, duck)
-        if self.agent.halted or self.memory.waiting or self.has_run_its_errand:
+        if self.stays:
             self.headway.circling -= PAUSE
         self._acted("wait", weighing, -1)
 

@@ -2,13 +2,13 @@
 as it is seen."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
 from planners._kernels.charting import MOST_BERTH, Chart, rechart
 from planners._kernels.sensing import CELL, CLOSED, NARROW, UNSEEN, Build, Cells
 from planners.agents.simulation import Knowledge
+from planners.agents.traffic import Sighting
 from worlds.arrays import Floats, Ints
 
 REFUSED, OCCUPIED = 1, 2  # bits of `Chart.barred`: it has failed there; a mover stands there
@@ -100,11 +100,12 @@ class Atlas:
         if rows.size:
             rechart(self.cells, self.chart, self.build, _box(rows, columns))
 
-    def bar(self, bit: int, low: Floats, high: Floats, where: Callable[[Floats], object]) -> None:
-        """Close the cells between two corners whose middles are `where`."""
-        rows, columns = self.window(low, high)
-        inside = np.asarray(where(self.centres(rows, columns)))
-        self.close(bit, rows[inside], columns[inside])
+    def near(self, mover: Sighting, margin: float) -> tuple[Ints, Ints]:
+        """The cells within some metres of a mover."""
+        centre, reach = mover.box[:2], math.hypot(*mover.box[4:6]) + margin
+        rows, columns = self.window(centre - reach, centre + reach)
+        inside = mover.gaps(self.centres(rows, columns), 0.0) < margin
+        return rows[inside], columns[inside]
 
     def close(self, bit: int, rows: Ints, columns: Ints) -> None:
         self.chart.barred[rows, columns] |= bit
@@ -120,11 +121,10 @@ class Atlas:
 
     def refuse(self, points: Floats, radius: float) -> None:
         """Remember that there is no way through round N×2 points."""
-
-        def near(centres: Floats) -> object:
-            return (np.linalg.norm(centres[:, None] - points, axis=2) <= radius).any(axis=1)
-
-        self.bar(REFUSED, points.min(axis=0) - radius, points.max(axis=0) + radius, near)
+        rows, columns = self.window(points.min(axis=0) - radius, points.max(axis=0) + radius)
+        gaps = np.linalg.norm(self.centres(rows, columns)[:, None] - points, axis=2)
+        inside = (gaps <= radius).any(axis=1)
+        self.close(REFUSED, rows[inside], columns[inside])
 
     def knowledge(self) -> Knowledge:
         """Cut down to what has been seen."""

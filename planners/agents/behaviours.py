@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 
 from worlds.arrays import Floats
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range
 
 if TYPE_CHECKING:
     from planners.agents.memory import Memory
@@ -51,10 +51,7 @@ class Behaviour:
     def __post_init__(self) -> None:
         for name in (each.name for each in fields(self)[2:]):
             low, high = (0.1, 8.0) if "exponent" in name else (0.0, 1e4)
-            if not low <= (value := getattr(self, name)) <= high:
-                raise InputError(
-                    f"{name} of the behaviour {self.name!r} is {value:g}; give {low:g} to {high:g}"
-                )
+            check_range(f"{name} of the behaviour {self.name!r}", getattr(self, name), low, high)
 
     def stress(self, signal: Signal) -> Floats | float:
         distance, angle = self._excesses(signal)

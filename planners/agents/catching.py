@@ -3,7 +3,7 @@
 import numpy as np
 
 from worlds.arrays import Bools, Floats
-from worlds.index import capsule_hits
+from worlds.index import lines_clear
 from worlds.moving import Timetable
 from worlds.world import World
 
@@ -21,7 +21,6 @@ def caught(
         np.abs(apart[:, 2]) <= SAME_LEVEL - slack
     )
     for height in KNEE_AND_CHEST:
-        lines = np.column_stack([places[near], goals[near], np.full(near.sum(), 1e-4)])
-        lines[:, [2, 5]] += height
-        near[near] = capsule_hits(world, lines) < 0
+        lines = np.stack([places[near], goals[near]], axis=1) + np.array([0.0, 0.0, height])
+        near[near] = lines_clear(world, lines)
     return np.asarray(near)

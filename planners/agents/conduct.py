@@ -95,7 +95,7 @@ class Conduct:
         actor = self._actor
         if actor.down:
             self._crawler.go_on()
-        elif actor.agent.halted or actor.memory.waiting or actor.has_run_its_errand:
+        elif actor.stays:
             if not (actor.agent.posture == "crawl" and self._crawler.hide()):
                 keep_still(actor)
         elif not (self._dock() or self._deal_with_obstacle() or self._crawler.hide()):

@@ -73,7 +73,7 @@ class Crawler:
         actor = self._actor
         if not self._is_needed() and self._get_up():
             return
-        if actor.agent.halted or actor.memory.waiting or actor.has_run_its_errand:
+        if actor.stays:
             actor.wait()
             actor.excuse()
         elif not (self._cycle() or self._get_up()):

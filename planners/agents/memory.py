@@ -84,9 +84,6 @@ class Memory:
         for mover in self.in_the_way():
             if mover.restless and mover.haunts is not None:
                 for pose in mover.haunts[:: len(mover.haunts) // HAUNTS + 1]:
-                    then = mover._replace(pose=pose)
-                    reach = math.hypot(*then.box[4:6]) + margin
-                    cells = self.atlas.window(then.box[:2] - reach, then.box[:2] + reach)
-                    covered[cells] |= then.gaps(self.atlas.centres(*cells), 0.0) < margin
+                    covered[self.atlas.near(mover._replace(pose=pose), margin)] = True
         rows, columns = np.nonzero(covered)
         return rows, columns

@@ -13,11 +13,10 @@ from planners.agents.scenario import Scenario
 from planners.costs import rate_of
 from planners.tasks import Task
 from planners.walker import Lie, walker_of
-from worlds.arrays import Bools, Floats
-from worlds.index import capsule_hits
+from worlds.arrays import Bools
+from worlds.index import lines_clear
 from worlds.world import World
 
-RAY = 1e-4  # m, the radius of a line of sight
 A_STEP = 0.05  # m of rise, from which rough ground counts as stairs
 
 
@@ -35,12 +34,9 @@ def exposure(scenario: Scenario, world: World, motion: Motion) -> Bools:
         ahead = np.abs(np.angle(flat)) <= math.radians(observer.field_of_view) / 2
         frames, parts = np.nonzero(ahead & (np.abs(flat) <= observer.range))
         lines = np.stack([eyes[frames, :3], points[frames, parts]], axis=1)
-        clear = _is_clear(world, lines)
+        clear = lines_clear(world, lines)
         for mover in scenario.movers:
-            poses = mover.timetable.at(motion.time[frames])[:, None]
-            local = lines - poses[..., :3]
-            turned = (local[..., 0] + 1j * local[..., 1]) * np.exp(-1j * poses[..., 3])
-            clear &= _is_clear(mover.world, np.stack([turned.real, turned.imag, local[..., 2]], -1))
+            clear &= lines_clear(mover.world, mover.local(motion.time[frames], lines))
         exposed[frames[clear], n] = True
     return exposed
 
@@ -68,9 +64,3 @@ def length_and_energy(actor: Actor, duration: float) -> tuple[float, float]:
     lie = Lie(rise / np.maximum(run, 0.2), np.where(np.isfinite(factors), factors, 1.0), stairs)
     joules = rate_of(walker.model, walker.going(lie, run / seconds)) @ seconds
     return float(np.hypot(run, rise).sum()), float(joules / JOULES_PER_KCAL)
-
-
-def _is_clear(world: World, lines: Floats) -> Bools:
-    return (
-        capsule_hits(world, np.column_stack([lines.reshape(-1, 6), np.full(len(lines), RAY)])) < 0
-    )

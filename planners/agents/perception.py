@@ -99,8 +99,7 @@ class Perception:
         self._standing, margin = standing, atlas.build.radius + CLEARANCE
         atlas.unbar(OCCUPIED)
         for mover in still:
-            centre, reach = mover.box[:2], math.hypot(*mover.box[4:6]) + margin
-            atlas.bar(OCCUPIED, centre - reach, centre + reach, partial(_near, mover, margin))
+            atlas.close(OCCUPIED, *atlas.near(mover, margin))
 
     def _observers(self, boxes: Floats, eye: Eye, view: Eye) -> list[str]:
         noticed = []
@@ -116,10 +115,6 @@ def motion_at(timetable: Timetable, time: float) -> tuple[Floats, Floats]:
     """The pose, and its rates over the moment before: nothing of what is to come."""
     before, now = timetable.at((time - GLANCE, time))
     return now, (now - before) / GLANCE
-
-
-def _near(mover: Sighting, margin: float, points: Floats) -> object:
-    return mover.gaps(points, 0.0) < margin
 
 
 def _marks(box: Floats, eye: Eye) -> Floats:

@@ -25,6 +25,7 @@ HOPED_FOR = 0.15  # the share of the danger that counts on unseen ground, where 
 TOO_NEAR = 2.5  # m from an observer, who may turn round
 TRAFFIC = 15.0  # the price of a metre where a mover comes and goes
 STRAYED, MOVED = 0.8, 0.4  # m off the route; m that the goal has moved
+IN_VIEW = 0.1  # the danger from which a place on the route counts as watched
 RETHINK = 2.0  # s after which what it has learned of observers calls for a new route
 
 _PRICES = np.append(1.0, PRICE_STEP ** np.arange(PRICE_KINDS))
@@ -39,7 +40,7 @@ class Router:
         self._memory, self.fear, self.care, self.plans = memory, 0.0, 1.0, 0
         self._prices, self._goal = np.empty(0), memory.goal
         self._traffic: Floats | None = None
-        self._planned, self._standing, self._threats = 0.0, 0, (0, 0.0)
+        self._planned, self._standing, self._observers = 0.0, 0, 0
 
     def plan(self, through_movers: bool = False) -> bool:
         """Find a way. `through_movers` finds one as if what stands in it would move on."""
@@ -53,7 +54,7 @@ class Router:
         memory.way = np.empty((0, 2)) if way is None else way
         self._prices = memory.atlas.chart.price[memory.atlas.index(memory.way)]
         self._goal, self._planned, self._standing = memory.goal, memory.time, memory.atlas.opened
-        self._threats = self._danger()
+        self._observers = len(memory.threats.eyes)
         return way is not None
 
     def shun_traffic(self) -> None:
@@ -79,16 +80,9 @@ class Router:
             return True
         if not memory.threats.eyes or not self.fear:
             return False
-        count, danger = self._danger()
-        return count != self._threats[0] or (stale and danger > 0.0)
-
-    def _danger(self) -> tuple[int, float]:
-        """How many observers it knows of, and the metres of the way that they can see."""
-        memory = self._memory
-        if not memory.threats.eyes or not len(memory.way):
-            return len(memory.threats.eyes), 0.0
-        levels = memory.threats.levels(memory.grounded(memory.way[::10]))
-        return len(memory.threats.eyes), float(10 * PACE * levels[levels > 0.1].sum())
+        if len(memory.threats.eyes) != self._observers:
+            return True
+        return stale and bool((memory.threats.levels(memory.grounded(way[::10])) > IN_VIEW).any())
 
 
 def way_to(

@@ -1,6 +1,5 @@
 """A scenario's task made ready for an agent: a mesh, two stances, and the ground to be mapped."""
 
-import cmath
 import functools
 import math
 from dataclasses import dataclass, replace
@@ -69,14 +68,13 @@ class Site:
                 raise Blocked(end, place, "it is in water, or on closed ground")
         states = [state[[0, 1, 2, HEADING]].tolist() for state in end_states(system_of(task))]
         start, goal = map(Stance._make, states)
+        spine = np.array(
+            [[(*start[:2], start.z + up) for up in (0.3, task.mannequin.stature - 0.3)]]
+        )
         for mover in self.scenario.movers:
-            x, y, z, heading = mover.timetable.at(0.0).tolist()
-            flat = complex(start.x - x, start.y - y) * cmath.exp(-1j * heading)
-            heights = start.z - z + np.array([0.3, task.mannequin.stature - 0.3])
-            body = [value for height in heights for value in (flat.real, flat.imag, height)]
-            if capsule_hits(mover.world, np.array([[*body, 0.15]]))[0] >= 0 or enclosing_part(
-                mover.world, np.array(body[:3])
-            ):
+            low, high = mover.local([0.0], spine)[0]
+            touches = capsule_hits(mover.world, np.array([[*low, *high, 0.15]]))[0] >= 0
+            if touches or enclosing_part(mover.world, low):
                 raise Blocked("start", task.start, f"the mover {mover.name!r} is there")
         if self.scenario.goal_path is not None and task.start.heading is None:
             x, y = self.scenario.goal_path.at(0.0)[:2].tolist()

@@ -10,6 +10,7 @@ import numpy as np
 from mannequin.manoeuvres.clips import Stance
 from planners._kernels.sensing import DUCK
 from planners.agents.actor import Actor
+from planners.agents.agent import POSTURES
 from planners.agents.atlas import line_between
 from planners.agents.motor import Option
 from planners.agents.obstacles import along
@@ -140,7 +141,7 @@ def hiding(actor: Actor) -> int:
     """The posture that a net asks for, or else the one that hides it here and just ahead."""
     memory, asked = actor.memory, actor.agent.posture
     if asked != "auto":
-        return ("upright", "crouch", "crawl").index(asked)
+        return POSTURES[1:].index(asked)
     if not memory.threats.eyes:
         return 0
     line = memory.line(HIDE_AHEAD)

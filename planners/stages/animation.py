@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mannequin._kernels.holding import Grip
 from mannequin._kernels.warp import DEFORMATION
 from mannequin.body import frames_to_transforms
 from mannequin.grip import grasp_centre
+from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_COUNT
 from planners._kernels.residual import Frames, pose_frames
@@ -33,6 +35,12 @@ def animate(system: System, trajectory: Trajectory) -> Animation:
     task, carrier = system.task, trajectory.states.copy()
     course = system.course(carrier, trajectory.rate, trajectory.crouch)
     walking, contact, carrier[:, 2], _ = task.gait.walk(course)
+    frames, short = posed(system.grip, walking, carrier)
+    return Animation(trajectory.time, frames, contact, short)
+
+
+def posed(grip: Grip, walking: Floats, carrier: Floats) -> tuple[Frames, Ints]:
+    """The gait's poses with the hands on the load, undeformed; and `Animation.short`."""
     count = len(walking)
     frames = Frames(
         walking,
@@ -43,20 +51,26 @@ def animate(system: System, trajectory: Trajectory) -> Animation:
         np.zeros((count, 12)),
     )
     short = np.empty(count, dtype=np.int64)
-    pose_frames(system.grip, frames, 0, count - 1, short)
-    return Animation(trajectory.time, frames, contact, short)
+    pose_frames(grip, frames, 0, count - 1, short)
+    return frames, short
 
 
 def motion_of(system: System, animation: Animation) -> Motion:
     """The animation as a motion of one person."""
-    frames, load, T_world_load = animation.frames, system.task.load, None
-    if load is not None:
-        T_world_load = frames_to_transforms(frames.load) @ load._T_carried_load
-        T_world_load[:, :3, 3] -= T_world_load[:, :3, :3] @ grasp_centre(load)
+    frames = animation.frames
     return Motion(
         animation.time,
         frames.q[:, None],
         frames.capsules[:, None],
         animation.contact[:, None],
-        T_world_load,
+        load_poses(system.task.load, frames.load),
     )
+
+
+def load_poses(load: Load | None, held: Floats) -> Floats | None:
+    """`T_world_load`, from the frames between the grasps (F×12)."""
+    if load is None:
+        return None
+    T_world_load = frames_to_transforms(held) @ load._T_carried_load
+    T_world_load[:, :3, 3] -= T_world_load[:, :3, :3] @ grasp_centre(load)
+    return np.asarray(T_world_load)

@@ -12,16 +12,15 @@ from mannequin._kernels.footholds import YAW
 from mannequin._kernels.footsteps import ANCHOR, COLUMNS
 from mannequin._kernels.holding import Grip
 from mannequin._kernels.tracks import RUNNING
-from mannequin._kernels.warp import DEFORMATION
 from mannequin.body import Mannequin
 from mannequin.gait.course import Burden, Course
 from mannequin.gait.parametric import ParametricGait
 from mannequin.motion import MIN_FRAME_RATE
-from mannequin.skeleton import BODY_COUNT, BODY_NAMES, DOF_COUNT, ROOT_DOFS
+from mannequin.skeleton import BODY_NAMES, DOF_COUNT, ROOT_DOFS
 from planners._kernels.carriage import HIPS_BACK, carriage_of, carry
 from planners._kernels.rehearsal import FOOTING, SHORT, first_fault
-from planners._kernels.residual import Frames, pose_frames
 from planners._kernels.stepping import KNEES, RAISE, RUN, SIDLE
+from planners.stages.animation import posed
 from planners.verifier import smoothness
 from worlds.arrays import Bools, Floats
 from worlds.index import index_of
@@ -108,16 +107,7 @@ class Performer:
         carrier = np.empty((count, 10))
         carrier[:, :4], carrier[:, 4:] = track, self.grip.neutral
         carrier[:, 2] = ground + carriage[:, RAISE]
-        frames = Frames(
-            walking,
-            carrier,
-            np.zeros((count, DEFORMATION)),
-            np.empty_like(walking),
-            np.empty((count, BODY_COUNT, 7)),
-            np.zeros((count, 12)),
-        )
-        short = np.empty(count, np.int64)
-        pose_frames(self.grip, frames, 0, count - 1, short)
+        frames, short = posed(self.grip, walking, carrier)
         return Film(frames.q, frames.capsules, frames.load, contact, short != 0)
 
     def flaw(self, film: Film, first: int = 0, *, upright: bool = True) -> Flaw | None:

@@ -7,8 +7,6 @@ import numpy as np
 
 from mannequin._kernels.footholds import X, Y, Z
 from mannequin._kernels.footsteps import ANCHOR, COST
-from mannequin.body import frames_to_transforms
-from mannequin.grip import grasp_centre
 from mannequin.manoeuvres.clips import Clip, Stance
 from mannequin.motion import Motion
 from planners._kernels.stepping import AHEAD, AT, HEADING, LEFT, SPEED, TURN
@@ -21,6 +19,7 @@ from planners.agents.motor.fitting import fitted
 from planners.agents.motor.options import Option
 from planners.agents.motor.walker import Walker
 from planners.results import Blocked
+from planners.stages.animation import load_poses
 from planners.tasks import Task
 from worlds.arrays import Bools, Floats
 
@@ -139,11 +138,9 @@ class Motor:
 
     def motion(self) -> Motion:
         """Everything so far, ending at rest."""
-        reel, load, T_world_load = self._walker.reel, self._load, None
+        reel = self._walker.reel
         film = reel.film.cut(list(range(reel.count)) if reel.count > 1 else [0, 0])
-        if load is not None:
-            T_world_load = frames_to_transforms(film.load) @ load._T_carried_load
-            T_world_load[:, :3, 3] -= T_world_load[:, :3, :3] @ grasp_centre(load)
+        T_world_load = load_poses(self._load, film.load)
         time = np.arange(len(film.q)) / self.rate
         return Motion(
             time, film.q[:, None], film.capsules[:, None], film.contact[:, None], T_world_load
