@@ -13,13 +13,17 @@ def seeded(rng: np.random.Generator) -> np.ndarray:
 
 
 @inner
-def uniform(state: np.ndarray) -> float:
-    """From 0 up to 1, by SplitMix64 (Steele, Lea and Flood 2014)."""
-    state[0] += np.uint64(0x9E3779B97F4A7C15)
-    z = state[0]
+def scrambled(z: np.uint64) -> float:
+    """From 0 up to 1, by SplitMix64's mixing of a word (Steele, Lea and Flood 2014)."""
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return float((z ^ (z >> np.uint64(31))) >> np.uint64(11)) / 2.0**53
+
+
+@inner
+def uniform(state: np.ndarray) -> float:
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    return scrambled(state[0])
 
 
 @inner

@@ -66,6 +66,11 @@ def leaf(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
+def threaded(function: Function) -> Function:
+    """Compile a leaf that lets go of Python's lock, so that several threads can run it at once."""
+    return _compile(function, _nrt=False, nogil=True)
+
+
 def inline(function: Function) -> Function:
     """Compile a small leaf into its callers. Python cannot call it."""
     return _compile(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)

@@ -90,7 +90,7 @@ def _fit_footing(surface: Surface, room: Room, i: int, j: int, z: float, row: np
 
 
 @inner
-def _highest_ground(surface: Surface, room: Room, i: int, j: int, z: float) -> float:
+def highest_ground(surface: Surface, room: Room, i: int, j: int, z: float) -> float:
     """Above z, under a walker who stands anywhere in a cell or on the way to the next."""
     reach = (room.radius + 2.0 * HALF_DIAGONAL) / CELL + 0.3
     top = 0.0
@@ -114,7 +114,7 @@ def measure_room(index: Index, surface: Surface, room: Room, span: int) -> None:
     level = z + row[LEVEL]
     free = nearest_in_band(index, x, y, z + UNDERFOOT, level + room.crouched, room.limit, CELL)[0]
     if free < room.radius + 2.0 * HALF_DIAGONAL or row[RISE] or row[RISE + 1]:
-        row[TOP] = _highest_ground(surface, room, i, j, z)
+        row[TOP] = highest_ground(surface, room, i, j, z)
         if row[TOP] > EVEN:
             normal = top_under(index, x, y, z - SILL, z + room.step)[1]
             row[SHEER] = normal[2] < math.cos(MAX_SLOPE + 1e-4)
