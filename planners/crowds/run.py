@@ -1,0 +1,104 @@
+"""From a crowd to its result: beat after beat, with those who watch, and then the bodies."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from os import PathLike
+
+import numpy as np
+
+from planners.clock import Clock, Progress
+from planners.crowds.bodies import Bodies
+from planners.crowds.crowd import Crowd
+from planners.crowds.minds import Minds
+from planners.crowds.recording import Recorder
+from planners.crowds.result import CrowdResult, Day, Walk
+from planners.crowds.stretches import Watcher
+from planners.crowds.throng import Throng
+from planners.crowds.times import BEAT, time_of_day
+from planners.crowds.trajectories import streaming
+from planners.pipeline import check_seed
+from planners.verifier.crowds import CrowdCheck
+from planners.warmup import prepare_crowds
+
+REPORT_EVERY = 20  # beats
+
+
+def simulate_crowd(
+    crowd: Crowd,
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+    threads: int | None = None,
+    trajectories: str | PathLike[str] | None = None,
+    watchers: Sequence[Watcher] = (),
+) -> CrowdResult:
+    """Run until everyone has finished, or the time limit. Bad input raises InputError."""
+    check_seed(seed)
+    prepare_crowds(progress)
+    clock = Clock(progress=progress)
+    walking, thinking = np.random.default_rng(seed).spawn(2)
+    with ExitStack() as stack:
+        with clock.stage("prepare", "charting the ground"):
+            throng = stack.enter_context(Throng(crowd, walking, threads, clock))
+            minds = Minds(crowd, throng, thinking)
+            check, recorder = CrowdCheck(crowd, throng.shapes), Recorder(crowd)
+            bodies = Bodies(crowd, throng.shapes)
+        watching = [recorder, bodies, *watchers]
+        if trajectories is not None:
+            watching.append(stack.enter_context(streaming(crowd, trajectories)))
+        _live(throng, minds, check, watching, clock)
+    with clock.stage("bodies", "making whole-body motion"):
+        walks = bodies.walks(seed, progress)
+    days = minds.days()
+    failure = _failure(crowd, days, check.faults, walks)
+    return CrowdResult(
+        crowd,
+        "not_found" if failure else "solved",
+        failure or "everyone finished, and every step passed the verifier",
+        seed,
+        throng.time - crowd.begins,
+        days,
+        throng.shapes,
+        recorder.playback(),
+        recorder.usage(),
+        check.faults,
+        walks,
+        dict(clock.timings),
+    )
+
+
+def _live(
+    throng: Throng, minds: Minds, check: Watcher, watchers: Sequence[Watcher], clock: Clock
+) -> None:
+    quiet = Clock()
+    quiet.timings = clock.timings
+    for beat in range(int(np.ceil(throng.crowd.time_limit / BEAT))):
+        if beat % REPORT_EVERY == 0:
+            clock.say(f"{time_of_day(throng.time)}: {throng.present.sum():,} on the floor")
+        with quiet.stage("minds", ""):
+            minds.think()
+        if minds.done:
+            return
+        with quiet.stage("walk", ""):
+            stretch = throng.step()
+        with quiet.stage("verify", ""):
+            check(stretch)
+        with quiet.stage("record", ""):
+            for watcher in watchers:
+                watcher(stretch)
+    minds.think()
+
+
+def _failure(crowd: Crowd, days: Sequence[Day], faults: Sequence[str], walks: Sequence[Walk]) -> str:
+    if faults:
+        return f"the verifier found that {faults[0]}"
+    if unfinished := [day.name for day in days if not day.finished]:
+        others = f" and {len(unfinished) - 1:,} more" * (len(unfinished) > 1)
+        return (
+            f"{unfinished[0]}{others} had not finished at the time limit, "
+            f"{time_of_day(crowd.begins + crowd.time_limit)}"
+        )
+    for walk in walks:
+        if walk.motion is None:
+            return f"{crowd.people[walk.person].name} has no whole-body motion: {walk.reason}"
+    return ""

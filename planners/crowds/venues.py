@@ -1,0 +1,82 @@
+"""The named places that people go to, and the doors on their way."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from planners.crowds.times import LATEST
+from planners.tasks import Place
+from worlds.errors import InputError, check_range
+
+VenueKind = Literal["area", "entrance", "bench", "counter"]
+VENUE_KINDS: tuple[VenueKind, ...] = get_args(VenueKind)
+SIZE_RANGE = (0.1, 1000.0)  # m
+DEPTH = 0.6  # m, of all but an area
+LEAF = 0.04  # m, the thickness of a door
+
+
+@dataclass(frozen=True)
+class Venue:
+    """A rectangle of ground round `position`: `depth` along `heading` (degrees), `width` across it.
+
+    In an "area" people stay in view. At an "entrance" they go in, off the floor, and come out again
+    toward `heading`. On a "bench" they take a seat along its width, and face `heading`. A "counter"
+    serves `capacity` people at once, for `service` seconds each, and its queue runs toward
+    `heading`. `origin` says where it was written, for messages.
+    """
+
+    name: str
+    position: Sequence[float]
+    kind: VenueKind = "area"
+    width: float = 2.0
+    depth: float | None = None  # by default an area is square
+    heading: float = 0.0
+    capacity: int | None = None  # by default a counter's is 1, a bench's its seats, and others' any
+    service: float = 20.0
+    origin: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "position", Place(self.position, self.heading).position)
+        if self.kind not in VENUE_KINDS:
+            raise InputError(f"kind is {self.kind!r}; use {', '.join(VENUE_KINDS)}")
+        for key, metres in zip(("depth", "width"), self.size, strict=True):
+            check_range(key, metres, *SIZE_RANGE, "metres")
+        check_range("service", self.service, 0.0, 3600.0, "seconds")
+        if self.capacity is not None:
+            check_range("capacity", self.capacity, 1, 1_000_000, "people")
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """The depth and the width."""
+        usual = self.width if self.kind == "area" else DEPTH
+        return float(usual if self.depth is None else self.depth), float(self.width)
+
+
+@dataclass(frozen=True)
+class Door:
+    """A leaf between the two ends of `span`, which is shut in each (from, until) of `shut`, by the
+    clock; until may be infinite. It waits for whoever is in the doorway before it shuts."""
+
+    name: str
+    span: tuple[Sequence[float], Sequence[float]]
+    shut: Sequence[tuple[float, float]] = ((0.0, math.inf),)
+
+    def __post_init__(self) -> None:
+        if len(self.span) != 2:
+            raise InputError("span must be the two ends of the shut leaf")
+        first, last = (Place(end).position for end in self.span)
+        check_range("the length of span", math.dist(first[:2], last[:2]), *SIZE_RANGE, "metres")
+        shut = tuple(sorted((float(begin), float(end)) for begin, end in self.shut))
+        for begin, end in shut:
+            check_range("the time at which it closes", begin, 0.0, LATEST, "seconds")
+            if not end > begin:
+                raise InputError(f"it closes at {begin:g} s and opens at {end:g} s; open it later")
+        object.__setattr__(self, "span", (first, last))
+        object.__setattr__(self, "shut", shut)
+
+    def opens(self, time: float) -> float:
+        """When it is next due to be open: `time` itself, a later time, or infinity."""
+        for begin, end in self.shut:
+            time = end if begin <= time < end else time
+        return time
