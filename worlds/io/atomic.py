@@ -2,27 +2,31 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from worlds.errors import InputError
 
 
-def write_atomically(files: Mapping[Path, bytes]) -> None:
-    """Write every file under a temporary name, then rename them in order. Folders are made."""
+def write_atomically(files: Mapping[Path, bytes | Path]) -> None:
+    """Write every file under a temporary name, then rename them in order. Folders are made. A
+    content that is a path is a finished file, from `staging`."""
     temporaries: dict[Path, Path] = {}
     try:
         for path, content in files.items():
             with _writing(path):
                 _refuse_special(path)
                 path.parent.mkdir(parents=True, exist_ok=True)
-                temporary = _temporary_in(path.parent)
-                with temporary.open("xb") as file:
+                if isinstance(content, Path):
+                    temporary, rest, mode = content, b"", "ab"
+                else:
+                    temporary, rest, mode = _temporary_in(path.parent), content, "xb"
+                with temporary.open(mode) as file:
                     temporaries[path] = temporary
                     with suppress(OSError):  # A file that is replaced keeps its permissions.
                         temporary.chmod(stat.S_IMODE(path.stat().st_mode))
-                    file.write(content)
+                    file.write(rest)
         for path, temporary in temporaries.items():
             with _writing(path):
                 temporary.replace(path)
@@ -30,6 +34,31 @@ def write_atomically(files: Mapping[Path, bytes]) -> None:
         for temporary in temporaries.values():
             with suppress(OSError):
                 temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def staging(path: Path) -> Iterator[Path]:
+    """A name under which to make what will become `path`. What is still there at the end goes."""
+    check_writable(path)
+    temporary = _temporary_in(_nearest_folder(path))
+    try:
+        yield temporary
+    finally:
+        with suppress(OSError):
+            temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def appending_atomically(path: Path) -> Iterator[Callable[[bytes], None]]:
+    """For a file too large to hold: it is given piece by piece, and appears if all goes well."""
+
+    def append(content: bytes) -> None:
+        with _writing(path), temporary.open("ab") as file:
+            file.write(content)
+
+    with staging(path) as temporary:
+        yield append
+        write_atomically({path: temporary})
 
 
 def remove_stale(paths: Iterable[Path]) -> None:
@@ -45,10 +74,13 @@ def check_writable(path: Path) -> None:
     """Raise now what writing `path` would raise after long work. Nothing is left behind."""
     with _writing(path):
         _refuse_special(path)
-        folder = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
-        probe = _temporary_in(folder)
+        probe = _temporary_in(_nearest_folder(path))
         probe.touch(exist_ok=False)
         probe.unlink()
+
+
+def _nearest_folder(path: Path) -> Path:
+    return next(parent for parent in path.absolute().parents if os.path.lexists(parent))
 
 
 def _temporary_in(folder: Path) -> Path:
