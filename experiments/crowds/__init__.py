@@ -1,0 +1,1 @@
+"""Crowds against measured people and RiMEA's tests, and the fit of the walking model."""
