@@ -9,9 +9,9 @@ from planners.crowds.stretches import Stretch
 from planners.crowds.times import BEAT, STEP, STEPS
 from planners.tasks import Place
 from worlds import shapes
-from worlds.world import World
+from worlds.world import Part, World
 
-FLOOR = World.from_parts([shapes.box((0, 10), (0, 10), (-0.1, 0))])
+FLOOR = World.from_parts([Part("floor", *shapes.box((0, 10), (0, 10), (-0.1, 0)))])
 NINE = 9 * 3600.0
 
 
