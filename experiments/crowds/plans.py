@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from worlds import Part, World
+from worlds import World
+from worlds.scenes.assembly import part
 from worlds.shapes import box, extrusion
+from worlds.world import DEFAULT_COLOR, FLOOR_COLOR, FLOOR_NAME
 
 Span = tuple[float, float]
 Outline = Sequence[tuple[float, float]]  # counter-clockwise
@@ -33,7 +35,8 @@ class Plan:
         walls = [rectangle(side, y) for side in zip(x, self.x, strict=True)]
         walls += [rectangle(self.x, side) for side in zip(y, self.y, strict=True)]
         parts = [
-            Part(f"wall {number}", *extrusion(outline, (0.0, HEIGHT)))
+            part(f"wall {number}", DEFAULT_COLOR, extrusion(outline, (0.0, HEIGHT)))
             for number, outline in enumerate([*walls, *self.blocks], 1)
         ]
-        return World.from_parts([Part("floor", *box(x, y, (-THICKNESS, 0.0))), *parts])
+        floor = part(FLOOR_NAME, FLOOR_COLOR, box(x, y, (-THICKNESS, 0.0)))
+        return World.from_parts([floor, *parts])
