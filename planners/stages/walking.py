@@ -1,5 +1,6 @@
 """Stages II and III and the verifier, from a trajectory to a result or to a setback."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from planners.trace import Trace
 from planners.verifier import verify
 from planners.walker import Lie
 from worlds.arrays import Floats
+from worlds.moving import Mover
 
 UNCHANGED = 1e-9  # rad
 
@@ -29,6 +31,7 @@ class Setback(NamedTuple):
     why: str
     at: Floats
     stumbled: bool
+    frame: int
 
     def __str__(self) -> str:
         x, y, z = self.at
@@ -36,9 +39,13 @@ class Setback(NamedTuple):
 
 
 def walk(
-    system: System, trajectory: Trajectory, rng: np.random.Generator, clock: Clock
+    system: System,
+    trajectory: Trajectory,
+    rng: np.random.Generator,
+    clock: Clock,
+    movers: Sequence[Mover] = (),
 ) -> Result | Setback:
-    """From a trajectory to a verified motion."""
+    """From a trajectory to a verified motion. Only the verifier knows of the `movers`."""
     task = system.task
     with clock.stage("animation", "Stage II: walking"):
         unrepaired = animate(system, trajectory)
@@ -47,15 +54,15 @@ def walk(
         try:
             animation, repairs = repair(system, unrepaired, rng, clock)
         except Unrepaired as failure:
-            return Setback(str(failure), places[failure.frame], bool(failure.faults & LEGS))
+            stumbled = bool(failure.faults & LEGS)
+            return Setback(str(failure), places[failure.frame], stumbled, failure.frame)
         motion = motion_of(system, animation)
     with clock.stage("verify", "verifying"):
-        verdict = verify(task, motion, deadline=clock.deadline)
+        verdict = verify(task, motion, movers=movers, deadline=clock.deadline)
     if not verdict.passed:
         fault = verdict.faults[0]
-        return Setback(
-            f"the verifier found {fault}", places[fault.frame], fault.kind == "smoothness"
-        )
+        stumbled = fault.kind == "smoothness"
+        return Setback(f"the verifier found {fault}", places[fault.frame], stumbled, fault.frame)
     power = _power(system, trajectory)
     return Result(
         task,

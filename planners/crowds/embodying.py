@@ -1,0 +1,137 @@
+"""From one spell of a person in a crowd to a verified motion: its track stands for Stage I."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mannequin.gait.course import LEAD_IN, LEAD_OUT
+from planners.clock import Clock
+from planners.crowds.crowd import Crowd
+from planners.crowds.fairing import RATE, Faired, faired
+from planners.crowds.leaves import leaf_of, movers_of
+from planners.crowds.nudging import Drum, around, footed, nudged
+from planners.crowds.result import Walk
+from planners.crowds.stretches import Shapes
+from planners.crowds.times import STEP, time_of_day
+from planners.crowds.venues import Door
+from planners.search.cylinder import cylinder_of
+from planners.search.system import System, system_of
+from planners.settings import SPEED_RANGE
+from planners.stages.trajectory import Trajectory
+from planners.stages.walking import Setback, walk
+from planners.tasks import Place, Task
+from worlds.arrays import Floats
+from worlds.floor_plan import FloorPlan
+from worlds.strips import strip_of
+from worlds.terrain import Terrain
+from worlds.world import World
+
+MAX_ATTEMPTS = 12  # that fail at one place, or no later than one that failed before
+BERTH, WIDER = 0.02, 0.02  # m beyond the planner's cylinder: always; and more after a setback
+CAREFUL = 0.34  # the care that a setback adds
+JOG = (0.025, 0.1)  # m and s: the spread of the random change after a setback
+DOOR_TIME, SLAMMED = 0.2, 1.5  # s gained on a door, after a setback within so long of its moving
+AROUND = 0.7  # s, as the `half` of `around`, for all that a setback changes
+KNEES = 0.2  # m above the highest step: the treads ahead, under the cylinder, are no obstacle
+_BEFORE, _AFTER = math.ceil(LEAD_IN * RATE), math.ceil(LEAD_OUT * RATE)
+
+
+class Track(NamedTuple):
+    """A person's `poses` at `times`, as in a stretch, among the doors that were `shut`. Their body
+    is `free` from the end of their last walk."""
+
+    person: int
+    times: Floats
+    poses: Floats
+    shut: tuple[Door, ...] = ()
+    free: float = -math.inf
+
+
+class _Lessons(NamedTuple):
+    """What the setbacks so far have changed, for each pose of a track."""
+
+    care: Floats
+    lag: Floats
+    berth: Floats
+    shift: Floats  # ×2
+
+
+def embody(crowd: Crowd, shapes: Shapes, track: Track, rng: np.random.Generator) -> Walk:
+    """Walk the track, and after each setback go more carefully at that place."""
+    person, count = crowd.people[track.person], len(track.times)
+    start = _place(track.poses[0])
+    task = Task(_mesh(crowd, track), start, start, person.load, person.mannequin)
+    system = system_of(replace(task, routing=crowd.routing))
+    lessons = _Lessons(*np.zeros((3, count)), np.zeros((count, 2)))
+    farthest, attempts = -math.inf, 0
+    while True:
+        way = _way(system, shapes, track, lessons)
+        begins, task = float(way.times[0]), _task_along(system.task, way.track)
+        states = np.column_stack([way.track, np.tile(system.grip.neutral, (len(way.track), 1))])
+        trajectory = Trajectory(states, np.zeros(len(states)), RATE)
+        movers = movers_of(track.shut, begins)
+        outcome = walk(replace(system, task=task), trajectory, rng, Clock(), movers)
+        if not isinstance(outcome, Setback):
+            return Walk(track.person, begins, task, outcome.motion)
+        when = float(np.clip(way.shown[outcome.frame], *track.times[[0, -1]]))
+        farthest, attempts = (when, 1) if when > farthest + 4 * AROUND else (farthest, attempts + 1)
+        if attempts == MAX_ATTEMPTS:
+            reason = (
+                f"{MAX_ATTEMPTS} attempts failed; in the last, at {time_of_day(when)}, {outcome}"
+            )
+            return Walk(track.person, float(track.times[0]), task, None, reason)
+        lessons = _learned(lessons, track, when, rng)
+
+
+def _mesh(crowd: Crowd, track: Track) -> World:
+    if isinstance(crowd.world, Terrain):
+        return strip_of(crowd.world, track.poses[:, :2])
+    return crowd.world.world if isinstance(crowd.world, FloorPlan) else crowd.world
+
+
+def _place(pose: Floats) -> Place:
+    return Place(pose[:2].tolist(), math.degrees(math.remainder(pose[3], math.tau)))
+
+
+def _task_along(task: Task, track: Floats) -> Task:
+    fastest = float(np.hypot(*np.diff(track[:, :2], axis=0).T).max() * RATE)
+    settings = replace(task.settings, speed=float(np.clip(fastest, *SPEED_RANGE)))
+    return replace(task, start=_place(track[0]), goal=_place(track[-1]), settings=settings)
+
+
+def _way(system: System, shapes: Shapes, track: Track, lessons: _Lessons) -> Faired:
+    """From standing to standing."""
+    task, offset = system.task, float(shapes.offset[track.person])
+    poses, free = track.poses.copy(), track.free + (_BEFORE + 0.5) / RATE
+    poses[:, :2] += lessons.shift
+    way = faired(task.mannequin, track.times, poses, offset, free, lessons.care, lessons.lag)
+    cylinder, berth = cylinder_of(task), np.interp(way.shown, track.times, lessons.berth)
+    heights = (cylinder.step + KNEES, cylinder.ducked)
+    drums = [Drum(0.0, *heights, cylinder.radius + BERTH + berth)]
+    if task.load is not None:
+        drums.append(Drum(offset, *heights, shapes.radius[track.person] + berth))
+    solids = [(task.world, np.ones(len(way.times), bool))]
+    for door in track.shut:
+        solids.append((leaf_of(door), np.searchsorted(np.ravel(door.shut), way.times) % 2 == 1))
+    moved = footed(task.world, task.mannequin, nudged(way.track, drums, solids))
+    frames = np.arange(-_BEFORE, len(moved) + _AFTER)
+    rows = np.clip(frames, 0, len(moved) - 1)
+    return Faired(moved[rows], way.times[0] + frames / RATE, way.shown[rows])
+
+
+def _learned(lessons: _Lessons, track: Track, when: float, rng: np.random.Generator) -> _Lessons:
+    """Many a fault lies in just where one foot falls, so a part of the change is random."""
+    pose = round((when - track.times[0]) / STEP)
+    near = around(len(track.times), pose, pose + 1, round(AROUND / STEP))
+    lag = rng.normal(0.0, JOG[1])
+    for door in track.shut:
+        shutting, opening = (np.abs(np.array(door.shut) - when) < SLAMMED).any(axis=0).tolist()
+        lag += DOOR_TIME * (opening - shutting)
+    return _Lessons(
+        np.minimum(lessons.care + CAREFUL * near, 1.0),
+        lessons.lag + lag * near,
+        np.minimum(lessons.berth + WIDER * near, 5 * WIDER),
+        lessons.shift + np.outer(near, rng.normal(0.0, JOG[0], 2)),
+    )
