@@ -18,7 +18,9 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# JuPedSim is the crowds' peer. Its viewer's dependencies, Qt and VTK, weigh 1.2 GB and are left out.
 bench: install
+	$(BIN)/python -m pip install --quiet --no-deps jupedsim==1.4.2 deprecated==1.2.18 wrapt==1.17.3
 	$(BIN)/pytest experiments/benchmarks --benchmark-columns=median,min,max,rounds
 
 # Needs Chromium.

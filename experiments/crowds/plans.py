@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import shapely
+
 from worlds import World
 from worlds.scenes.assembly import part
 from worlds.shapes import box, extrusion
@@ -28,6 +30,12 @@ class Plan:
     x: Span
     y: Span
     blocks: Sequence[Outline] = ()
+
+    @cached_property
+    def floor(self) -> shapely.Geometry:
+        """What is free to walk on."""
+        solid = shapely.union_all([shapely.Polygon(block) for block in self.blocks])
+        return shapely.Polygon(rectangle(self.x, self.y)).difference(solid)
 
     @cached_property
     def world(self) -> World:

@@ -1,0 +1,136 @@
+"""The model beside measured people: python -m experiments.crowds.corridors [PICTURE.png]
+
+A replica need not reach the density of its experiment, so speeds are also compared at the measured
+density, on the curve through the steady states of the replicas and of some with more or less traffic.
+"""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pedpy
+from matplotlib.figure import Figure
+
+from experiments.benchmarks.reference import data_folder
+from experiments.crowds import measured as runs
+from experiments.crowds.measured import BOTTLENECK, ONE_WAY, TWO_WAY, Run, measured, one_way
+from experiments.crowds.measures import State, flow, steady_state
+from experiments.crowds.replicas import replica, simulated
+from planners.crowds import Walking
+
+SEEDS = range(100, 110)  # none is used by the fit
+# Runs and inflows that carry each curve past the measured densities.
+WIDER_ONE_WAY = ((ONE_WAY[0], 0.75), (one_way(ONE_WAY[-1].name, 0.55), 1.0))
+WIDER_TWO_WAY = ((TWO_WAY, 0.75), (TWO_WAY, 1.15))
+
+
+class Trials(NamedTuple):
+    """One replica, from several seeds."""
+
+    run: Run
+    paths: list[pedpy.TrajectoryData]
+    solved: int
+
+    def states(self) -> np.ndarray:
+        return np.array([steady_state(paths, self.run.area) for paths in self.paths])
+
+    def state(self) -> State:
+        return State(*self.states().mean(axis=0))
+
+    def flows(self, shares: tuple[float, float] = (0, 1)) -> np.ndarray:
+        return np.array([flow(paths, self.run.gate, shares) for paths in self.paths])
+
+
+def tried(
+    run: Run, data: Path, walking: Walking, seeds: Iterable[int], inflow: float = 1.0
+) -> Trials:
+    crowd = replica(run, data, walking, inflow)
+    results, paths = zip(*(simulated(crowd, seed) for seed in seeds), strict=True)
+    return Trials(run, list(paths), sum(result.solved for result in results))
+
+
+def speed_at(density: float, curve: Sequence[State]) -> float:
+    """NaN beyond the ends of the curve."""
+    return float(np.interp(density, *np.transpose(sorted(curve)), left=np.nan, right=np.nan))
+
+
+def print_speeds(trials: Sequence[Trials], curve: Sequence[State], data: Path) -> None:
+    for each in trials:
+        real, states = steady_state(measured(each.run, data), each.run.area), each.states()
+        (density, speed), there = states.mean(axis=0), speed_at(real.density, curve)
+        print(
+            f"{each.run.name:17}{'fitted' if each.run in runs.FITTED else 'held out':9}"
+            f"{real.speed:.2f} m/s at {real.density:.2f}/m²; the replica {speed:.2f} ± "
+            f"{states[:, 1].std():.2f} at {density:.2f} ({speed - real.speed:+.2f}); at the measured "
+            f"density {there:.2f} ({there - real.speed:+.2f}); {each.solved} solved"
+        )
+
+
+def print_flow(
+    label: str, trials: Trials, data: Path, shares: tuple[float, float] = (0, 1)
+) -> None:
+    real, flows = flow(measured(trials.run, data), trials.run.gate, shares), trials.flows(shares)
+    print(
+        f"{label:36}{real:.2f} /m/s; the replica {flows.mean():.2f} ± {flows.std():.2f} "
+        f"({flows.mean() / real - 1:+.0%}); {trials.solved} solved"
+    )
+
+
+def picture(trials: Sequence[Trials], curves: Sequence[Sequence[State]], data: Path) -> Figure:
+    """The fundamental diagram, and the paths of each run above those of its replica."""
+    figure = Figure(figsize=(15, 7), layout="constrained")
+    left, right = figure.subfigures(1, 2, width_ratios=(1, 2))
+    diagram = left.subplots()
+    for kind, group, curve, color in zip(
+        ("one way", "two ways"), (ONE_WAY, [TWO_WAY]), curves, ("C0", "C1"), strict=True
+    ):
+        real = [steady_state(measured(run, data), run.area) for run in group]
+        diagram.errorbar(
+            *np.transpose(real), 0.15, fmt="o", c=color, label=f"{kind}, people ± 0.15"
+        )
+        diagram.plot(*np.transpose(sorted(curve)), ".-", c=color, label=f"{kind}, model")
+    diagram.set(xlabel="people a square metre", ylabel="m/s", xlim=0, ylim=0)
+    diagram.legend()
+    widths = [np.ptp(each.run.plan.x) / np.ptp(each.run.plan.y) for each in trials]
+    grid = right.subplots(2, len(trials), width_ratios=np.minimum(widths, 1))
+    for column, each in zip(grid.T, trials, strict=True):
+        for axes, paths in zip(column, (measured(each.run, data), each.paths[0]), strict=True):
+            for block in each.run.plan.blocks:
+                axes.fill(*np.transpose(block), c="0.8")
+            for _, rows in paths.data.groupby("id"):
+                back = each.run is TWO_WAY and rows.x.iloc[0] > 0
+                axes.plot(rows.x, rows.y, c="C1" if back else "C0", lw=0.25)
+            axes.set(xlim=each.run.plan.x, ylim=each.run.plan.y, aspect=1, xticks=[], yticks=[])
+        column[0].set_title(each.run.name, size=8)
+    grid[0, 0].set_ylabel("people")
+    grid[1, 0].set_ylabel("model")
+    return figure
+
+
+def compare(data: Path, walking: Walking, seeds: Sequence[int]) -> Figure:
+    trials = {run: tried(run, data, walking, seeds) for run in runs.RUNS}
+    curves = []
+    for group, wider in ((ONE_WAY, WIDER_ONE_WAY), ([TWO_WAY], WIDER_TWO_WAY)):
+        own = [trials[run] for run in group]
+        more = [tried(run, data, walking, seeds, inflow) for run, inflow in wider]
+        curves.append([each.state() for each in own + more])
+        print_speeds(own, curves[-1], data)
+    print_flow("0.5 m bottleneck, everyone", trials[BOTTLENECK], data)
+    print_flow("  the first half, fitted", trials[BOTTLENECK], data, runs.FIRST_HALF)
+    print_flow("  the second half, held out", trials[BOTTLENECK], data, runs.SECOND_HALF)
+    print_flow("0.7 m exit, fitted", trials[ONE_WAY[4]], data)
+    print_flow("1.2 m exit, held out", trials[ONE_WAY[3]], data)
+    return picture(list(trials.values()), curves, data)
+
+
+def main() -> None:
+    data = data_folder() or sys.exit("set MANNEQUIN_DATA to the folder of public data")
+    figure = compare(data, Walking(), SEEDS)
+    if len(sys.argv) > 1:
+        figure.savefig(sys.argv[1], dpi=90)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,65 @@
+"""Fit the walking model, and print the values for planners/crowds/walking.py:
+python -m experiments.crowds.fit
+
+It sees only the corridors of `measured.FITTED` and the first half of the bottleneck's people. The
+search is the cross-entropy method, which bears a noisy loss. It starts from `START`, whatever the
+present defaults are, and each generation has a seed of its own.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from experiments.benchmarks.reference import data_folder
+from experiments.crowds.corridors import tried
+from experiments.crowds.measured import BOTTLENECK, FIRST_HALF, FITTED, measured
+from experiments.crowds.measures import flow, steady_state
+from planners.crowds import Walking
+from worlds.arrays import Floats
+
+# What is free: where it starts, and the standard deviation of its logarithm.
+START = {"speed": (1.4, 0.04), "time_gap": (0.45, 0.2), "jam": (5.4, 0.2), "caution": (1.9, 0.3)}
+GENERATIONS, CANDIDATES, KEPT = 8, 12, 4
+MEMORY = 0.5  # the share of its spread that the search keeps from one generation to the next
+SPEED_ERROR, DENSITY_ERROR, FLOW_ERROR = 0.15, 0.3, 0.15  # m/s, a share, a share: each counts as 1
+
+
+def errors(walking: Walking, data: Path, seed: int) -> Floats:
+    found = []
+    for run in (*FITTED, BOTTLENECK):
+        real, trials = measured(run, data), tried(run, data, walking, [seed])
+        if run.area:
+            ours, theirs = trials.state(), steady_state(real, run.area)
+            found.append((ours.speed - theirs.speed) / SPEED_ERROR)
+            found.append((ours.density / theirs.density - 1) / DENSITY_ERROR)
+        if run.gate:
+            shares = FIRST_HALF if run is BOTTLENECK else (0, 1)
+            found.append((trials.flows(shares)[0] / flow(real, run.gate, shares) - 1) / FLOW_ERROR)
+    return np.array(found)
+
+
+def _walking(logarithms: Floats) -> Walking:
+    return Walking(**dict(zip(START, np.exp(logarithms).round(2).tolist(), strict=True)))
+
+
+def fit(data: Path, rng: np.random.Generator) -> Walking:
+    start, spread = np.transpose(list(START.values()))
+    mean = np.log(start)
+    for generation in range(GENERATIONS):
+        candidates = rng.normal(mean, spread, (CANDIDATES, len(START)))
+        losses = [np.mean(errors(_walking(each), data, generation) ** 2) for each in candidates]
+        best = candidates[np.argsort(losses)[:KEPT]]
+        spread = MEMORY * spread + (1 - MEMORY) * np.sqrt(np.mean((best - mean) ** 2, axis=0))
+        mean = best.mean(axis=0)
+        print(f"loss {np.median(losses):.2f}, least {min(losses):.2f}: {np.exp(mean).round(2)}")
+    return _walking(mean)
+
+
+def main() -> None:
+    data = data_folder() or sys.exit("set MANNEQUIN_DATA to the folder of public data")
+    print(fit(data, np.random.default_rng(0)))
+
+
+if __name__ == "__main__":
+    main()
