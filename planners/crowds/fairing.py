@@ -48,7 +48,7 @@ def faired(
     lag: Floats,
 ) -> Faired:
     """For poses as in a stretch, of a body `offset` behind its cylinder's axis. No frame is before
-    the time `free`. Each pose is aimed at `lag` seconds after its time; and as its `care` rises from
+    the time `free`. Each pose is aimed at `lag` seconds after its time; as its `care` rises from
     0 to 1, the limits fall from near the gait's utmost to an easy pace."""
     spare = _steps(SPARE)
     times = times[0] + STEP * np.arange(-spare, len(times) + spare)
@@ -119,7 +119,7 @@ def _envelope(values: Floats, reach: Floats) -> Floats:
 
 
 def _retimed(times: Floats, poses: Floats, most: Speeds, free: float) -> Floats:
-    """The times nearest to the crowd's, by least squares, that leave each move the time it needs."""
+    """The times nearest to the crowd's, by least squares, that leave each move time enough."""
     velocity, change = _velocities(poses), np.abs(np.gradient(poses, STEP, axis=0))
     speed = np.abs(velocity)
     shares = [
