@@ -1,14 +1,11 @@
-"""The decisions: tasks, routes, the three-stage planner, agents and the verifier."""
+"""The decisions: tasks, routes, the three-stage planner, agents, crowds and the verifier."""
 
 from typing import TYPE_CHECKING
 
 from worlds.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from planners.agents.run import simulate
-    from planners.agents.saving import load_simulation, save_simulation
     from planners.agents.scenario import Scenario
-    from planners.agents.scenario_file import read_scenario
     from planners.agents.simulation import Simulation
     from planners.costs import Cost
     from planners.exports import export
@@ -21,6 +18,7 @@ if TYPE_CHECKING:
     from planners.routes.ways import Way
     from planners.search.roadmap import Roadmap
     from planners.settings import Routing, Settings
+    from planners.simulations import load_simulation, read_scenario, save_simulation, simulate
     from planners.task_file import read_task
     from planners.tasks import Place, Task
     from planners.verifier import verify
@@ -64,14 +62,12 @@ __getattr__ = lazy_exports(
     result_files="load_result save_result",
     results="Result",
     settings="Routing Settings",
+    simulations="load_simulation read_scenario save_simulation simulate",
     task_file="read_task",
     tasks="Place Task",
     verifier="verify",
     **{
-        "agents.run": "simulate",
-        "agents.saving": "load_simulation save_simulation",
         "agents.scenario": "Scenario",
-        "agents.scenario_file": "read_scenario",
         "agents.simulation": "Simulation",
         "routes.routing": "CostMap Route cost_map route trade_off",
         "routes.saving": "save_route",

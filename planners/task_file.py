@@ -65,24 +65,30 @@ def task_in(file: TaskTables, folder: Path, sources: Sources) -> Task[Any]:
         mannequin = Mannequin(**dict(file.mannequin or ()))
     with table_named("planner"):
         settings = Settings(**dict(file.planner or ()))
-    with table_named("route"):
-        given: Any = {k: v.strip().lower() if isinstance(v, str) else v for k, v in file.route}
-        cost, routing = given.pop("cost"), Routing(**given)
-        cost_of(cost, routing.energy_model)
+    cost, routing = routing_of(file.route)
     for end in ("start", "goal"):
         with table_named(end):
-            _check_place(getattr(file, end), kind)
+            check_place(getattr(file, end), kind)
     with table_named("gait"):
         gait = _gait(file.gait, folder, sources)
     with table_named("load"):
         key = folder, file.load, mannequin
-        load = latest(sources, "load", key, lambda: _load(file.load, mannequin, folder, sources))
+        load = latest(sources, "load", key, lambda: load_of(file.load, mannequin, folder, sources))
     world = world_of(file, kind, folder, sources)
     with table_named("start"):
-        start = _place(file.start, world)
+        start = place_of(file.start, world)
     with table_named("goal"):
-        goal = _place(file.goal, world)
+        goal = place_of(file.goal, world)
     return Task(world, start, goal, load, mannequin, cost, settings, gait, routing)
+
+
+def routing_of(table: Any) -> tuple[str, Routing]:
+    """The cost and the rest of a [route] table."""
+    with table_named("route"):
+        given: Any = {k: v.strip().lower() if isinstance(v, str) else v for k, v in table}
+        cost, routing = given.pop("cost"), Routing(**given)
+        cost_of(cost, routing.energy_model)
+    return cost, routing
 
 
 def objects_of(
@@ -138,7 +144,7 @@ def _gait(table: GaitSource, folder: Path, sources: Sources) -> Gait:
     return once(sources, (paths, joint_map, table.amc_rate), read)
 
 
-def _check_place(table: PlaceTable, kind: str) -> None:
+def check_place(table: PlaceTable, kind: str) -> None:
     degrees = sorted(table.model_fields_set & {"lat", "lon"})
     if degrees and kind != "terrain":
         raise InputError(f"lat and lon need terrain, and the world is a {kind}; give position")
@@ -150,11 +156,11 @@ def _check_place(table: PlaceTable, kind: str) -> None:
         raise InputError("position is missing; give [x, y] or [x, y, z], in metres, or lat and lon")
 
 
-def _place(table: PlaceTable, world: Any) -> Place:
+def place_of(table: PlaceTable, world: Any) -> Place:
     return Place(table.position or world.locate(table.lat, table.lon), table.heading)
 
 
-def _load(
+def load_of(
     table: LoadTable | None, carrier: Mannequin, folder: Path, sources: Sources
 ) -> Load | None:
     if table is None:

@@ -2,35 +2,48 @@
 
 import difflib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import ValidationError
 
-from planners.task_tables import Table, TaskTables
+from planners.task_tables import Table, WorldTables
 from worlds.errors import InputError
 from worlds.io.meshes import MAX_COORDINATE
 
 MAX_REPORTED = 10  # problems in one message
 # Named here, so that a task is read without importing the agents.
 SCENARIO_LISTS = ("mover", "door", "observer", "ground", "sensor", "behaviour", "net", "semaphore")
+CROWD_HEADINGS = ("[crowd]", "[[person]]", "[[group]]", "[[place]]")
 
-File = TypeVar("File", bound=TaskTables)
+File = TypeVar("File", bound=WorldTables)
 
 
-def validated(tables: dict[str, Any], model: type[File]) -> File:
+def validated(
+    tables: dict[str, Any], model: type[File], origin: Callable[..., str] | None = None
+) -> File:
+    """`origin` says where the value with the given keys was written."""
     try:
         return model.model_validate(tables)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the better news.
         found = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        problems = (_problem(model, tables, at["loc"], at["type"]) for at in found[:MAX_REPORTED])
+        problems = (
+            (f"{origin(*at['loc'])}: " if origin else "")
+            + _problem(model, tables, at["loc"], at["type"])
+            for at in found[:MAX_REPORTED]
+        )
         raise InputError("\n  ".join(dict.fromkeys(problems))) from None
+
+
+def crowd_headings(tables: Mapping[str, Any]) -> list[str]:
+    """Those that make a file a crowd's."""
+    return [heading for heading in CROWD_HEADINGS if heading.strip("[]") in tables]
 
 
 def refuse_scenario(tables: Mapping[str, Any]) -> None:
     goal = tables["goal"] if isinstance(tables.get("goal"), dict) else {}
-    marks = ["[agent]"] * ("agent" in tables)
+    marks = crowd_headings(tables) + ["[agent]"] * ("agent" in tables)
     marks += [f"[[{name}]]" for name in SCENARIO_LISTS if name in tables]
     marks += [f"{key} in [goal]" for key in ("path", "keys") if key in goal]
     if marks:
@@ -60,7 +73,7 @@ def _nested(model: type[Table]) -> Iterator[tuple[str, type[Table], bool]]:
             yield key, inner, get_origin(field.annotation) is list
 
 
-def _problem(root: type[TaskTables], given: Any, location: tuple[Any, ...], kind: str) -> str:
+def _problem(root: type[WorldTables], given: Any, location: tuple[Any, ...], kind: str) -> str:
     model: type[Table] = root
     label, (key, *rest) = "", location
     while inner := next((each for each in _nested(model) if each[0] == key), None):
@@ -87,7 +100,7 @@ def _problem(root: type[TaskTables], given: Any, location: tuple[Any, ...], kind
     return f"{name} is {value}; give {wanted}{too_far}"
 
 
-def _unknown(root: type[TaskTables], model: type[Table], label: str, key: str) -> str:
+def _unknown(root: type[WorldTables], model: type[Table], label: str, key: str) -> str:
     if (label, key) == ("[gait]", "frame_rate"):
         return "[gait] has no frame_rate; captures take amc_rate, and the motion's is in [planner]"
     if (label, key) == ("[agent]", "speed"):

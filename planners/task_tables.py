@@ -106,7 +106,7 @@ class _Cost(Table):
     cost: str = Field(default=str(Task.cost), description=" or ".join(map(json.dumps, COSTS)))
 
 
-def _table_of(values: type, base: type[Table]) -> Any:
+def table_of(values: type, base: type[Table]) -> Any:
     """A table with the fields of a dataclass. A field of several types is written as the first."""
     fields: dict[str, Any] = {}
     hints = get_type_hints(values)
@@ -131,13 +131,15 @@ def _gait_table() -> type[Table]:
     return create_model("_Gait", __base__=GaitSource, **dict.fromkeys(ATTRIBUTES, number))
 
 
-_Planner: Any = _table_of(Settings, Table)
-_Route: Any = _table_of(Routing, _Cost)
+_Planner: Any = table_of(Settings, Table)
+RouteTable: Any = table_of(Routing, _Cost)
 _Gait: Any = _gait_table()
 
 
-class TaskTables(Table):
-    noun: ClassVar[str] = "task"
+class WorldTables(Table):
+    """What tasks, scenarios and crowds share."""
+
+    noun: ClassVar[str]
 
     world: WorldTable = Field(description='a [world] table with file = "…" or scene = "…"')
     object: list[ObjectTable] = Field(
@@ -145,18 +147,26 @@ class TaskTables(Table):
         max_length=MAX_OBJECTS,
         description=f"up to {MAX_OBJECTS:,} tables, each headed [[object]] with double brackets",
     )
+
+    def stood_at(self) -> list[list[float]]:
+        """The points that an added floor must reach."""
+        return []
+
+    def is_furnished(self) -> bool:
+        """Whether a bare floor would have anything on it."""
+        return bool(self.object)
+
+
+class TaskTables(WorldTables):
+    noun: ClassVar[str] = "task"
+
     mannequin: _Mannequin | None = Field(None, description="one [mannequin] table")
     load: LoadTable | None = Field(None, description="one [load] table")
     start: PlaceTable = Field(description="a [start] table with position = [x, y, z]")
     goal: PlaceTable = Field(description="a [goal] table with position = [x, y, z]")
     gait: _Gait = Field(default_factory=_Gait, description="one [gait] table")
-    route: _Route = Field(default_factory=_Route, description="one [route] table")
+    route: RouteTable = Field(default_factory=RouteTable, description="one [route] table")
     planner: _Planner | None = Field(None, description="one [planner] table")
 
     def stood_at(self) -> list[list[float]]:
-        """The points that an added floor must reach."""
         return [end.position for end in (self.start, self.goal) if end.position]
-
-    def is_furnished(self) -> bool:
-        """Whether a bare floor would have anything on it."""
-        return bool(self.object)

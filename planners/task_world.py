@@ -11,7 +11,7 @@ import numpy as np
 
 from planners.task_problems import item_label
 from planners.task_sources import Sources, beside, check_source, latest, mesh_of, once, table_named
-from planners.task_tables import ObjectTable, TaskTables, WorldTable
+from planners.task_tables import ObjectTable, WorldTable, WorldTables
 from worlds.errors import InputError
 from worlds.floor_plan import FloorPlan
 from worlds.io import maps
@@ -28,7 +28,7 @@ Base = World | Terrain | FloorPlan | None
 _STAIR_KEYS = {"riser", "tread", "width", "landing", "down"}
 
 
-def checked_kind(file: TaskTables) -> str:
+def checked_kind(file: WorldTables) -> str:
     """Whether the world is a "mesh", a "terrain" or a "floor plan", if its keys and its objects
     all suit that. No file is read."""
     table = file.world
@@ -52,7 +52,7 @@ def checked_kind(file: TaskTables) -> str:
 
 
 def pieces_of(
-    file: TaskTables, kind: str, folder: Path, sources: Sources
+    file: WorldTables, kind: str, folder: Path, sources: Sources
 ) -> tuple[Base, list[Placed]]:
     """The world without its objects or its added floor, and the objects."""
     with table_named("world"):
@@ -71,15 +71,16 @@ def pieces_of(
 
 
 def world_of(
-    file: TaskTables, kind: str, folder: Path, sources: Sources
+    file: WorldTables, kind: str, folder: Path, sources: Sources, spots: Sequence[list[float]] = ()
 ) -> World | Terrain | FloorPlan:
-    """Everything in one. The same tables give the very same world, with all that it has derived."""
+    """Everything in one. The same tables give the very same world, with all that it has derived.
+    An added floor reaches `spots` too."""
     key = folder, file.world, file.object
     world = latest(sources, "world", key, lambda: _joined(*pieces_of(file, kind, folder, sources)))
     height = file.world.floor
     if height is None:
         return world
-    ends = file.stood_at()
+    ends = [*file.stood_at(), *spots]
     if world is None:
         return _bare_floor(height, ends)
     extent = world._floor_extent(ends).tolist()

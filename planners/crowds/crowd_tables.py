@@ -1,0 +1,144 @@
+"""The tables of a crowd file. Times take several forms, and are checked as they are read."""
+
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BeforeValidator, Field, create_model
+
+from planners.crowds.crowd import MAX_DOORS, MAX_PEOPLE, Crowd, Habits
+from planners.crowds.venues import VENUE_KINDS, Venue
+from planners.crowds.walking import Walking
+from planners.crowds.written_times import A_DURATION, A_TIME
+from planners.task_tables import (
+    KINDS,
+    LoadTable,
+    Metres,
+    PlaceTable,
+    RouteTable,
+    Table,
+    WorldTables,
+    table_of,
+)
+
+MAX_TABLES = 10_000  # of one kind
+MAX_ROSTERS = 100
+TRAITS = ("character", "strength", "rank", "speed", "width", "stature", "mass")
+
+_Point = Annotated[list[Metres], Field(min_length=2, max_length=3)]
+_Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]*$")]
+_Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+_NAME, _METRES = "a name in quotes, of up to 100 characters", "a number, in metres"
+_PEOPLE, _PLACES = (f"a {kind}'s name in quotes, or a list of them" for kind in ("person", "place"))
+_RANGE = ", or [least, most]"
+
+
+def _tables(heading: str, most: int = MAX_TABLES) -> Any:
+    wanted = f"up to {most:,} tables, each headed [[{heading}]] with double brackets"
+    return Field(default_factory=list, max_length=most, description=wanted)
+
+
+def _spelled_out(visits: object) -> object:
+    if not isinstance(visits, list):
+        return visits
+    return [{"place": visit} if isinstance(visit, str) else visit for visit in visits]
+
+
+class CrowdTable(Table):
+    begins: Any = Field(Crowd.begins, description=A_TIME)
+    time_limit: Any = Field(Crowd.time_limit, description=A_DURATION)
+    frame_rate: int = Field(Crowd.frame_rate, description="a whole number of frames a second")
+    filmed: list[Any] | None = Field(
+        None, min_length=2, max_length=2, description='two times, as ["9:00", "9:01"]'
+    )
+    roster: _Names = Field(
+        [], max_length=MAX_ROSTERS, description="a CSV file's path in quotes, or a list of them"
+    )
+    seed: int = Field(0, ge=0, description="a whole number from 0 up")
+
+
+class VenueTable(PlaceTable):
+    name: _Name = Field(description=_NAME)
+    kind: str = Field(Venue.kind, description=" or ".join(f'"{kind}"' for kind in VENUE_KINDS))
+    width: float = Field(Venue.width, description=_METRES)
+    depth: float | None = Field(None, description=_METRES)
+    capacity: int | None = Field(None, description="a whole number of people")
+    service: Any = Field(Venue.service, description=A_DURATION)
+
+
+class DoorTable(Table):
+    name: _Name | None = Field(None, description=_NAME)
+    span: list[_Point] = Field(
+        min_length=2, max_length=2, description="the shut leaf's two ends, as [[4, 0], [4, 0.9]]"
+    )
+    closes: Any = Field([], description=f"{A_TIME}, or a list of them")
+    opens: Any = Field([], description=f"{A_TIME}, or a list of them")
+    period: Any = Field(None, description=A_DURATION)
+
+
+class VisitTable(Table):
+    place: _Names = Field(description=_PLACES)
+    at: Any = Field(None, description=A_TIME)
+    until: Any = Field(None, description=A_TIME)
+    stay: Any = Field(None, description=A_DURATION)
+
+
+class Someone(Table):
+    """What a person and a group share."""
+
+    name: _Name = Field(description=_NAME)
+    heading: float | None = Field(None, description="degrees, counter-clockwise from +x")
+    enters: Any = Field(None, description=A_TIME)
+    friends: _Names = Field([], description=_PEOPLE)
+    dislikes: _Names = Field([], description=_PEOPLE)
+    leisure: _Names = Field([], description=_PLACES)
+    load: LoadTable | None = Field(None, description="{ box = [0.3, 0.5, 0.3], mass = 8 }")
+    schedule: Annotated[list[VisitTable], BeforeValidator(_spelled_out)] = Field(
+        [], description='a list of visits, as [{ place = "hall", at = "9:00" }, "gate"]'
+    )
+
+
+class _Person(Someone):
+    start: str | _Point = Field(description="a place's name in quotes, or [x, y] or [x, y, z]")
+    whole_body: bool = Field(False, description=KINDS[bool])
+
+
+class _Group(Someone):
+    count: int = Field(description=f"a whole number of people, up to {MAX_PEOPLE:,}")
+    start: _Point | Annotated[_Names, Field(min_length=1)] = Field(
+        description=f"{_PLACES}, or [x, y] or [x, y, z]"
+    )
+    party: int | Annotated[list[int], Field(min_length=2, max_length=2)] = Field(
+        1, description=f"a whole number of friends{_RANGE}"
+    )
+    whole_body: bool | int = Field(False, description="true, false, or how many of the first")
+
+
+def _with_traits(base: type[Table], kind: Any, wanted: str) -> Any:
+    field: Any = (kind | None, Field(None, description=wanted))
+    return create_model(base.__name__, __base__=base, **dict.fromkeys(TRAITS, field))
+
+
+_Drawn = float | Annotated[list[float], Field(min_length=2, max_length=2)] | dict[str, float]
+PersonTable: Any = _with_traits(_Person, float, KINDS[float])
+GroupTable: Any = _with_traits(_Group, _Drawn, f"a number{_RANGE}, or {{ mean = 1, sd = 0.1 }}")
+_Habits: Any = table_of(Habits, Table)
+_Walking: Any = table_of(Walking, Table)
+
+
+class CrowdTables(WorldTables):
+    noun: ClassVar[str] = "crowd"
+
+    crowd: CrowdTable = Field(default_factory=CrowdTable, description="one [crowd] table")
+    route: RouteTable = Field(default_factory=RouteTable, description="one [route] table")
+    habits: _Habits | None = Field(None, description="one [habits] table")
+    walking: _Walking | None = Field(None, description="one [walking] table")
+    place: list[VenueTable] = _tables("place")
+    door: list[DoorTable] = _tables("door", MAX_DOORS)
+    person: list[PersonTable] = _tables("person")
+    group: list[GroupTable] = _tables("group")
+
+    def stood_at(self) -> list[list[float]]:
+        points = [place.position for place in self.place if place.position]
+        return points + [end for door in self.door for end in door.span]
+
+    def is_furnished(self) -> bool:
+        return True  # An open field will do for a crowd.

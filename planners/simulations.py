@@ -1,0 +1,106 @@
+"""One front door for an agent's scenario and for a crowd. Each imports only its own code."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, overload
+
+from planners.clock import Progress
+from planners.crowds.crowd import Crowd
+from worlds.errors import InputError
+from worlds.io.source import naming
+
+if TYPE_CHECKING:
+    from planners.agents.scenario import Scenario
+    from planners.agents.simulation import Simulation
+    from planners.crowds.result import CrowdResult
+
+
+def read_scenario(path: str | Path) -> Scenario | Crowd:
+    """Read a crowd file, a scenario file or a task file, with the files that it names."""
+    from planners.task_file import tables_in, task_text
+    from planners.task_problems import crowd_headings
+
+    path = Path(path)
+    if path.suffix.lower() in (".csv", ".tsv"):
+        raise InputError(f'{path}: is a table; name it in a crowd file, as roster = "{path.name}"')
+    text = task_text(path)
+    with naming(path):
+        tables = tables_in(text)
+    if crowd_headings(tables):
+        from planners.crowds.crowd_file import crowd_of
+
+        return crowd_of(tables, text, path)
+    from planners.agents import scenario_file
+
+    return scenario_file.read_scenario(path)
+
+
+@overload
+def simulate(
+    scenario: Scenario, *, seed: int = 0, progress: Progress | None = None
+) -> Simulation: ...
+@overload
+def simulate(
+    scenario: Crowd,
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+    threads: int | None = None,
+    trajectories: str | PathLike[str] | None = None,
+) -> CrowdResult: ...
+def simulate(
+    scenario: Scenario | Crowd,
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+    threads: int | None = None,
+    trajectories: str | PathLike[str] | None = None,
+) -> Simulation | CrowdResult:
+    """Let an agent find its way by what it senses, or a crowd live its day, and verify it.
+
+    A crowd runs on `threads`, which never change its result, and streams its `trajectories` to that
+    file. Bad input, and nets that deadlock, raise InputError. `progress` gets short messages.
+    """
+    if isinstance(scenario, Crowd):
+        from planners.crowds.run import simulate_crowd
+
+        return simulate_crowd(
+            scenario, seed=seed, progress=progress, threads=threads, trajectories=trajectories
+        )
+    for key, value in (("threads", threads), ("trajectories", trajectories)):
+        if value is not None:
+            raise InputError(f"{key} is for a crowd, and this is one agent's scenario; remove it")
+    from planners.agents import run
+
+    return run.simulate(scenario, seed=seed, progress=progress)
+
+
+def save_simulation(
+    simulation: Simulation | CrowdResult, folder: str | Path, *, report: bool = True
+) -> None:
+    """Write result.json, report.html and the rest of the folder that docs/files.md describes."""
+    from planners.crowds.result import CrowdResult
+
+    if isinstance(simulation, CrowdResult):
+        from planners.crowds.saving import save_crowd
+
+        save_crowd(simulation, Path(folder), report=report)
+    else:
+        from planners.agents import saving
+
+        saving.save_simulation(simulation, folder, report=report)
+
+
+def load_simulation(folder: str | Path) -> Simulation | CrowdResult:
+    """Read what `save_simulation` wrote, solved or not. Code, such as a net, is never stored."""
+    from planners.result_files import is_crowd, load_summary
+
+    if is_crowd(load_summary(Path(folder))):
+        from planners.crowds.saving import load_crowd
+
+        return load_crowd(Path(folder))
+    from planners.agents import saving
+
+    return saving.load_simulation(folder)
