@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.gait.course import LEAD_IN, LEAD_OUT
+from mannequin.gait.smoothing import smoothed, widened
 from planners.clock import Clock
 from planners.crowds.crowd import Crowd
-from planners.crowds.fairing import RATE, Faired, faired
+from planners.crowds.fairing import RATE, Faired, Manner, faired
 from planners.crowds.leaves import leaf_of, movers_of
 from planners.crowds.nudging import Drum, around, footed, nudged
 from planners.crowds.result import Walk
@@ -24,6 +25,7 @@ from planners.stages.walking import Setback, walk
 from planners.tasks import Place, Task
 from worlds.arrays import Floats
 from worlds.floor_plan import FloorPlan
+from worlds.index import cylinder_hits
 from worlds.strips import strip_of
 from worlds.terrain import Terrain
 from worlds.world import World
@@ -35,6 +37,8 @@ JOG = (0.025, 0.1)  # m and s: the spread of the random change after a setback
 DOOR_TIME, SLAMMED = 0.2, 1.5  # s gained on a door, after a setback within so long of its moving
 AROUND = 0.7  # s, as the `half` of `around`, for all that a setback changes
 KNEES = 0.2  # m above the highest step: the treads ahead, under the cylinder, are no obstacle
+SQUEEZE = 0.015  # m of the planner's cylinder that a gap may lack, and be walked straight through
+SIDLE, TURNING, TOES = 1.45, 0.5, 0.05  # radians; s each side, of that turn; m more room in front
 _BEFORE, _AFTER = math.ceil(LEAD_IN * RATE), math.ceil(LEAD_OUT * RATE)
 
 
@@ -102,23 +106,43 @@ def _task_along(task: Task, track: Floats) -> Task:
 
 
 def _way(system: System, shapes: Shapes, track: Track, lessons: _Lessons) -> Faired:
-    """From standing to standing."""
-    task, offset = system.task, float(shapes.offset[track.person])
-    poses, free = track.poses.copy(), track.free + (_BEFORE + 0.5) / RATE
-    poses[:, :2] += lessons.shift
-    way = faired(task.mannequin, track.times, poses, offset, free, lessons.care, lessons.lag)
-    cylinder, berth = cylinder_of(task), np.interp(way.shown, track.times, lessons.berth)
-    heights = (cylinder.step + KNEES, cylinder.ducked)
-    drums = [Drum(0.0, *heights, cylinder.radius + BERTH + berth)]
-    if task.load is not None:
-        drums.append(Drum(offset, *heights, shapes.radius[track.person] + berth))
-    solids = [(task.world, np.ones(len(way.times), bool))]
-    for door in track.shut:
-        solids.append((leaf_of(door), np.searchsorted(np.ravel(door.shut), way.times) % 2 == 1))
-    moved = footed(task.world, task.mannequin, nudged(way.track, drums, solids))
+    """From standing to standing. A gap that the shoulders do not fit is passed sideways."""
+    task, cylinder = system.task, cylinder_of(system.task)
+    way = _cleared(task, shapes, track, lessons, np.zeros(len(track.times)))
+    room = cylinder.radius - SQUEEZE + np.interp(way.shown, track.times, lessons.berth) / 4
+    shoulders = _drum(task, np.zeros(len(room)), room)
+    narrow = cylinder_hits(task.world, shoulders.along(way.track)) >= 0
+    if narrow.any() and task.load is None:
+        half, narrow = round(TURNING / STEP), np.interp(track.times, way.shown, narrow)
+        sidling = smoothed(widened(np.ceil(narrow), 2 * half), half)
+        way = _cleared(task, shapes, track, lessons, sidling)
+    moved = footed(task.world, task.mannequin, way.track)
     frames = np.arange(-_BEFORE, len(moved) + _AFTER)
     rows = np.clip(frames, 0, len(moved) - 1)
     return Faired(moved[rows], way.times[0] + frames / RATE, way.shown[rows])
+
+
+def _cleared(
+    task: Task, shapes: Shapes, track: Track, lessons: _Lessons, sidling: Floats
+) -> Faired:
+    poses, free = track.poses.copy(), track.free + (_BEFORE + 0.5) / RATE
+    poses[:, :2] += lessons.shift
+    offset = float(shapes.offset[track.person])
+    manner = Manner(lessons.care, lessons.lag, SIDLE * sidling)
+    way = faired(task.mannequin, track.times, poses, offset, free, manner)
+    berth, sidling = (np.interp(way.shown, track.times, each) for each in (lessons.berth, sidling))
+    drums = [_drum(task, TOES * sidling, cylinder_of(task).radius + BERTH + berth)]
+    if task.load is not None:
+        drums.append(_drum(task, np.full(len(berth), offset), shapes.radius[track.person] + berth))
+    solids = [(task.world, np.ones(len(way.times), bool))]
+    for door in track.shut:
+        solids.append((leaf_of(door), np.searchsorted(np.ravel(door.shut), way.times) % 2 == 1))
+    return way._replace(track=nudged(way.track, drums, solids))
+
+
+def _drum(task: Task, ahead: Floats, radius: Floats) -> Drum:
+    cylinder = cylinder_of(task)
+    return Drum(ahead, cylinder.step + KNEES, cylinder.ducked, radius)
 
 
 def _learned(lessons: _Lessons, track: Track, when: float, rng: np.random.Generator) -> _Lessons:

@@ -38,28 +38,30 @@ class Faired(NamedTuple):
     shown: Floats
 
 
+class Manner(NamedTuple):
+    """For each pose. As `care` rises from 0 to 1, the limits fall from near the gait's utmost to an
+    easy pace. The pose is aimed at `lag` seconds late, and turned `aside` by radians."""
+
+    care: Floats
+    lag: Floats
+    aside: Floats
+
+
 def faired(
-    mannequin: Mannequin,
-    times: Floats,
-    poses: Floats,
-    offset: float,
-    free: float,
-    care: Floats,
-    lag: Floats,
+    mannequin: Mannequin, times: Floats, poses: Floats, offset: float, free: float, manner: Manner
 ) -> Faired:
     """For poses as in a stretch, of a body `offset` behind its cylinder's axis. No frame is before
-    the time `free`. Each pose is aimed at `lag` seconds after its time; as its `care` rises from
-    0 to 1, the limits fall from near the gait's utmost to an easy pace."""
+    the time `free`."""
     spare = _steps(SPARE)
     times = times[0] + STEP * np.arange(-spare, len(times) + spare)
     poses = np.pad(poses, ((spare, spare), (0, 0)), "edge")
-    care, lag = np.pad(care, spare, "edge"), np.pad(lag, spare, "edge")
+    care, lag, aside = (np.pad(series, spare, "edge") for series in manner)
     poses[:, 3] = np.unwrap(poses[:, 3])
     poses[:, :2] += offset * ahead_of(poses)
     poses = smoothed(_stilled(poses), _steps(JITTER))
     easy, utmost = np.array(top_speeds(mannequin)), np.array(utmost_speeds(mannequin))
     most = Speeds(*(easy + np.outer(0.8 * (1.0 - care), utmost - easy)).T)
-    poses[:, 3] = _headings(poses, most)
+    poses[:, 3] = _headings(poses, most) + aside
     poses[:, :2] -= offset * ahead_of(poses)
     due = _retimed(times + lag, poses, most, free)
     frames = np.arange(math.ceil(due[0] * RATE), math.ceil(due[-1] * RATE) + 1) / RATE

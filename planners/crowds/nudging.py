@@ -24,13 +24,18 @@ LEVER = 0.3  # m that a radian of turn counts as
 
 
 class Drum(NamedTuple):
-    """An upright cylinder that goes with the body: `ahead` of it, between two heights above the
-    ground, and with a radius for each frame."""
+    """An upright cylinder that goes with the body: between two heights above the ground and, in
+    each frame, so far `ahead` and of such a `radius`."""
 
-    ahead: float
+    ahead: Floats
     bottom: float
     top: float
     radius: Floats
+
+    def along(self, track: Floats) -> Floats:
+        """As `cylinder_hits` takes them."""
+        axes, z = track[:, :2] + self.ahead[:, None] * ahead_of(track), track[:, 2]
+        return np.column_stack([axes, z + self.bottom, z + self.top, self.radius])
 
 
 def nudged(track: Floats, drums: Sequence[Drum], solids: Sequence[tuple[World, Bools]]) -> Floats:
@@ -43,7 +48,7 @@ def nudged(track: Floats, drums: Sequence[Drum], solids: Sequence[tuple[World, B
         push = np.zeros(len(track), complex)
         for world, there in solids:
             for drum in drums:
-                push[there] += _pushes(world, track[there], drum, drum.radius[there])
+                push[there] += _pushes(world, drum.along(track)[there])
         if not push.any():
             break
         push -= along * (push * along.conj()).real
@@ -54,10 +59,9 @@ def nudged(track: Floats, drums: Sequence[Drum], solids: Sequence[tuple[World, B
     return track
 
 
-def _pushes(world: World, track: Floats, drum: Drum, radius: Floats) -> np.ndarray:
-    """x + iy for each row: away from what the drum touches."""
-    axes, pushes = track[:, :2] + drum.ahead * ahead_of(track), np.zeros(len(track), complex)
-    rows = np.column_stack([axes, track[:, 2] + drum.bottom, track[:, 2] + drum.top, radius])
+def _pushes(world: World, rows: Floats) -> np.ndarray:
+    """x + iy for each cylinder: away from what it touches."""
+    pushes = np.zeros(len(rows), complex)
     touching = cylinder_hits(world, rows) >= 0
     feelers = np.repeat(rows[touching, None], len(FEELERS), axis=1)
     out = (1.0 - FEELER) * feelers[..., 4] * FEELERS
