@@ -8,10 +8,9 @@ from planners.crowds.recording import Recorder
 from planners.crowds.stretches import Stretch
 from planners.crowds.times import BEAT, STEP, STEPS
 from planners.tasks import Place
-from worlds import shapes
-from worlds.world import Part, World
+from tests.rooms import hall
 
-FLOOR = World.from_parts([Part("floor", *shapes.box((0, 10), (0, 10), (-0.1, 0)))])
+FLOOR = hall()
 NINE = 9 * 3600.0
 
 
