@@ -1,0 +1,51 @@
+"""Where a queue stands: straight out from its venue, and round the corner where a wall is."""
+
+import math
+
+import numpy as np
+
+from planners.crowds.throng import Throng
+from worlds.arrays import Floats
+
+TURNS = np.radians([0, 45, -45, 90, -90])  # that a queue may take at one slot
+LOOK_AHEAD = 8  # slots, to tell which way has more room
+SAMPLES = 4  # a slot, so that a thin wall is not stepped over
+
+
+class Slots:
+    """They are laid as they are needed, `pitch` apart, the first one after `start`."""
+
+    def __init__(self, throng: Throng, start: Floats, heading: float, pitch: float) -> None:
+        self._throng, self._pitch = throng, pitch
+        self._points, self._headings = [start], [heading]
+        self._ended = False
+
+    def slot(self, place: int, person: int) -> tuple[Floats, float] | None:
+        """The spot, and the heading toward the one before; None if the floor has run out."""
+        while len(self._points) <= place + 1 and not self._ended:
+            self._lay(person)
+        if place + 1 >= len(self._points):
+            return None
+        return self._points[place + 1], self._headings[place + 1] + math.pi
+
+    @property
+    def last(self) -> Floats:
+        return self._points[-1]
+
+    def _lay(self, person: int) -> None:
+        """Straight on while there is room for two more; else the way that has most."""
+        headings = self._headings[-1] + TURNS
+        ways = np.column_stack([np.cos(headings), np.sin(headings), np.zeros(len(TURNS))])
+        along = np.arange(1, LOOK_AHEAD * SAMPLES + 1) * self._pitch / SAMPLES
+        points = self.last + ways[:, None] * along[:, None]
+        free = self._throng.can_stand(person, points.reshape(-1, 3)).reshape(len(TURNS), -1)
+        laid = np.reshape(self._points[:-1], (-1, 3))
+        for earlier in laid[np.linalg.norm(laid - self.last, axis=1) < along[-1] + self._pitch]:
+            free &= np.linalg.norm(points - earlier, axis=2) > 0.99 * self._pitch
+        room = np.cumprod(free, axis=1).sum(axis=1) // SAMPLES
+        best = 0 if room[0] >= 2 else int(np.argmax(room))
+        if room[best] == 0:
+            self._ended = True
+            return
+        self._points.append(points[best, SAMPLES - 1])
+        self._headings.append(float(headings[best]))

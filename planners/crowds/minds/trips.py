@@ -1,0 +1,214 @@
+"""Getting there: choosing a place, hurrying, resting, queueing and giving up (Mukai, 3.1)."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Generator, Iterable
+from typing import Literal
+
+from planners.crowds.minds.hosts import Host
+from planners.crowds.minds.lines import PATIENCE
+from planners.crowds.minds.mind import SETTLING, Living, Mind, Trip
+from planners.crowds.times import BEAT
+
+REVIEW = 5.0  # s between looks at the clock
+SOONER = 20.0  # s by which another place must be sooner, to change for it
+IN_HAND = 1.1  # times the pace that would just do
+TIRED, RESTED = 0.2, 0.8  # of the stamina
+LONGEST_REST = 600.0  # s
+BENCH_NEAR = 20.0  # m of walk
+STALLED = 0.5  # m in a review
+
+Outcome = Literal["there", "too late", "no room", "invited"]
+Going = Generator[None, None, Outcome]
+
+
+def seconds_until_in(mind: Mind, host: Host, pace: float = 1.0) -> float:
+    """The walk and the queue."""
+    walk = 0.0 if mind in host.line.waiting else mind.seconds_to(host) / pace
+    return walk + host.wait(mind, walk) if math.isfinite(walk) else walk
+
+
+def soonest(mind: Mind, choices: tuple[Host, ...]) -> Host:
+    if len(choices) == 1:
+        return choices[0]
+    return min(choices, key=lambda host: seconds_until_in(mind, host))
+
+
+def travel(mind: Mind, trip: Trip) -> Going:
+    """Until they are in the place, or have a seat there, or will not go."""
+    outcome = _review(mind, trip)
+    if outcome is None and mind not in trip.host.holders:
+        mind.diary.set_out()
+        if not mind.present and mind.at is not None:
+            yield from mind.setting.doorways.enter(mind, mind.at.venue)
+        mind.vacate()
+        mind.at, mind.steered, mind.settles = None, False, math.inf
+        outcome = yield from _walk(mind, trip)
+        mind.trip = None
+        mind.set_pace(1.0)
+        if outcome != "there":
+            mind.vacate()
+            mind.throng.stand(mind.number)
+    trip.host.expected.pop(mind, None)
+    if outcome in (None, "there"):
+        mind.at = trip.host
+    if not trip.resting:
+        mind.diary.arrive()
+    return outcome or "there"
+
+
+def _walk(mind: Mind, trip: Trip) -> Going:
+    rests = mind.habits.rest and mind.throng.crowd.routing.when_tired != "ignore"
+    tired = TIRED if rests and not trip.resting else -math.inf
+    looked, was = mind.now, mind.position.copy()
+    while True:
+        mind.trip, host = trip, trip.host
+        queues = host.limited and not trip.passing and mind not in host.holders
+        if mind.engaged:
+            yield mind.alarm()
+            continue
+        if not mind.present or (mind.steered and mind.arrived and not queues):
+            break
+        if trip.invited is not None:
+            return "invited"
+        if mind.throng.stamina[mind.number] < tired:
+            mind.trip = None
+            yield from _rest(mind)
+            tired = min(TIRED, mind.throng.stamina[mind.number] / 2)
+            continue
+        if mind.steered and (outcome := _review(mind, trip)):
+            return outcome
+        if trip.host is not host:
+            continue
+        wake = _next_review(mind, trip)
+        if queues:
+            walk = mind.seconds_to(host)
+            host.expected[mind] = mind.now + walk
+            if (ahead := walk - host.line.reach / mind.speed) <= 0:
+                mind.trip = None
+                if outcome := (yield from _queue(mind, trip)):
+                    return outcome
+                if host.seated and mind in host.holders:
+                    yield from _sit_down(mind, host)
+                    return "there"
+                continue
+            wake = min(wake, mind.now + min(ahead / 2, REVIEW))
+        elif host.may_overflow and not trip.passing:
+            if mind.now >= looked + REVIEW:
+                if mind.metres_to(was) < STALLED and host.touches_pack(mind):
+                    mind.diary.note(f"stayed at the edge of {host.name}, which was packed")
+                    break
+                looked, was = mind.now, mind.position.copy()
+            far = host.spots.metres_outside(mind.position) / mind.speed
+            wake = min(wake, mind.now + max(REVIEW, far))
+        _steer(mind, trip, queues)
+        yield mind.alarm(wake, arrival=True, stamina=tired)
+    if not trip.passing and mind not in trip.host.holders:
+        trip.host.admit(mind)
+    return "there"
+
+
+def _steer(mind: Mind, trip: Trip, queues: bool) -> None:
+    host, pace = trip.host, 1.0
+    if math.isfinite(trip.due) and math.isfinite(walk := mind.seconds_to(host)):
+        needed = walk / max(trip.due - mind.now, BEAT)
+        if needed * (IN_HAND if mind.diary.doing == "hurrying" else 1.0) > 1.0:
+            pace = min(needed * IN_HAND, mind.top_pace)
+    mind.set_pace(pace)
+    if pace > 1.0 or not mind.steered or mind.diary.doing != "accompanying":
+        mind.diary.write("hurrying" if pace > 1.0 else "walking", host.name)
+    if not mind.steered:
+        vanish = host.kind == "entrance" and not queues
+        mind.throng.head_for(mind.number, host.venue, vanish, through=trip.passing)
+        mind.steered = True
+
+
+def _review(mind: Mind, trip: Trip) -> Outcome | None:
+    """Change the place for a sooner one, and tell if even that is no use."""
+    if not (mind.habits.change_plan or trip.spare) or mind in trip.host.holders:
+        return None
+    if trip.spare and trip.host.kind != "counter" and not trip.host.welcomes(mind):
+        return "no room"
+    if len(trip.choices) == 1 and math.isinf(trip.latest):
+        return None
+    if len(trip.choices) > 1 and (best := soonest(mind, trip.choices)) is not trip.host:
+        seconds, instead = seconds_until_in(mind, trip.host), seconds_until_in(mind, best)
+        if instead + SOONER < seconds or mind.now + instead <= trip.latest < mind.now + seconds:
+            mind.diary.note(f"changed from {trip.host.name} to {best.name}, which is sooner")
+            trip.host.expected.pop(mind, None)
+            trip.host, mind.steered = best, False
+    if math.isinf(trip.latest):
+        return None
+    seconds = seconds_until_in(mind, trip.host, 1.0 if trip.spare else mind.top_pace)
+    if math.isinf(seconds):  # A door is shut, and nothing can change before one moves.
+        seconds = _next_door_time(mind) - mind.now
+    return "too late" if mind.now + seconds > trip.latest else None
+
+
+def _next_door_time(mind: Mind) -> float:
+    times = mind.setting.door_times
+    after = bisect_right(times, mind.now - 2 * BEAT)
+    return times[after] if after < len(times) else math.inf
+
+
+def _next_review(mind: Mind, trip: Trip) -> float:
+    choosing = len(trip.choices) > 1
+    if min(trip.due, trip.latest) < math.inf or (choosing and any(x.limited for x in trip.choices)):
+        return mind.now + REVIEW
+    return _next_door_time(mind) + 2 * BEAT if choosing else math.inf
+
+
+def _queue(mind: Mind, trip: Trip) -> Generator[None, None, Outcome | None]:
+    """None once they are let in, or have chosen another place."""
+    host, came, mind.steered = trip.host, mind.now, False
+    if not (host.full or host.line.waiting):
+        host.admit(mind)
+        return None
+    mind.diary.write("queueing", host.name)
+    mind.set_pace(1.0)
+    host.line.come(mind, trip)
+    while mind not in host.holders:
+        outcome = _review(mind, trip)
+        if mind.now > max(came, host.line.moved) + host.venue.service + PATIENCE:
+            outcome = "no room"
+        if outcome or trip.host is not host:
+            host.line.quit(mind)
+            return outcome
+        yield mind.alarm(mind.now + REVIEW)
+    return None
+
+
+def _sit_down(mind: Mind, host: Host) -> Living:
+    if mind.diary.doing not in ("queueing", "hurrying"):
+        mind.diary.write("walking", host.name)
+    if not mind.take_spot(host.seat_of(mind), host.facing()):
+        mind.throng.head_for(mind.number, host.venue)
+        mind.settles = mind.now + SETTLING + host.line.reach / mind.speed
+    while not mind.arrived and mind.now < mind.settles:
+        yield mind.alarm(mind.settles, arrival=True)
+    mind.settles = math.inf
+    if not mind.arrived:
+        mind.throng.stand(mind.number, host.facing())
+
+
+def _rest(mind: Mind) -> Living:
+    mind.diary.note("tired")
+    bench = _nearest_bench(mind, mind.setting.hosts.values())
+    if bench is not None:
+        outcome = yield from travel(mind, Trip(bench, (bench,), spare=True, resting=True))
+        bench = bench if outcome == "there" else None
+    if bench is None:
+        mind.throng.stand(mind.number)
+    mind.diary.write("resting", bench.name if bench else "")
+    until = mind.now + LONGEST_REST
+    while mind.throng.stamina[mind.number] < RESTED and mind.now < until:
+        yield mind.alarm(mind.now + REVIEW)
+    mind.vacate()
+    mind.at, mind.steered = None, False
+
+
+def _nearest_bench(mind: Mind, hosts: Iterable[Host]) -> Host | None:
+    benches = [x for x in hosts if x.kind == "bench" and x.welcomes(mind)]
+    near = [x for x in benches if x.spots.metres_outside(mind.position) < BENCH_NEAR]
+    bench = min(near, key=mind.seconds_to, default=None)
+    return bench if bench and mind.seconds_to(bench) * mind.speed < BENCH_NEAR else None
