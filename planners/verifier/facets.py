@@ -91,7 +91,8 @@ class Cubes:
             near = (lows[:2] <= corner + BLOCK + around) & (highs[:2] >= corner - around)
             faces = np.flatnonzero(near[0] & near[1] & (highs[2] >= z - below))
             over = faces[highs[2, faces] > z + 1.0]
-            roofed.append(_reached(lows[:2, over] - corner, highs[:2, over] - corner, 0.0).any(1))
+            under = _reached(lows[:2, over] - corner, highs[:2, over] - corner, 0.0)
+            roofed.append(np.asarray(under.any(axis=1)))
             faces = faces[lows[2, faces] <= z + 1.0 + above]
             facets.append(facets_of(self._world, faces))
             reached = _reached(lows[:2, faces] - corner, highs[:2, faces] - corner, around)

@@ -68,7 +68,7 @@ def _unborne(sweeps: Sweeps, who: Ints, floors: Facets) -> Iterator[Finding]:
     level = np.maximum(floors.z.max(axis=0) - lowest, highest - floors.z.min(axis=0)) <= HOVER
     beyond = floors.beyond(middle).max(axis=0)
     unsure[:, who[level & (beyond <= -sweeps.reach[who])]] = False
-    rest = unsure.any(axis=0)[who] & (beyond <= sweeps.reach[who] + STRIDE)
+    rest = np.logical_or.reduce(unsure)[who] & (beyond <= sweeps.reach[who] + STRIDE)
     who, floors = who[rest], floors.of(rest)
     axis = sweeps.axis[:, who]
     on = np.abs(floors.height_at(axis) - sweeps.z[:, who]) <= HOVER
