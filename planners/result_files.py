@@ -2,7 +2,9 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
@@ -17,7 +19,7 @@ from planners.trace import stored_trace, trace_arrays
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
-from worlds.io.atomic import remove_stale, write_atomically
+from worlds.io.atomic import check_writable, remove_stale, write_atomically
 from worlds.io.source import MEGABYTE, decode, read_bytes
 
 RESULT_FILE, MOTION_FILE, TASK_FILE = "result.json", "motion.npz", "task.npz"
@@ -26,6 +28,17 @@ SCENARIO_FILE, RECORD_FILE, EVENTS_FILE = "scenario.npz", "record.npz", "patnets
 # Beside result.json.
 PLAN_FILES = (MOTION_FILE, TASK_FILE, TRACE_FILE, REPORT_FILE)
 SIMULATION_FILES = (MOTION_FILE, TASK_FILE, SCENARIO_FILE, RECORD_FILE, EVENTS_FILE, REPORT_FILE)
+CROWD_FILE, DAYS_FILE, WALKS_FILE = "crowd.npz", "days.npz", "walks.npz"
+TRAJECTORIES_FILE, PEOPLE_TABLE, DAYS_TABLE = "trajectories.txt", "people.csv", "days.csv"
+COMPARISON_TABLE = "comparison.csv"
+# Users have files of these names too, such as a roster, so ours are known by how they begin.
+_OPENINGS = {
+    TRAJECTORIES_FILE: b"# mannequin-planner trajectories",
+    PEOPLE_TABLE: b"id,name,finished,",
+    DAYS_TABLE: b"id,name,begins,",
+    COMPARISON_TABLE: b"id,name,seeds_counted,",
+}
+CROWD_FILES = (CROWD_FILE, DAYS_FILE, WALKS_FILE, MOTION_FILE, REPORT_FILE, *_OPENINGS)
 DIAGRAM_FILES = "patnet-[0-9][0-9]-*.svg"
 MAX_RESULT_BYTES = 100 * MEGABYTE
 
@@ -52,15 +65,44 @@ def save_result(result: Result, folder: str | Path, *, report: bool = True) -> N
     write_folder(Path(folder), files)
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes], stale: Iterable[str] = ()) -> list[Path]:
+def write_folder(
+    folder: Path,
+    files: Mapping[str, bytes | Path],
+    stale: Iterable[str] = (),
+    kept: Iterable[str] = (),
+) -> list[Path]:
     """Write files by their names, and remove the rest of what a plan or a simulation left, and of
-    `stale`. Gives the paths written."""
+    `stale`, but for `kept`. Gives the paths written."""
+    _refuse_users_files(folder, files)
     # result.json last, so that a reader who sees "solved" finds the motion too.
     written = {folder / name: files[name] for name in sorted(files, key=RESULT_FILE.__eq__)}
     write_atomically(written)
-    earlier = {folder / name for name in (*PLAN_FILES, *SIMULATION_FILES, *stale)}
+    names = {*PLAN_FILES, *SIMULATION_FILES, *CROWD_FILES, *stale}.difference(kept)
+    earlier = {folder / name for name in names if not _is_users(folder / name)}
     remove_stale(earlier.union(folder.glob(DIAGRAM_FILES)) - written.keys())
     return list(written)
+
+
+def check_folder(folder: Path, names: Sequence[str]) -> None:
+    """Raise now what `write_folder` would raise after long work."""
+    for name in names:
+        check_writable(folder / name)
+    _refuse_users_files(folder, names)
+
+
+def _refuse_users_files(folder: Path, names: Iterable[str]) -> None:
+    for path in filter(_is_users, map(folder.joinpath, names)):
+        raise InputError(f"cannot write {path}: it is not an earlier result; choose another folder")
+
+
+def _is_users(path: Path) -> bool:
+    if (opening := _OPENINGS.get(path.name)) is None or not os.path.lexists(path):
+        return False
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(opening)) != opening
+    return True
 
 
 def load_result(folder: str | Path) -> Result:
@@ -117,7 +159,8 @@ def load_summary(folder: Path) -> dict[str, Any]:
     """The content of a folder's result.json, with a sound version, status and reason."""
     if folder.is_file():
         raise InputError(f"{folder}: is a file; give the folder that holds {RESULT_FILE}")
-    with reading(folder / RESULT_FILE, "simulate" if (folder / SCENARIO_FILE).exists() else "plan"):
+    simulated = any((folder / name).exists() for name in (SCENARIO_FILE, CROWD_FILE))
+    with reading(folder / RESULT_FILE, "simulate" if simulated else "plan"):
         summary = json.loads(decode(read_bytes(folder / RESULT_FILE, MAX_RESULT_BYTES)))
         check_version(summary["version"])
         if summary["status"] not in get_args(Status):
@@ -127,6 +170,10 @@ def load_summary(folder: Path) -> dict[str, Any]:
 
 def is_simulation(summary: Mapping[str, Any]) -> bool:
     return "mode" in summary
+
+
+def is_crowd(summary: Mapping[str, Any]) -> bool:
+    return "people" in summary and "layouts" not in summary
 
 
 def outcome_in(summary: Mapping[str, Any]) -> dict[str, Any]:
@@ -144,6 +191,12 @@ def _solved_summary(folder: Path, wanted: str) -> dict[str, Any]:
     """Raises NotSolvedError, naming what is `wanted`. A simulation is the caller's to refuse."""
     summary = load_summary(folder)
     status, reason = summary["status"], summary["reason"]
+    if "layouts" in summary:
+        raise InputError(f"{folder}: holds a comparison and no {wanted}; `simulate` one layout")
+    if is_crowd(summary):
+        raise InputError(
+            f"{folder}: holds a crowd and no one {wanted}; read it with load_simulation"
+        )
     if status != "solved" and not is_simulation(summary):
         raise NotSolvedError(f"{folder} holds no {wanted}: its plan ended as {status}: {reason}")
     return summary

@@ -53,13 +53,17 @@ def stored_routing(routing: Routing) -> dict[str, Any]:
     return vars(routing) | {"model": routing.model if isinstance(routing.model, str) else None}
 
 
+def routing_in(stored: Mapping[str, Any]) -> Routing:
+    return Routing(**{key: value for key, value in stored.items() if value is not None})
+
+
 def task_arrays(task: Task) -> dict[str, Any]:
     world, load = task.world, task.load
     description = {
         "part_names": world.part_names,
         "floor": world.floor,
         "mannequin": dataclasses.asdict(task.mannequin),
-        "load": load and {n: getattr(load, n) for n in ("size", "grasps", "mass", "level", "turn")},
+        "load": load and load_description(load),
         "start": dataclasses.asdict(task.start),
         "goal": dataclasses.asdict(task.goal),
         "cost": task.cost if isinstance(task.cost, str) else None,  # code is never stored
@@ -72,9 +76,7 @@ def task_arrays(task: Task) -> dict[str, Any]:
         "description": json_text(description),
         **world_arrays(world),
     }
-    if load is not None:
-        arrays |= {"load_vertices": load.vertices, "load_faces": load.faces.astype(np.int32)}
-    return arrays
+    return arrays if load is None else arrays | load_arrays(load)
 
 
 def stored_task(arrays: Arrays) -> Task:
@@ -84,14 +86,12 @@ def stored_task(arrays: Arrays) -> Task:
         world=stored_world(arrays, description["part_names"], figure(description["floor"])),
         start=Place(**description["start"]),
         goal=Place(**description["goal"]),
-        load=_load(arrays, description["load"]) if description["load"] else None,
+        load=stored_load(arrays, description["load"]) if description["load"] else None,
         mannequin=Mannequin(**description["mannequin"]),
         cost=str(description["cost"] or "distance"),
         settings=Settings(**description["settings"]),
         gait=stored_gait(arrays),
-        routing=Routing(
-            **{k: v for k, v in description.get("routing", {}).items() if v is not None}
-        ),
+        routing=routing_in(description.get("routing", {})),
     )
 
 
@@ -117,7 +117,15 @@ def stored_world(
     return World(vertices, faces, part_of_face, names, colors, floor)
 
 
-def _load(arrays: Arrays, stored: Mapping[str, Any]) -> Load:
+def load_description(load: Load) -> dict[str, Any]:
+    return {name: getattr(load, name) for name in ("size", "grasps", "mass", "level", "turn")}
+
+
+def load_arrays(load: Load, name: str = "load") -> dict[str, Any]:
+    return {f"{name}_vertices": load.vertices, f"{name}_faces": load.faces.astype(np.int32)}
+
+
+def stored_load(arrays: Arrays, stored: Mapping[str, Any], name: str = "load") -> Load:
     grasps = np.array(stored["grasps"], dtype=float).reshape(2, len(Grasp._fields), 3)
     if not np.isfinite(grasps).all():
         raise ValueError("a grasp is not finite")
@@ -126,7 +134,7 @@ def _load(arrays: Arrays, stored: Mapping[str, Any]) -> Load:
     if stored["size"] is not None:
         depth, width, height = map(float, stored["size"])
         size = (depth, width, height)
-    vertices, faces = _mesh(arrays, "load")
+    vertices, faces = _mesh(arrays, name)
     roll, pitch, yaw = map(float, stored.get("turn", UNTURNED))
     if not np.isfinite([roll, pitch, yaw]).all():
         raise ValueError("the load's turn is not finite")

@@ -10,6 +10,7 @@ from planners.cli.output import complain, say
 
 if TYPE_CHECKING:
     from planners.agents.simulation import Simulation
+    from planners.crowds.result import CrowdResult
     from planners.results import Result
 
 MAX_SEED = 2**63 - 1
@@ -25,7 +26,20 @@ def _whole_number(_: type, tokens: Sequence[Token]) -> int:
     return int(text)
 
 
-Seed = Annotated[int, Parameter(converter=_whole_number)]  # cyclopts itself would round 1.5
+Whole = Annotated[int, Parameter(converter=_whole_number)]  # cyclopts itself would round 1.5
+Seed = Whole
+Count = Annotated[int | None, Parameter(converter=_whole_number)]
+
+
+def crowd_in(folder: Path) -> "CrowdResult | None":
+    """The folder's result, if it is a crowd's."""
+    from planners.result_files import is_crowd, load_summary
+
+    if not is_crowd(load_summary(folder)):
+        return None
+    from planners.crowds.saving import load_crowd
+
+    return load_crowd(folder)
 
 
 def moving_result(folder: Path) -> "Result | Simulation | None":

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from cyclopts import App, CycloptsError
 
+from planners.cli.crowds import compare
 from planners.cli.editing import edit
 from planners.cli.exporting import export
 from planners.cli.inspecting import init, inspect
@@ -18,6 +19,7 @@ COMMANDS: list[Callable[..., int]] = [
     plan,
     route,
     simulate,
+    compare,
     learn,
     verify,
     view,

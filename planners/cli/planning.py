@@ -6,12 +6,14 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from planners.cli.arguments import Seed, Started, Switch, moving_result
+from planners.cli.arguments import Seed, Started, Switch, crowd_in, moving_result
+from planners.cli.bodies import verify_walks
 from planners.cli.output import FAILURE, SUCCESS, complain, say, say_faults, showing_progress
 from planners.clock import DEFAULT_TIMEOUT
 from worlds.errors import InputError
 
 if TYPE_CHECKING:
+    from planners.crowds.result import CrowdResult
     from planners.tasks import Task
 
 LEAST_TIMEOUT = 0.001  # s that the planner gets when reading has used up the rest
@@ -160,14 +162,20 @@ def learn(
     return SUCCESS
 
 
-def verify(folder: Path, /) -> int:
+def verify(folder: Path, /, *, person: str = "") -> int:
     """Check a motion for collisions, joint limits, grasps, foot slide and smoothness.
 
     Parameters
     ----------
     folder
         A folder that `plan` or `simulate` wrote.
+    person
+        Of a crowd, the one whose whole-body motion is checked; by default, everyone who has any.
     """
+    if (crowd := crowd_in(folder)) is not None:
+        return _verify_crowd(crowd, person)
+    if person:
+        raise InputError(f"{folder} holds no crowd; leave out --person")
     result = moving_result(folder)
     if result is None or result.motion is None:
         return FAILURE
@@ -184,6 +192,21 @@ def verify(folder: Path, /) -> int:
     say("failed:")
     say_faults(verdict.faults)
     return FAILURE
+
+
+def _verify_crowd(result: "CrowdResult", person: str) -> int:
+    """The folder does not hold every step, so the crowd's own verdict is that of its run."""
+    status = verify_walks(result, person)
+    if person:
+        return status
+    unfinished = [f"{day.name} did not finish" for day in result.days if not day.finished]
+    faults = [*result.faults, *unfinished]
+    say(
+        f"{'failed' if faults else 'passed'}: the crowd's steps, as they were verified in its run; "
+        "to check them again, simulate again" + ":" * bool(faults)
+    )
+    say_faults(faults)
+    return FAILURE if faults else status
 
 
 def _read(task: Path, *outputs: Path) -> "tuple[Task[Any], float]":

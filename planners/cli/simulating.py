@@ -1,14 +1,19 @@
-"""The command that runs an agent."""
+"""The command that runs an agent or a crowd."""
 
 import dataclasses
 import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from planners.cli.arguments import Seed
+from planners.cli.arguments import Count, Seed
+from planners.cli.crowds import simulate_crowd, summarise_crowd
 from planners.cli.output import FAILURE, SUCCESS, say, say_faults, showing_progress
+from planners.clock import Progress
+from worlds.errors import InputError
 
 if TYPE_CHECKING:
+    from planners.agents.scenario import Scenario
     from planners.agents.simulation import Simulation
 
 MAX_LISTED_MOVES = 12
@@ -21,46 +26,62 @@ def simulate(
     out: Path,
     seed: Seed = 0,
     mode: Literal["nets", "patnets", "planner"] | None = None,
+    threads: Count = None,
 ) -> int:
-    """Run an agent that knows only what it senses, in a world that changes, and verify its motion.
+    """Run an agent that knows only what it senses, or a crowd, and verify the motion.
 
     Parameters
     ----------
     scenario
-        The scenario's TOML file.
+        The TOML file of an agent's scenario, or of a crowd.
     out
-        The folder for result.json, the motion, the agent's record and report.html.
+        The folder for result.json, report.html, and the agent's motion or the crowd's trajectories.
     seed
         The same seed gives the same motion.
     mode
-        In place of the scenario's: the behavioural net alone, with PaT-Nets, or with a planner too.
+        In place of the agent's: the behavioural net alone, with PaT-Nets, or with a planner too.
+    threads
+        How many a crowd runs on. They never change its result.
     """
     with showing_progress(f"reading {scenario}") as progress:
-        from planners.agents.scenario_file import read_scenario
-        from planners.result_files import REPORT_FILE, RESULT_FILE, SIMULATION_FILES
-        from worlds.io.atomic import check_writable
-        from worlds.io.source import naming
+        from planners.crowds.crowd import Crowd
+        from planners.result_files import REPORT_FILE, RESULT_FILE, SIMULATION_FILES, check_folder
+        from planners.simulations import read_scenario
 
-        for name in (RESULT_FILE, *SIMULATION_FILES):
-            check_writable(out / name)
+        check_folder(out, (RESULT_FILE, *SIMULATION_FILES))
         before = time.monotonic()
         question = read_scenario(scenario)
         reading = time.monotonic() - before
-        if mode is not None:
-            question = dataclasses.replace(question, mode=mode)
-
-        progress("loading the kernels")
-        from planners.agents import run
-        from planners.agents.saving import save_simulation
-
-        with naming(scenario):  # Nets that deadlock are found only as they run.
-            simulation = run.simulate(question, seed=seed, progress=progress)
-        progress("writing the report")
-        timings = {"read": reading, **simulation.timings}
-        save_simulation(dataclasses.replace(simulation, timings=timings), out)
-    _summarise(simulation)
+        if isinstance(question, Crowd):
+            if mode is not None:
+                raise InputError(f"--mode is for an agent, and {scenario} is a crowd; leave it out")
+            result = simulate_crowd(question, scenario, out, seed, threads, reading, progress)
+            solved, summarise = result.solved, partial(summarise_crowd, result)
+        else:
+            if threads is not None:
+                raise InputError(f"--threads is for a crowd, and {scenario} has none; leave it out")
+            question = dataclasses.replace(question, mode=mode or question.mode)
+            simulation = _simulate_agent(question, scenario, out, seed, reading, progress)
+            solved, summarise = simulation.solved, partial(_summarise, simulation)
+    summarise()
     say(f"wrote {out}; open {out / REPORT_FILE}")
-    return SUCCESS if simulation.solved else FAILURE
+    return SUCCESS if solved else FAILURE
+
+
+def _simulate_agent(
+    scenario: "Scenario", file: Path, out: Path, seed: int, reading: float, progress: Progress
+) -> "Simulation":
+    progress("loading the kernels")
+    from planners.agents import run
+    from planners.agents.saving import save_simulation
+    from worlds.io.source import naming
+
+    with naming(file):  # Nets that deadlock are found only as they run.
+        simulation = run.simulate(scenario, seed=seed, progress=progress)
+    progress("writing the report")
+    timings = {"read": reading, **simulation.timings}
+    save_simulation(dataclasses.replace(simulation, timings=timings), out)
+    return simulation
 
 
 def _summarise(simulation: "Simulation") -> None:

@@ -127,7 +127,7 @@ _Walking: Any = table_of(Walking, Table)
 class CrowdTables(WorldTables):
     noun: ClassVar[str] = "crowd"
 
-    crowd: CrowdTable = Field(default_factory=CrowdTable, description="one [crowd] table")
+    crowd: CrowdTable = Field(CrowdTable.model_construct(), description="one [crowd] table")
     route: RouteTable = Field(default_factory=RouteTable, description="one [route] table")
     habits: _Habits | None = Field(None, description="one [habits] table")
     walking: _Walking | None = Field(None, description="one [walking] table")

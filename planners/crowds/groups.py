@@ -16,7 +16,7 @@ from worlds.errors import InputError, check_range
 MAX_PARTY = 20
 SPREAD = 3.0  # standard deviations, beyond which nothing is drawn
 # The least, the most, and the decimals that are kept.
-_LIMITS = {
+_LIMITS: dict[str, tuple[float, ...]] = {
     "character": (-1.0, 1.0, 3),
     "strength": (0.0, 1.0, 3),
     "rank": (0.0, 1.0, 3),
@@ -102,7 +102,7 @@ def _trait(key: str, given: Any, count: int, rng: np.random.Generator) -> Floats
         check_range(f"the mean of {key}", mean, low, high)
         shares = ndtr([max((low - mean) / sd, -SPREAD), min((high - mean) / sd, SPREAD)])
         values = mean + sd * ndtri(rng.uniform(shares[0], shares[1], count))
-    return np.clip(np.round(values, decimals), low, high)
+    return np.asarray(np.clip(values.round(int(decimals)), low, high))
 
 
 def _times(key: str, given: object, count: int, rng: np.random.Generator) -> list[float]:

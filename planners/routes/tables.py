@@ -32,7 +32,10 @@ def as_cells(ways: Mapping[str, Way]) -> list[list[str]]:
 
 
 def as_text(ways: Mapping[str, Way]) -> str:
-    rows = as_cells(ways)
+    return aligned(as_cells(ways))
+
+
+def aligned(rows: list[list[str]]) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
