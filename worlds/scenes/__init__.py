@@ -1,14 +1,19 @@
-"""The scenes of Arechavaleta, Esteves and Laumond (2004), built in code."""
+"""The scenes of Arechavaleta, Esteves and Laumond (2004), and a campus, built in code."""
 
 import re
 
 from worlds.errors import InputError
-from worlds.scenes import factory, living_room, monkey_bars
+from worlds.scenes import campus, factory, living_room, monkey_bars
 from worlds.world import World
 
 __all__ = ["SCENE_NAMES", "scene"]
 
-_SCENES = {"factory": factory, "living_room": living_room, "monkey_bars": monkey_bars}
+_SCENES = {
+    "factory": factory,
+    "living_room": living_room,
+    "monkey_bars": monkey_bars,
+    "campus": campus,
+}
 SCENE_NAMES = tuple(_SCENES)
 
 
