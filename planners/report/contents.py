@@ -30,7 +30,7 @@ Table = Sequence[Sequence[str]]
 
 @dataclass(frozen=True)
 class Contents:
-    """`kind` is "Plan", "Route" or "Simulation". `document` is for the player, and the rest is
+    """`kind` is a word such as "Plan" or "Route". `document` is for the player, and the rest is
     text. A `headline` stands in place of the usual words for the status."""
 
     kind: str
@@ -145,6 +145,16 @@ def figures_of(metres: Any, seconds: Any, kcal: Any) -> list[tuple[str, str]]:
     if seconds is not None and seconds >= 600:
         figures[1] = (seconds / 60, "min")
     return [(f"{v:,.{2 if v < 100 else 0}f}", unit) for v, unit in figures if v is not None]
+
+
+def numeral(value: float) -> str:
+    """About three figures, and no point in a whole number."""
+    size = abs(value)
+    return f"{value:,.{0 if size >= 100 or size == round(size) else 1 if size >= 10 else 2}f}"
+
+
+def counted(count: int, one: str, many: str) -> tuple[str, str]:
+    return f"{count:,}", one if count == 1 else many
 
 
 def facts_of(task: Task[Any]) -> list[tuple[str, str]]:

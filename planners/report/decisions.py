@@ -1,11 +1,11 @@
 """An agent's decisions as columns that a page can look up by time."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from planners.agents.simulation import FIELD_SIDE, FIELD_SPACING, Decision, Knowledge
-from planners.report.packing import Document
+from planners.report.packing import Document, coded, starts_of
 from planners.report.surroundings import grounded
 from worlds.arrays import Floats
 
@@ -41,7 +41,7 @@ def decisions_of(
         "readings": _table([decision.readings for decision in decisions]),
         "stresses": _table([decision.stresses for decision in decisions]),
         **{
-            name: _coded(getattr(decision, name) for decision in decisions)
+            name: coded(getattr(decision, name) for decision in decisions)
             for name in ("move", "attention", "noticed", "states")
         },
     }
@@ -59,12 +59,8 @@ def _corners(line: Floats) -> Floats:
     return line[np.concatenate([[True], np.diff(shares, prepend=0.0) > 0, [True]])]
 
 
-def _starts(rows: Sequence[Floats]) -> np.ndarray:
-    return np.cumsum([0, *map(len, rows)])
-
-
 def _ragged(rows: Sequence[Floats]) -> Document:
-    return {"starts": _starts(rows), "values": GRAIN * np.round(np.concatenate(rows) / GRAIN)}
+    return {"starts": starts_of(rows), "values": GRAIN * np.round(np.concatenate(rows) / GRAIN)}
 
 
 def _shaded(stresses: Sequence[Floats]) -> Document:
@@ -77,7 +73,7 @@ def _shaded(stresses: Sequence[Floats]) -> Document:
         shares = (row - scale[0]) / max(scale[1] - scale[0], 1e-9)
         shades.append(np.where(finite, np.round(SHADES * shares.clip(0.0, 1.0)), SHADES + 1))
     joined = np.concatenate(shades).astype(np.uint8)
-    return {"starts": _starts(stresses), "shades": joined, "scales": scales}
+    return {"starts": starts_of(stresses), "shades": joined, "scales": scales}
 
 
 def _table(rows: Sequence[Mapping[str, float]]) -> Document:
@@ -85,10 +81,3 @@ def _table(rows: Sequence[Mapping[str, float]]) -> Document:
     names = list(dict.fromkeys(name for row in rows for name in row))
     values = np.array([[row.get(name, np.nan) for row in rows] for name in names], dtype=float)
     return {"names": names, "columns": list(values)}
-
-
-def _coded(values: Iterable[Hashable]) -> Document:
-    """Each distinct value once, and for each decision which it is."""
-    distinct: dict[Hashable, int] = {}
-    codes = np.array([distinct.setdefault(value, len(distinct)) for value in values])
-    return {"values": list(distinct), "codes": codes}

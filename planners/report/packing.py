@@ -6,6 +6,7 @@ Deflated: the length of a JSON text, the text, and the arrays that it points to.
 import json
 import struct
 import zlib
+from collections.abc import Hashable, Iterable, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -31,3 +32,15 @@ def packed(document: Document) -> bytes:
     text = json.dumps(document, default=point_to, allow_nan=False).encode()
     text += b" " * (-len(text) % ALIGNMENT)
     return zlib.compress(struct.pack("<I", len(text)) + text + body, 1)
+
+
+def starts_of(rows: Sequence[Sized]) -> np.ndarray:
+    """Where each of some rows begins once they are joined, and where the last ends."""
+    return np.cumsum([0, *map(len, rows)])
+
+
+def coded(values: Iterable[Hashable]) -> Document:
+    """Each distinct value once, and for each row which it is."""
+    distinct: dict[Hashable, int] = {}
+    codes = np.array([distinct.setdefault(value, len(distinct)) for value in values], np.int64)
+    return {"values": list(distinct), "codes": codes}

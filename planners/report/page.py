@@ -43,9 +43,10 @@ def page(
 
 
 def report_page(
-    contents: Contents, panel: str = "", scripts: Iterable[str] = (), style: str = ""
+    contents: Contents, panel: str = "", scripts: Iterable[str] = ("report",), style: str = ""
 ) -> bytes:
-    """`panel` is HTML that goes above the plots. `scripts` and `style` add to the report's own."""
+    """`panel` is HTML that goes above the plots. `scripts` are names in web/, of which the last
+    shows the document. `style` adds to the report's own."""
     title = f"{contents.kind}: {contents.headline or HEADLINES[contents.status]}"
     figures = "".join(
         f'<span class="figure"><b>{escape(value)}</b> {escape(unit)}</span>'
@@ -55,13 +56,12 @@ def report_page(
     header = f'<h1 class="{mood}">{escape(title)}</h1>{figures}'
     header += f'<p id="reason">{escape(contents.reason)}</p>'
     panel += '<section id="plots"></section>' + _timings(contents.timings)
-    panel += "".join(_table(name, rows) for name, rows in contents.tables.items())
+    panel += "".join(table_html(name, rows) for name, rows in contents.tables.items())
     panel += "".join(f'<p class="note">{escape(note)}</p>' for note in contents.notes)
     blob = base64.b64encode(packed(contents.document)).decode()
     data = f'<script id="data" type="application/octet-stream">{blob}</script>'
-    return page(
-        title, header, panel, [*scripts, asset("planners.report", "report.js")], data, style
-    )
+    sources = [asset("planners.report", f"{name}.js") for name in scripts]
+    return page(title, header, panel, sources, data, style)
 
 
 def _timings(timings: Mapping[str, float]) -> str:
@@ -71,10 +71,12 @@ def _timings(timings: Mapping[str, float]) -> str:
         f"</td><td>{1000 * seconds:,.1f} ms</td></tr>"
         for stage, seconds in timings.items()
     )
-    return f'<section id="timings"><h2>Timings by stage</h2><table>{rows}</table></section>'
+    return (
+        rows and f'<section id="timings"><h2>Timings by stage</h2><table>{rows}</table></section>'
+    )
 
 
-def _table(name: str, rows: Table) -> str:
+def table_html(name: str, rows: Table) -> str:
     body = "".join(
         f"<tr><th>{escape(first)}</th>{''.join(f'<td>{escape(c)}</td>' for c in cells)}</tr>"
         for first, *cells in rows

@@ -25,7 +25,7 @@ MAX_DECISIONS = 2400  # about 20 minutes of steps; more are thinned evenly
 MAX_EVENTS = 20_000
 MAX_VIEWS = 8  # of observers at one time; web/sight.js has room for these and the agent's
 # In the order in which they build on each other.
-SCRIPTS = ("sight", "paint", "actors", "choices", "mind", "simulation")
+SCRIPTS = ("sight", "paint", "actors", "choices", "mind", "simulation", "report")
 
 
 def simulation_page(simulation: Simulation) -> str:
@@ -72,9 +72,8 @@ def simulation_page(simulation: Simulation) -> str:
         [note for note in notes if note],
         _headline(simulation),
     )
-    scripts = [asset("planners.report", f"{name}.js") for name in SCRIPTS]
     style = asset("planners.report", "simulation.css")
-    return report_page(contents, _panel(simulation), scripts, style).decode()
+    return report_page(contents, _panel(simulation), SCRIPTS, style).decode()
 
 
 def _walk(simulation: Simulation, motion: Motion, goal: Floats, origin: Floats) -> Document:

@@ -1,27 +1,6 @@
 // What keeps to a timetable: movers, observers and a moving goal.
 
 const ACTOR_COLORS = { unnoticed: "#6b7583", noticed: "#a86a00", seeing: "#b3261e", ground: "#5c6b3a" };
-const LONGEST_NAME = 28; // letters on a pin
-
-// The last of some rising times that has come, or -1.
-function lastBy(times, moment) {
-  let [low, high] = [-1, times.length];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (times[middle] <= moment + 1e-6) low = middle;
-    else high = middle;
-  }
-  return low;
-}
-
-// Put a thing in place of a group's last. That is freed after the next picture, since freeing the only
-// user of a shader would have it compiled again.
-function refill(group, thing) {
-  const [last] = group.children;
-  group.clear().add(thing);
-  if (last) requestAnimationFrame(() => setTimeout(() => discard(last)));
-  return group;
-}
 
 // As worlds/moving.py reads one.
 class Timetable {
@@ -38,11 +17,6 @@ class Timetable {
     const [, x, y, z, degrees] = from.map((value, k) => value + share * (to[k] - value));
     return { position: new THREE.Vector3(x, y, z), heading: (degrees * Math.PI) / 180 };
   }
-}
-
-function namePin(name, color, at) {
-  const letters = [...name];
-  return pin(letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : name, color, at);
 }
 
 // Something named, whose pin says whether the agent has noticed it, or it the agent.

@@ -1,17 +1,11 @@
 // One decision in the 3D view: the stress field, the candidate footsteps and the route.
 
-const RAMP = ["#fde725", "#5ec962", "#21918c", "#3b528b", "#440154"]; // viridis, from the least stress
 const BARRED = 255; // the shade of what is closed or refused, as in decisions.py
 const CHOICE_COLORS = { chosen: "#ff2d95", refused: "#b3261e", route: "#1f4fd8", closed: "#14171c" };
 const SOLE = [[-0.1, -0.035], [0.07, -0.048], [0.13, 0], [0.07, 0.048], [-0.1, 0.035]]; // m
 const CANDIDATE_SIZE = 0.3; // of a sole, since they lie close together
 
-function shadeOf(shade) {
-  const along = (shade / (BARRED - 1)) * (RAMP.length - 1);
-  const n = Math.min(Math.floor(along), RAMP.length - 2);
-  const [from, to] = [RAMP[n], RAMP[n + 1]].map(bytesOf);
-  return from.map((byte, k) => Math.round(byte + (along - n) * (to[k] - byte)));
-}
+const shadeOf = (shade) => bytesAlong(RAMP, shade / (BARRED - 1));
 
 // A decision's part of one of the columns that have `starts`.
 function rowOf(columns, name, n, width = 1) {

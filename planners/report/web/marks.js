@@ -1,6 +1,7 @@
 // What is drawn over a world: lines, dots, pins and footprints. Most keep their size on the screen.
 
 const LIFT = 0.015; // m above the ground
+const LONGEST_NAME = 28; // letters on a pin
 
 function segments(ends, color, width, more = {}) {
   if (!ends.length) return new THREE.Group();
@@ -60,6 +61,11 @@ function pin(text, color, at, beyond = 0) {
   return sprite;
 }
 
+function namePin(name, color, at) {
+  const letters = [...name];
+  return pin(letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : name, color, at);
+}
+
 function pins(text, color, points) {
   const group = new THREE.Group();
   for (let n = 0; 3 * n < points.length; n++) group.add(pin(text, color, pointAt(points, n)));
@@ -84,4 +90,13 @@ function unitCylinder(color) {
   const geometry = new THREE.CylinderGeometry(1, 1, 1, 40).rotateX(Math.PI / 2).translate(0, 0, 0.5);
   const material = new THREE.MeshBasicMaterial({ color, opacity: 0.25, transparent: true, depthWrite: false });
   return new THREE.Mesh(geometry, material).add(creasesOf(geometry, null));
+}
+
+// Put a thing in place of a group's last. That is freed after the next picture, since freeing the only
+// user of a shader would have it compiled again.
+function refill(group, thing) {
+  const [last] = group.children;
+  group.clear().add(thing);
+  if (last) requestAnimationFrame(() => setTimeout(() => discard(last)));
+  return group;
 }

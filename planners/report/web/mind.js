@@ -3,18 +3,12 @@
 const TRACE = { past: 7, coming: 2 }; // events shown round the playhead
 const SIGNAL = { distance: "distance, m", angle: "angle, °", level: "level" };
 
-const decoded = ({ values, codes }, n) => values[codes[n]];
 const worded = (move) => move.replaceAll("_", " ");
 
 function numeral(value, digits = 2) {
   if (value === undefined || Number.isNaN(value)) return "";
   if (!Number.isFinite(value)) return "–";
   return value.toFixed(Math.abs(value) < 1000 ? digits : 0).replace(/^-(?=[0.]+$)/, "");
-}
-
-function tableRow(head, ...cells) {
-  const cell = (content) => (content.tagName === "TD" ? content : element("td", {}, content));
-  return element("tr", {}, element("th", {}, head), ...cells.map(cell));
 }
 
 function showNow(decisions, n, seers) {

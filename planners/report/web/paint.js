@@ -5,7 +5,6 @@ const KIND_COLORS = { open: "#bfe3c0", duck: "#2aa7c9", crawl: "#7a4fd0", narrow
 const LOW_SIGHT = 0.4; // m over the ground: the back of someone who crawls
 const PATCH_PIXELS = 2048;
 
-const bytesOf = (color) => [1, 3, 5].map((n) => parseInt(color.slice(n, n + 2), 16));
 const inShader = (color) => `vec3(${bytesOf(color)}) / 255.0`;
 
 const PAINT_SHADER = `
@@ -76,13 +75,7 @@ class Paint {
     for (const name of ["patches", "field", "chart"]) this.lay(name, null, [0, 0], [1, 1]);
     if (patches.length) this.layPatches(patches);
     if (map) this.layMap(map);
-    solid.material.onBeforeCompile = (shader) => {
-      Object.assign(shader.uniforms, this.uniforms);
-      shader.vertexShader = shader.vertexShader.replace("void main() {", "varying vec3 spot;\n$& spot = position;");
-      shader.fragmentShader = shader.fragmentShader
-        .replace("void main() {", `${SIGHT_SHADER}${PAINT_SHADER}\n$&`)
-        .replace("#include <dithering_fragment>", "gl_FragColor.rgb = painted(gl_FragColor.rgb);");
-    };
+    paintWith(solid, this.uniforms, SIGHT_SHADER + PAINT_SHADER);
   }
 
   set(values) {

@@ -1,7 +1,8 @@
 // One plot against time, with a playhead that shows the values under it and can be dragged.
 
 const PLOT = { width: 328, height: 92, left: 38, right: 320, top: 6, bottom: 76 };
-const LINE_COLORS = ["#27507f", "#c77700"];
+const LINE_COLORS = ["#27507f", "#c77700", "#17753a"];
+const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600]; // s
 
 function ticksOf(low, high, count) {
   const step = roundBelow((high - low) / count) * 2;
@@ -10,9 +11,23 @@ function ticksOf(low, high, count) {
   return Array.from({ length }, (_, n) => +((first + n) * step).toPrecision(10));
 }
 
+// The moments of a span that begins at a time of day at which to label its axis, each with its label.
+function clockTicks(begins, duration) {
+  const step = CLOCK_STEPS.find((seconds) => 5.5 * seconds >= duration) ?? CLOCK_STEPS.at(-1);
+  const first = Math.ceil(begins / step);
+  const length = Math.floor((begins + duration) / step) - first + 1;
+  return Array.from({ length }, (_, n) => [(first + n) * step - begins, timeOfDay((first + n) * step, step < 60)]);
+}
+
+function elapsedTicks(duration) {
+  const [seconds, suffix] = duration >= 600 ? [60, "min"] : [1, "s"];
+  return ticksOf(0, duration / seconds, 5).map((tick) => [tick * seconds, tick || `0 ${suffix}`]);
+}
+
 class Plot {
-  constructor({ title, unit, lines, floating }, time, seek) {
-    Object.assign(this, { unit, lines: Object.entries(lines), duration: time.at(-1) || 1 });
+  // With `begins`, a time of day, the axis is by the clock.
+  constructor({ title, unit, lines, floating, begins, digits }, time, seek) {
+    Object.assign(this, { digits, unit, lines: Object.entries(lines), duration: time.at(-1) || 1 });
     const extreme = (pick) => pick(...this.lines.map(([, values]) => values.reduce((a, b) => pick(a, b))));
     const low = floating ? extreme(Math.min) - 0.05 : 0;
     const high = low + 1.08 * Math.max(extreme(Math.max) - low, 0.1);
@@ -23,10 +38,8 @@ class Plot {
       svg.append(drawn("line", { class: "grid", x1: PLOT.left, x2: PLOT.right, y1: y(tick), y2: y(tick) }));
       svg.append(drawn("text", { x: PLOT.left - 4, y: y(tick) + 3, "text-anchor": "end" }, tick));
     }
-    const [seconds, suffix] = this.duration >= 600 ? [60, "min"] : [1, "s"];
-    for (const tick of ticksOf(0, this.duration / seconds, 5)) {
-      const at = { x: this.x(tick * seconds), y: PLOT.height - 3, "text-anchor": "middle" };
-      svg.append(drawn("text", at, tick || `0 ${suffix}`));
+    for (const [moment, label] of begins === undefined ? elapsedTicks(this.duration) : clockTicks(begins, this.duration)) {
+      svg.append(drawn("text", { x: this.x(moment), y: PLOT.height - 3, "text-anchor": "middle" }, label));
     }
     this.lines.forEach(([, values], n) => {
       const points = Array.from(values, (value, k) => `${this.x(time[k]).toFixed(1)},${y(value).toFixed(1)}`);
@@ -50,7 +63,7 @@ class Plot {
   show(moment, frame) {
     filled(this.playhead, { x1: this.x(moment), x2: this.x(moment) }, []);
     this.lines.forEach(([name, values], n) => {
-      const digits = { m: name ? 3 : 2, "m/s": 2, "": 2 }[this.unit] ?? 0;
+      const digits = this.digits ?? { m: name ? 3 : 2, "m/s": 2, "": 2 }[this.unit] ?? 0;
       this.readouts[n].textContent = `${name} ${values[frame].toFixed(digits)} ${this.unit}`.trim();
     });
   }

@@ -40,4 +40,4 @@ function showReport({ origin, scenery, body, ends, search, walk, ways = [], leve
   document.body.dataset.ready = "";
 }
 
-unpack(Uint8Array.from(atob(byId("data").textContent), (letter) => letter.charCodeAt(0))).then(showReport);
+unpack(bytesIn(byId("data"))).then(showReport);

@@ -48,6 +48,18 @@ function solidOf(mesh) {
   return solid;
 }
 
+// Has a solid's colour at each `spot` go through the function `painted` of a shader's source.
+function paintWith(solid, uniforms, source) {
+  solid.material.customProgramCacheKey = () => source;
+  solid.material.onBeforeCompile = (shader) => {
+    Object.assign(shader.uniforms, uniforms);
+    shader.vertexShader = shader.vertexShader.replace("void main() {", "varying vec3 spot;\n$& spot = position;");
+    shader.fragmentShader = shader.fragmentShader
+      .replace("void main() {", `${source}\n$&`)
+      .replace("#include <dithering_fragment>", "gl_FragColor.rgb = painted(gl_FragColor.rgb);");
+  };
+}
+
 // The ends of the segments in which a level plane meets an upright solid.
 function sectionOf(solid, height) {
   const points = solid.geometry.attributes.position.array;

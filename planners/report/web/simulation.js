@@ -14,10 +14,6 @@ const MOVE_COLORS = {
 const BROW = 0.11; // m from the top of the body down to the eyes
 const GAZE_TURN = 0.25; // s that the field of view takes to follow a new gaze
 
-function swatch(background, text) {
-  return element("span", {}, element("i", { style: `background:${background}` }), text);
-}
-
 // Under the timeline: the moves, and when the agent is seen.
 function showBands({ moves, exposures, observers }, duration) {
   if (!duration) return;

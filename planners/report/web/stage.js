@@ -196,6 +196,10 @@ class Stage {
     const metres = roundBelow(160 * this.pixelAt(this.orbit.target));
     ruler.textContent = `${+metres.toPrecision(1)} m`;
     ruler.style.width = `${metres / this.pixelAt(this.orbit.target)}px`;
+    this.render();
+  }
+
+  render() {
     this.renderer.render(this.scene, this.camera);
   }
 
@@ -223,8 +227,8 @@ class Stage {
     if (height === this.outlined) return;
     this.outlined = height;
     discard(this.outline);
-    const ends = cutting ? this.solids.children.flatMap((solid) => sectionOf(solid, height)) : [];
-    this.scene.add((this.outline = segments(ends, 0x2b323b, 2)));
+    this.scene.add((this.outline = new THREE.Group()));
+    for (const solid of this.solids.children) this.outline.add(segments(cutting ? sectionOf(solid, height) : [], 0x2b323b, 2));
   }
 
   light() {
