@@ -56,9 +56,15 @@ def prepare_agents(progress: Progress | None = None) -> None:
     _ready((_rehearse_agents,), progress)
 
 
+def prepare_crowds(progress: Progress | None = None) -> None:
+    """Make the kernels of a crowd ready."""
+    _ready((_rehearse_crowds,), progress)
+
+
 def compile_all(progress: Progress | None = None) -> None:
-    """Compile the kernels of plans, of routes and of agents ahead of their first use."""
-    _ready((_rehearse, _rehearse_terrain, _rehearse_route, _rehearse_agents), progress)
+    """Compile the kernels of plans, routes, agents and crowds ahead of their first use."""
+    rehearsals = (_rehearse, _rehearse_terrain, _rehearse_route, _rehearse_agents, _rehearse_crowds)
+    _ready(rehearsals, progress)
 
 
 def _ready(rehearsals: Iterable[Callable[[], None]], progress: Progress | None) -> float:
@@ -79,6 +85,12 @@ def _rehearse_route() -> None:
 
 def _rehearse_agents() -> None:
     from planners.agents.warmup import rehearse_kernels
+
+    rehearse_kernels()
+
+
+def _rehearse_crowds() -> None:
+    from planners.crowds.warmup import rehearse_kernels
 
     rehearse_kernels()
 

@@ -9,6 +9,7 @@ import numpy as np
 from mannequin.motion import Motion
 from planners.crowds.crowd import Crowd
 from planners.crowds.stretches import Shapes
+from planners.crowds.venues import Door
 from planners.results import Status
 from planners.tasks import Task
 from worlds.arrays import Floats, Ints
@@ -80,13 +81,16 @@ class Usage(NamedTuple):
 
 class Walk(NamedTuple):
     """The whole-body motion of one person from the time `begins`, which passed the verifier; or
-    None, and the `reason`."""
+    None, and the `reason`. `shut` has the doors near it, with the times at which they really were.
+    `strays_m` is the farthest that the body is from its track in the crowd."""
 
     person: int
     begins: float
     task: Task
     motion: Motion | None
     reason: str = ""
+    shut: tuple[Door, ...] = ()
+    strays_m: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -89,7 +89,9 @@ def _live(
     minds.think()
 
 
-def _failure(crowd: Crowd, days: Sequence[Day], faults: Sequence[str], walks: Sequence[Walk]) -> str:
+def _failure(
+    crowd: Crowd, days: Sequence[Day], faults: Sequence[str], walks: Sequence[Walk]
+) -> str:
     if faults:
         return f"the verifier found that {faults[0]}"
     if unfinished := [day.name for day in days if not day.finished]:

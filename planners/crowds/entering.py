@@ -1,0 +1,110 @@
+"""Where people come onto the floor, and whether they can get from there to where they must."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+
+from planners._kernels.contacts import FIXED_LIMITS
+from planners._kernels.flows import UNREACHED
+from planners._kernels.folk import RADIUS, Folk
+from planners._kernels.placing import first_vacant, standing_at
+from planners.crowds.crowd import Crowd
+from planners.crowds.people import Person, Visit
+from planners.crowds.sites import grown, site_at
+from planners.crowds.venues import Venue
+from planners.crowds.ways import Kind, Ways
+from planners.tasks import Place
+from worlds.arrays import Floats, Ints
+from worlds.errors import InputError
+
+TRIES = 40  # spots for one entry
+NEXT_TO = 0.6  # m from a spot that is taken, within which one enters instead
+
+
+class Entering:
+    def __init__(self, crowd: Crowd, ways: Ways, folk: Folk, rng: np.random.Generator) -> None:
+        self._crowd, self._ways, self._folk, self._rng = crowd, ways, folk, rng
+        self._limits = np.empty((FIXED_LIMITS, 3))
+        self.nodes: Callable[[Venue | Place, Kind], Ints] = functools.cache(self._nodes)
+
+    def spot(self, person: int, where: Venue | Place) -> tuple[Floats, int] | None:
+        """A point where someone has room now, and its node."""
+        ways, kind = self._ways, self._ways.kinds[person]
+        nodes, cell = self.nodes(where, kind), ways.ground.floor.cell
+        if not len(nodes):
+            return None
+        if isinstance(where, Venue):
+            points = ways.ground.chart.points(nodes[self._rng.integers(len(nodes), size=TRIES)])
+            points[:, :2] += self._rng.uniform(-0.5 * cell, 0.5 * cell, (TRIES, 2))
+        else:
+            points = ways.ground.chart.points(nodes)
+            points = np.vstack([[*where.position[:2], points[0, 2]], points])
+        found = self.standing(person, points)
+        folk, radius = self._folk, self._folk.state[person, RADIUS]
+        first = first_vacant(folk.state, folk.present, radius, points, found)
+        return None if first < 0 else (points[first], int(found[first]))
+
+    def standing(self, person: int, points: Floats) -> Ints:
+        """The node of each of K×3 points where someone fits, or NOWHERE. Corrects their heights."""
+        ground, radius = self._ways.ground, self._folk.state[person, RADIUS]
+        nodes = np.empty(len(points), np.int64)
+        standing_at(ground.floor, ground.builds[person], radius, points, nodes, self._limits)
+        if self._crowd.doors:
+            nodes[~self._ways.doorways.is_clear(points, radius)] = -1
+        return nodes
+
+    def check(self) -> None:
+        """Raise InputError for the first person who cannot start, or cannot reach a place."""
+        crowd, ways = self._crowd, self._ways
+        for venue in crowd.venues:
+            ways.site(venue)
+        for number, person in enumerate(crowd.people):
+            start = crowd.venue[person.start] if isinstance(person.start, str) else person.start
+            error = self._fault(person, start, ways.kinds[number])
+            if error and ways.kinds[number].radius > (own := self._folk.state[number, RADIUS]):
+                ways.kinds[number] = ways.kinds[number]._replace(radius=float(own))
+                error = self._fault(person, start, ways.kinds[number])
+            if error:
+                raise error
+
+    def _fault(self, person: Person, start: Venue | Place, kind: Kind) -> InputError | None:
+        ways, wide = self._ways, f"{2 * kind.radius:.2f} m wide"
+        try:
+            nodes = self.nodes(start, kind)
+        except InputError as error:
+            return person.error(f"start: {error}")
+        if not len(nodes):
+            return person.error(f"there is no room at the start for someone {wide}; move it")
+        goals: list[tuple[str, Visit | None]] = [(name, None) for name in person.leisure]
+        goals += [(name, visit) for visit in person.schedule for name in visit.places]
+        for name, visit in goals:
+            venue = self._crowd.venue[name]
+            if ways.flows[ways.flow(venue, kind), nodes[0]] == UNREACHED:
+                regions = ways.ground.regions
+                cause = (
+                    f"every way is too narrow for someone {wide}, too steep, or shut by a door"
+                    if regions[nodes[0]] in regions[ways.site(venue).nodes]
+                    else "walls, water, steep ground or a want of stairs part the two"
+                )
+                problem = f"{name!r} cannot be reached from the start: {cause}"
+                return person.error(f"{problem}; move one, or open a way", visit)
+        return None
+
+    def _nodes(self, where: Venue | Place, kind: Kind) -> Ints:
+        """Those with room: for a spot the nearest first, and for a venue its largest joined part."""
+        ways, ground = self._ways, self._ways.ground
+        if isinstance(where, Place):
+            site = site_at(ground, where.position)
+            nearest = _by_distance(ground.chart.points(site.nodes), site.middle)[:1]
+            nodes = ways.roomy(grown(ground, site.nodes[nearest], NEXT_TO), kind)
+            return nodes[_by_distance(ground.chart.points(nodes), site.middle)]
+        main = ways.site(where).main
+        nodes = ways.roomy(main, kind)
+        if not len(nodes):
+            nodes = ways.roomy(grown(ground, main, kind.radius + ground.floor.cell), kind)
+        return ways.largest_part(nodes, kind)
+
+
+def _by_distance(points: Floats, middle: Floats) -> Ints:
+    return np.argsort(np.hypot(*(points[:, :2] - middle[:2]).T), kind="stable")

@@ -1,0 +1,211 @@
+"""The bodies of a crowd, which take orders from its minds and walk."""
+
+import math
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from planners._kernels import folk as at
+from planners._kernels.floors import NOWHERE, line_end
+from planners._kernels.folk import Folk, Rules, note_doors
+from planners.clock import Clock
+from planners.crowds.crowd import Crowd
+from planners.crowds.effort import Effort
+from planners.crowds.entering import Entering
+from planners.crowds.floor import Ground
+from planners.crowds.jams import Jams
+from planners.crowds.people import SPEED_RANGE
+from planners.crowds.shapes import shapes_of, speeds_of
+from planners.crowds.sight import in_sight
+from planners.crowds.stepper import Stepper
+from planners.crowds.stretches import Stretch
+from planners.crowds.times import BEAT, STEP, STEPS
+from planners.crowds.venues import LEAF, Venue
+from planners.crowds.ways import Ways
+from planners.tasks import Place
+from worlds.arrays import Bools, Floats, Ints
+
+A_BEAT_AWAY = 2.0  # m: farther than anyone gets in one
+
+
+class Throng:
+    """A person is an index of `crowd.people`. The arrays have a row each, and stay current.
+
+    `position` is that of the cylinder's axis. `speed` is a person's own, and `pace` a factor on it
+    that may be set. `arrived` is cleared by each order. Raises InputError for a place that is off
+    the floor, or that someone cannot reach.
+    """
+
+    def __init__(
+        self,
+        crowd: Crowd,
+        rng: np.random.Generator,
+        threads: int | None = None,
+        clock: Clock | None = None,
+    ) -> None:
+        self.crowd, self.shapes, count = crowd, shapes_of(crowd), len(crowd.people)
+        self.speed, self.pace = speeds_of(crowd, rng), np.ones(count)
+        self.present, self.arrived = np.zeros(count, bool), np.zeros(count, bool)
+        self._state, self._orders = np.zeros((count, at.STATE)), np.full((count, at.ORDERS), -1)
+        legs = np.zeros((count, at.MAX_LEGS, 2))
+        self._folk = folk = Folk(self._state, self._orders, legs, self.present, self.arrived)
+        self.position, self.heading = self._state[:, : at.Z + 1], self._state[:, at.HEADING]
+        self.velocity = self._state[:, at.VX : at.VY + 1]
+        self._ground = ground = Ground(crowd, self.shapes, clock or Clock())
+        self._state[:, at.RADIUS], self._state[:, at.OFFSET] = self.shapes[:2]
+        self._orders[:, at.BUILD], self._orders[:, at.MODE] = ground.builds, at.STANDING
+        self._ways = Ways(crowd, ground, self.shapes.radius, self._flows_in_use)
+        self._entering = Entering(crowd, self._ways, folk, rng)
+        self._entering.check()
+        self._effort, self._jams = Effort(crowd, ground.chart), Jams(self._ways, folk, STEP)
+        self.stamina, self.replans = self._effort.stamina, self._jams.replans
+        self.joules, self.metres = self._effort.joules, self._effort.metres
+        numbers = (float(getattr(crowd.walking, name)) for name in Rules._fields[6:])
+        fixed = (self._ways.flows, self._ways.slowness, self._ways.doorways.due, LEAF / 2)
+        self._rules = Rules._make((*fixed, int(rng.integers(2**62)), STEP, *numbers))
+        self._stepper, self._beats = Stepper(ground.floor, folk, threads), 0
+        self._goals: dict[int, Venue] = {}
+        self._spots: dict[int, Floats] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stepper.close()
+
+    @property
+    def time(self) -> float:
+        return self.crowd.begins + self._beats * BEAT
+
+    def middle(self, venue: Venue) -> Floats:
+        """With the ground's z."""
+        return self._ways.site(venue).middle.copy()
+
+    def enter(self, person: int, where: Venue | Place) -> bool:
+        """Stand at a free spot of a venue, or at or next to a place; False if there is none now."""
+        found = self._entering.spot(person, where)
+        if found is None:
+            return False
+        row, heading = self._state[person], math.radians(where.heading or 0.0)
+        self.position[person], self._orders[person, at.NODE] = found
+        row[[at.VX, at.VY, at.FORCE, at.CLAIM, at.DENSITY]] = 0.0
+        row[[at.HEADING, at.EX, at.EY]] = heading, math.cos(heading), math.sin(heading)
+        row[[at.HEADWAY, at.KEEPING]] = 1.0
+        self.present[person] = True
+        self.stand(person)
+        return True
+
+    def leave(self, person: int) -> None:
+        self.present[person], self.velocity[person] = False, 0.0
+
+    def stand(self, person: int, heading: float | None = None) -> None:
+        """They still make way for someone who is stuck."""
+        self._order(person, at.STANDING, heading)
+
+    def head_for(
+        self, person: int, venue: Venue, vanish: bool = False, through: bool = False
+    ) -> None:
+        """Go to the part of a venue that costs least to reach, and stop there; or leave the floor;
+        or walk straight on until the next order."""
+        self._orders[person, at.FLOW] = self._ways.flow(venue, self._ways.kinds[person])
+        self._order(person, at.FLOWING, None)
+        self._orders[person, at.THEN] = at.VANISH if vanish else at.GO_ON if through else at.STOP
+        self._state[person, at.LAG], self._goals[person] = 0.0, venue
+
+    def walk_to(
+        self, person: int, spot: Sequence[float] | Floats, heading: float | None = None
+    ) -> bool:
+        """Go to a point and hold it; False, with no change, if they cannot stand or get there."""
+        point = np.array([[*spot, self.position[person, 2]][:3]], np.float64)
+        if not self._lay_legs(person, point[0], int(self._entering.standing(person, point)[0])):
+            return False
+        self._order(person, at.WALKING, heading)
+        return True
+
+    def accompany(self, person: int, leader: int, side: float) -> None:
+        """On the way that they were sent, keep `side` metres to a leader's left, or else behind."""
+        self._orders[person, at.LEADER], self._state[person, at.SIDE] = leader, side
+
+    def shun(self, person: int, others: Sequence[int]) -> None:
+        """Give the first few of `others` a wide berth."""
+        self._orders[person, at.SHUNNED : at.DOORS] = [*others, *[-1] * at.LISTED][: at.LISTED]
+
+    def seconds_to(self, person: int, venue: Venue, start: Venue | None = None) -> float:
+        """At their own speed with nobody about, from where they are or from a venue; or infinity."""
+        ways, kind, node = self._ways, self._ways.kinds[person], self._orders[person, at.NODE]
+        if start is not None or node == NOWHERE:
+            own = self.crowd.people[person].start
+            where = start or (self.crowd.venue[own] if isinstance(own, str) else own)
+            if not len(nodes := self._entering.nodes(where, kind)):
+                return math.inf
+            node = nodes[len(nodes) // 2]
+        metres = ways.length(ways.flow(venue, kind), node, ways.slowness, ways.free)[0]
+        return metres / self.speed[person]
+
+    def in_sight(self, people: Ints, others: Ints) -> Bools:
+        """For each pair, whether neither a wall nor a hill is between their eyes."""
+        lines = self.position[np.column_stack([people, others])]
+        lines[..., 2] += self.shapes.height[np.column_stack([people, others])]
+        return in_sight(self._ground.task.world, lines)
+
+    def can_stand(self, person: int, spots: Floats) -> Bools:
+        """Which of K×3 points have floor, clear of walls. People are not counted."""
+        return self._entering.standing(person, np.array(spots, np.float64, order="C")) != NOWHERE
+
+    def step(self) -> Stretch:
+        """Walk for a beat."""
+        people, state, doorways = np.flatnonzero(self.present), self._state, self._ways.doorways
+        self._find_ways(people)
+        shut = doorways.shut(self.position[people], self.shapes.radius[people])
+        if self.crowd.doors:
+            self._rules = self._rules._replace(doors=doorways.due)
+            note_doors(self._folk, people, self._rules.doors, A_BEAT_AWAY)
+        state[:, at.TOP] = np.minimum(self.speed * self.pace * self._effort.ease, SPEED_RANGE[1])
+        state[:, at.RUN : at.RISE + 1] = 0.0
+        times = self.time + STEP * np.arange(STEPS + 1)
+        poses = self._stepper.beat(self._rules, people, self._beats * STEPS)
+        share = np.isfinite(poses[1:, :, 0]).sum(axis=0) / STEPS
+        run, rise, nodes = (
+            state[people, at.RUN],
+            state[people, at.RISE],
+            self._orders[people, at.NODE],
+        )
+        joules = self._effort.spend(people, nodes, run, rise, share)
+        self._beats += 1
+        if doorways.keep_time(self.time):
+            for person in people[self._orders[people, at.MODE] == at.FLOWING].tolist():
+                flow = self._ways.flow(self._goals[person], self._ways.kinds[person])
+                self._orders[person, at.FLOW] = flow
+        return Stretch(times, people, poses, joules, shut)
+
+    def _order(self, person: int, mode: int, heading: float | None) -> None:
+        orders, self.arrived[person] = self._orders[person], False
+        orders[at.MODE], orders[at.LEADER], orders[at.LOST] = mode, -1, 0
+        self._state[person, at.FACE] = math.nan if heading is None else heading
+
+    def _lay_legs(self, person: int, spot: Floats, end: int) -> bool:
+        orders, kind = self._orders[person], self._ways.kinds[person]
+        if end == NOWHERE:
+            return False
+        walker = (self._ground.floor, kind.build, self.shapes.radius[person], orders[at.NODE])
+        corners: Floats | None = np.empty((0, 2))
+        if line_end(*walker, *self.position[person, :2], *spot[:2]) != end:
+            corners = self._ways.corners(kind, orders[at.NODE], end, at.MAX_LEGS - 1)
+        if corners is None:
+            return False
+        self._folk.legs[person, : len(corners) + 1] = [*corners, spot[:2]]
+        orders[at.LEG], orders[at.LEGS], self._spots[person] = 0, len(corners) + 1, spot
+        return True
+
+    def _find_ways(self, people: Ints) -> None:
+        """For those who were pushed off their way to a spot, and those who have fallen behind."""
+        for person in people[self._orders[people, at.LOST] == 1].tolist():
+            spot = self._spots[person]
+            self._lay_legs(person, spot, int(self._entering.standing(person, spot[None])[0]))
+            self._orders[person, at.LOST] = 0
+        if self.crowd.habits.replan:
+            self._jams.reconsider(self.time, people, self._goals)
+
+    def _flows_in_use(self) -> Ints:
+        return self._orders[self.present & (self._orders[:, at.MODE] == at.FLOWING), at.FLOW]
