@@ -149,7 +149,7 @@ class CrowdPlayer extends Player {
     const person = this.figures.parent.visible ? this.figures.under(stage, event, hit?.distance) : -1;
     stage.describe(person < 0 && hit);
     if (person >= 0) this.pick(person);
-    else if (hit) byId("picked").append(this.overlay.maps[0].at(hit.point));
+    else if (hit && stage.renderer) byId("picked").append(this.overlay.maps[0].at(hit.point));
   }
 }
 

@@ -5,8 +5,13 @@ const HIP = 0.5; // of the stature
 const CARRIED = { ahead: 0.17, high: 0.62 }; // m from the body's axis to a load; its height, of the stature
 const DOT_FROM = 0.09; // m to a pixel, from which a person is also a dot
 const STEP_RATE = 5.8; // rad/s of a leg's swing
+const STRIDE_SHADER = `
+  // A stride is how far the legs are swung, and then 1 for a carrier.
+  transformed.x += swing.x * stride.x + mix(swing.y * stride.x, 0.5 * swing.z, stride.y);
+  transformed.z += 0.4 * swing.z * stride.y;`;
 
-// Of height 1 and facing +x. `swing` is how far each vertex moves ahead in a stride.
+// Of height 1 and facing +x. `swing` is how far each vertex moves ahead: with a stride, if it is of a
+// leg or of an arm; and to hold a load.
 function figureGeometry() {
   const limb = (top, bottom, low, high, sides) => new THREE.CylinderGeometry(top, bottom, high - low, sides).rotateX(Math.PI / 2).translate(0, 0, (low + high) / 2);
   const parts = [
@@ -23,10 +28,13 @@ function figureGeometry() {
     faces.push(...Array.from(index.array, (corner) => corner + swings.length));
     vertices.push(...attributes.position.array);
     normals.push(...attributes.normal.array);
-    for (let n = 0; n < attributes.position.count; n++) swings.push(side * (joint - attributes.position.getZ(n)));
+    for (let n = 0; n < attributes.position.count; n++) {
+      const lever = joint - attributes.position.getZ(n);
+      swings.push(joint > HIP ? [0, side * lever, lever] : [side * lever, 0, 0]);
+    }
   }
   const geometry = geometryOf({ vertices: Float32Array.from(vertices), normals: Float32Array.from(normals), faces: Uint32Array.from(faces) });
-  return geometry.setAttribute("swing", new THREE.BufferAttribute(Float32Array.from(swings), 1));
+  return geometry.setAttribute("swing", new THREE.BufferAttribute(Float32Array.from(swings.flat()), 3));
 }
 
 // Upright copies of one shape, which are placed anew for every picture.
@@ -56,10 +64,10 @@ class Figures extends THREE.Group {
     const material = new THREE.MeshLambertMaterial(marking);
     material.onBeforeCompile = (shader) => {
       shader.vertexShader = shader.vertexShader
-        .replace("void main() {", "attribute float swing, stride;\n$&")
-        .replace("#include <begin_vertex>", "$&\ntransformed.x += swing * stride;");
+        .replace("void main() {", "attribute vec3 swing;\nattribute vec2 stride;\n$&")
+        .replace("#include <begin_vertex>", `$&${STRIDE_SHADER}`);
     };
-    this.strides = new THREE.InstancedBufferAttribute(new Float32Array(count), 1);
+    this.strides = new THREE.InstancedBufferAttribute(new Float32Array(2 * count), 2);
     this.simple = new Copies(figureGeometry().setAttribute("stride", this.strides), material, count);
     this.simple.instanceColor = new THREE.InstancedBufferAttribute(new Float32Array(3 * count), 3);
     this.loads = new Copies(new THREE.BoxGeometry(), new THREE.MeshLambertMaterial({ color: LOAD_COLOR, ...marking }), count);
@@ -101,7 +109,7 @@ class Figures extends THREE.Group {
       if (mannequin) continue;
       const girth = stature * (days.mass[person] / stature ** 2 / GIRTH) ** 0.35;
       simple.instanceColor.array.set(rgb, 3 * simple.count);
-      strides.array[simple.count] = 0.3 * Math.min(pose.speed, 1.6) * Math.sin(STEP_RATE * moment + person);
+      strides.setXY(simple.count, 0.3 * Math.min(pose.speed, 1.6) * Math.sin(STEP_RATE * moment + person), load ? 1 : 0);
       simple.place(pose, 0, 0, girth, girth, stature);
       if (load) loads.place(pose, CARRIED.ahead + load.size[0] / 2, Math.max(CARRIED.high * stature, load.size[2] / 2), ...load.size);
     }
