@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from planners.cli.arguments import Switch, moving_result
+from planners.cli.arguments import Switch
+from planners.cli.bodies import chosen_motion
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 
@@ -23,6 +24,8 @@ def export(
     scene: Switch = False,
     bvh_units: Literal["m", "cm"] = "m",
     force: Switch = False,
+    person: str = "",
+    walk: int | None = None,
 ) -> int:
     """Write a motion as BVH, GLB, CSV or GIF, or its mannequin as URDF.
 
@@ -40,13 +43,17 @@ def export(
         The unit of length in a BVH file.
     force
         Replace a file that is not an earlier export.
+    person
+        In a crowd's folder, the name of someone with whole-body motion.
+    walk
+        Which of that person's walks, from 1: one for each spell on the floor.
     """
     from planners import exports
 
     targets = _targets(folder, out, _formats(format))
     kinds = {exports.format_of(target) for target in targets}
     _check(folder, targets, force)
-    result = moving_result(folder)
+    result = chosen_motion(folder, person, walk)
     if result is None or result.motion is None:
         return FAILURE
     people = result.motion.q.shape[1]

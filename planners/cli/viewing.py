@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planners.cli.arguments import Switch, moving_result
+from planners.cli.arguments import Switch
+from planners.cli.bodies import chosen_motion
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 
@@ -22,6 +23,8 @@ def view(
     gif: Path | None = None,
     frames: Path | None = None,
     force: Switch = False,
+    person: str = "",
+    walk: int | None = None,
 ) -> int:
     """Play a motion in a window, or draw it to files.
 
@@ -37,10 +40,14 @@ def view(
         Write PNG frames into this folder.
     force
         Replace a GIF that this program did not draw.
+    person
+        In a crowd's folder, the name of someone with whole-body motion.
+    walk
+        Which of that person's walks, from 1: one for each spell on the floor.
     """
     if gif is not None and gif.suffix.lower() != ".gif":
         raise InputError(f"--gif is {gif}; give a name that ends in .gif")
-    result = _playable(folder)
+    result = _playable(folder, person, walk)
     if result is None or result.motion is None:
         return FAILURE
 
@@ -92,14 +99,14 @@ def view(
     return SUCCESS
 
 
-def _playable(folder: Path) -> "Result | Simulation | None":
-    """As `moving_result`, but a folder with no motion to play has its report offered."""
+def _playable(folder: Path, person: str, walk: int | None) -> "Result | Simulation | None":
+    """As `chosen_motion`, but a folder with no motion to play has its report offered."""
     from planners.result_files import REPORT_FILE
 
     report = folder / REPORT_FILE
     offer = f"open {report} in a browser to see what the folder holds"
     try:
-        result = moving_result(folder)
+        result = chosen_motion(folder, person, walk)
     except InputError as error:
         if report.is_file():
             raise InputError(f"{error}\n{offer}") from error

@@ -8,6 +8,7 @@ import numpy as np
 
 from mannequin.gait.course import LEAD_IN, LEAD_OUT
 from mannequin.gait.smoothing import smoothed, widened
+from mannequin.motion import Motion
 from planners.clock import Clock
 from planners.crowds.crowd import Crowd
 from planners.crowds.fairing import RATE, Faired, Manner, faired
@@ -30,10 +31,11 @@ from worlds.strips import strip_of
 from worlds.terrain import Terrain
 from worlds.world import World
 
-MAX_ATTEMPTS = 12  # that fail at one place, or no later than one that failed before
+MAX_STUCK, MAX_WORK = 40, 2_000_000  # attempts that get no farther; frames of all attempts
 BERTH, WIDER = 0.02, 0.02  # m beyond the planner's cylinder: always; and more after a setback
 CAREFUL = 0.34  # the care that a setback adds
-JOG = (0.025, 0.1)  # m and s: the spread of the random change after a setback
+SQUARING = 0.8  # the share of the angle to a slope's fall line that a setback takes off
+JOG = (0.04, 0.1)  # m and s: the spread of the random change after a setback
 DOOR_TIME, SLAMMED = 0.2, 1.5  # s gained on a door, after a setback within so long of its moving
 AROUND = 0.7  # s, as the `half` of `around`, for all that a setback changes
 KNEES = 0.2  # m above the highest step: the treads ahead, under the cylinder, are no obstacle
@@ -58,6 +60,7 @@ class _Lessons(NamedTuple):
 
     care: Floats
     lag: Floats
+    aside: Floats
     berth: Floats
     shift: Floats  # ×2
 
@@ -68,8 +71,8 @@ def embody(crowd: Crowd, shapes: Shapes, track: Track, rng: np.random.Generator)
     start = _place(track.poses[0])
     task = Task(_mesh(crowd, track), start, start, person.load, person.mannequin)
     system = system_of(replace(task, routing=crowd.routing))
-    lessons = _Lessons(*np.zeros((3, count)), np.zeros((count, 2)))
-    farthest, attempts = -math.inf, 0
+    lessons = _Lessons(*np.zeros((4, count)), np.zeros((count, 2)))
+    farthest, attempts, stuck = -math.inf, 0, 0
     while True:
         way = _way(system, shapes, track, lessons)
         begins, task = float(way.times[0]), _task_along(system.task, way.track)
@@ -78,15 +81,23 @@ def embody(crowd: Crowd, shapes: Shapes, track: Track, rng: np.random.Generator)
         movers = movers_of(track.shut, begins)
         outcome = walk(replace(system, task=task), trajectory, rng, Clock(), movers)
         if not isinstance(outcome, Setback):
-            return Walk(track.person, begins, task, outcome.motion)
+            assert outcome.motion is not None
+            strays = float(strays_of(outcome.motion, begins, track.times, track.poses).max())
+            return Walk(track.person, begins, task, outcome.motion, "", track.shut, strays)
         when = float(np.clip(way.shown[outcome.frame], *track.times[[0, -1]]))
-        farthest, attempts = (when, 1) if when > farthest + 4 * AROUND else (farthest, attempts + 1)
-        if attempts == MAX_ATTEMPTS:
-            reason = (
-                f"{MAX_ATTEMPTS} attempts failed; in the last, at {time_of_day(when)}, {outcome}"
-            )
+        attempts, stuck = attempts + 1, 1 if when > farthest + 2 * AROUND else stuck + 1
+        farthest = when if stuck == 1 else farthest
+        if stuck == MAX_STUCK or attempts * len(states) > MAX_WORK:
+            reason = f"{attempts} attempts failed; in the last, at {time_of_day(when)}, {outcome}"
             return Walk(track.person, float(track.times[0]), task, None, reason)
-        lessons = _learned(lessons, track, when, rng)
+        slope = (system.fall_line(outcome.at) or 0j) * np.exp(-1j * states[outcome.frame, 3])
+        lessons = _learned(track, lessons, when, slope, rng)
+
+
+def strays_of(motion: Motion, begins: float, times: Floats, poses: Floats) -> Floats:
+    """The metres on the map from each pose of a track to the pelvis, at the same time."""
+    x, y = (np.interp(times - begins, motion.time, column) for column in motion.q[:, 0, :2].T)
+    return np.hypot(x - poses[:, 0], y - poses[:, 1])
 
 
 def _mesh(crowd: Crowd, track: Track) -> World:
@@ -128,16 +139,17 @@ def _cleared(
     poses, free = track.poses.copy(), track.free + (_BEFORE + 0.5) / RATE
     poses[:, :2] += lessons.shift
     offset = float(shapes.offset[track.person])
-    manner = Manner(lessons.care, lessons.lag, SIDLE * sidling)
+    manner = Manner(lessons.care, lessons.lag, lessons.aside + SIDLE * sidling)
     way = faired(task.mannequin, track.times, poses, offset, free, manner)
     berth, sidling = (np.interp(way.shown, track.times, each) for each in (lessons.berth, sidling))
     drums = [_drum(task, TOES * sidling, cylinder_of(task).radius + BERTH + berth)]
     if task.load is not None:
         drums.append(_drum(task, np.full(len(berth), offset), shapes.radius[track.person] + berth))
-    solids = [(task.world, np.ones(len(way.times), bool))]
-    for door in track.shut:
-        solids.append((leaf_of(door), np.searchsorted(np.ravel(door.shut), way.times) % 2 == 1))
-    return way._replace(track=nudged(way.track, drums, solids))
+    leaves = [
+        (leaf_of(door), np.searchsorted(np.ravel(door.shut), way.times) % 2 == 1)
+        for door in track.shut
+    ]
+    return way._replace(track=nudged(task.world, way.track, drums, leaves))
 
 
 def _drum(task: Task, ahead: Floats, radius: Floats) -> Drum:
@@ -145,8 +157,11 @@ def _drum(task: Task, ahead: Floats, radius: Floats) -> Drum:
     return Drum(ahead, cylinder.step + KNEES, cylinder.ducked, radius)
 
 
-def _learned(lessons: _Lessons, track: Track, when: float, rng: np.random.Generator) -> _Lessons:
-    """Many a fault lies in just where one foot falls, so a part of the change is random."""
+def _learned(
+    track: Track, lessons: _Lessons, when: float, slope: complex, rng: np.random.Generator
+) -> _Lessons:
+    """Many a fault lies in just where one foot falls, so a part of the change is random. Stairs are
+    best taken squarely; `slope` is their gradient, forward + i leftward."""
     pose = round((when - track.times[0]) / STEP)
     near = around(len(track.times), pose, pose + 1, round(AROUND / STEP))
     lag = rng.normal(0.0, JOG[1])
@@ -156,6 +171,7 @@ def _learned(lessons: _Lessons, track: Track, when: float, rng: np.random.Genera
     return _Lessons(
         np.minimum(lessons.care + CAREFUL * near, 1.0),
         lessons.lag + lag * near,
+        lessons.aside + SQUARING * np.angle(slope**2) / 2 * near,
         np.minimum(lessons.berth + WIDER * near, 5 * WIDER),
         lessons.shift + np.outer(near, rng.normal(0.0, JOG[0], 2)),
     )

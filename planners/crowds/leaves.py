@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from planners.crowds.result import Walk
 from planners.crowds.stretches import STOREY
 from planners.crowds.venues import LEAF, Door
+from planners.verifier import Verdict, verify
 from worlds.arrays import Floats
+from worlds.errors import InputError
 from worlds.moving import Mover, Timetable
 from worlds.shapes import beam
 from worlds.world import Part, World
@@ -14,6 +17,13 @@ from worlds.world import Part, World
 HEIGHT = 2.1  # m
 NEAR, MEANWHILE = 3.0, 10.0  # m from a leaf, and s from when it is shut, within which it matters
 STOWED, AT_ONCE = 1000.0, 1e-3  # m under its doorway while it is open; s on the way
+
+
+def verify_walk(walk: Walk) -> Verdict:
+    """Check a walk's motion against its task, and against the doors while they were shut."""
+    if walk.motion is None:
+        raise InputError(f"the walk has no motion to verify: {walk.reason}")
+    return verify(walk.task, walk.motion, movers=movers_of(walk.shut, walk.begins))
 
 
 def doors_near(

@@ -18,7 +18,7 @@ PUSH, PUSHES = 0.012, 24  # m in a round, and the most rounds
 FEELERS = np.exp(2j * np.pi * np.arange(16) / 16)
 FEELER = 0.45  # of the radius: that of each of the cylinders that feel round the rim
 SPREAD, BLEND = round(0.2 * RATE), round(0.5 * RATE)  # frames each side: of a push; of its fading
-STRIDING = 0.5  # m/s, from which a push is only ever sideways
+STRIDING = 0.5  # m/s, from which a wall pushes only sideways
 SHIFTS, TURNS = 0.02 * np.arange(-12, 13), 0.2 * np.arange(-8, 9)  # m ahead; radians
 LEVER = 0.3  # m that a radian of turn counts as
 
@@ -38,20 +38,23 @@ class Drum(NamedTuple):
         return np.column_stack([axes, z + self.bottom, z + self.top, self.radius])
 
 
-def nudged(track: Floats, drums: Sequence[Drum], solids: Sequence[tuple[World, Bools]]) -> Floats:
-    """The track, pushed until the drums are clear of each solid in the frames in which it is there.
-    In a gap too narrow for them the pushes cancel, and leave it in the middle."""
+def nudged(
+    world: World, track: Floats, drums: Sequence[Drum], leaves: Sequence[tuple[World, Bools]]
+) -> Floats:
+    """The track, pushed until the drums are clear of the world, and of each leaf in the frames in
+    which it is shut. In a gap too narrow for them the pushes cancel, and leave it in the middle."""
     track = track.copy()
     velocity = np.gradient(track[:, 0] + 1j * track[:, 1]) * RATE
     along = velocity / np.maximum(np.abs(velocity), STRIDING)
     for _ in range(PUSHES):
         push = np.zeros(len(track), complex)
-        for world, there in solids:
-            for drum in drums:
-                push[there] += _pushes(world, drum.along(track)[there])
+        for rows in (drum.along(track) for drum in drums):
+            off = _pushes(world, rows)
+            push += off - along * (off * along.conj()).real
+            for leaf, shut in leaves:
+                push[shut] += _pushes(leaf, rows[shut])
         if not push.any():
             break
-        push -= along * (push * along.conj()).real
         push /= np.maximum(np.abs(push), 1.0)
         for axis, part in enumerate((push.real, push.imag)):
             both = widened(np.maximum(part, 0.0), SPREAD) - widened(np.maximum(-part, 0.0), SPREAD)

@@ -11,6 +11,7 @@ import numpy as np
 from mannequin.motion import MIN_FRAME_RATE, Motion
 from planners.crowds.crowd import Crowd
 from planners.crowds.result import CrowdResult, Walk
+from planners.crowds.venues import Door
 from planners.result_files import MOTION_FILE
 from planners.settings import Settings
 from planners.stored import VERSION, Arrays, array_in, check_version, json_in, json_text, reading
@@ -68,6 +69,8 @@ def _described(walk: Walk) -> dict[str, Any]:
         "frames": 0 if walk.motion is None else len(walk.motion.time),
         "reason": walk.reason,
         **{key: dataclasses.asdict(getattr(walk.task, key)) for key in ("start", "goal")},
+        "shut": [dataclasses.asdict(door) for door in walk.shut],
+        "strays_m": walk.strays_m,
         "speed": walk.task.settings.speed,
     }
 
@@ -89,7 +92,11 @@ def _walk(crowd: Crowd, arrays: Arrays, number: int, stored: Mapping[str, Any]) 
         settings=Settings(speed=stored["speed"]),
         routing=crowd.routing,
     )
-    return Walk(who, float(stored["begins"]), task, None, str(stored["reason"]))
+    shut = tuple(Door(**door) for door in stored["shut"])
+    if not all(len(end) == 3 for door in shut for end in door.span):
+        raise ValueError("a door has no height")
+    begins, strays = float(stored["begins"]), float(stored["strays_m"])
+    return Walk(who, begins, task, None, str(stored["reason"]), shut, strays)
 
 
 def _together(crowd: Crowd, moving: Sequence[tuple[Walk, Motion]]) -> dict[str, Any]:
