@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from planners.crowds.crowd import Crowd
     from planners.crowds.result import CrowdResult
 
-MAX_THREADS = 256
-
 
 def simulate_crowd(
     crowd: "Crowd",
@@ -138,4 +136,6 @@ def _table(comparison: "Comparison") -> str:
 
 def _check_threads(threads: int | None) -> None:
     if threads is not None:
+        from planners.crowds.stepper import MAX_THREADS
+
         check_range("--threads", threads, 1, MAX_THREADS)

@@ -62,6 +62,8 @@ class _Reader:
             limit = duration_in("time_limit", table.time_limit)
             filmed = [time_in("filmed", time) for time in table.filmed or ()]
         cost, routing = routing_of(file.route)
+        for key in sorted(file.route.model_fields_set & {"method", "any_angle"}):
+            raise InputError(f"[route] {key} is for one person's route, not a crowd's; remove it")
         with table_named("walking"):
             walking = Walking(**dict(file.walking or ()))
         for index, place in enumerate(file.place):

@@ -1,8 +1,9 @@
 """The tables of a crowd file. Times take several forms, and are checked as they are read."""
 
+import unicodedata
 from typing import Annotated, Any, ClassVar
 
-from pydantic import BeforeValidator, Field, create_model
+from pydantic import AfterValidator, BeforeValidator, Field, create_model
 
 from planners.crowds.crowd import MAX_DOORS, MAX_PEOPLE, Crowd, Habits
 from planners.crowds.venues import VENUE_KINDS, Venue
@@ -24,8 +25,11 @@ MAX_ROSTERS = 100
 TRAITS = ("character", "strength", "rank", "speed", "width", "stature", "mass")
 
 _Point = Annotated[list[Metres], Field(min_length=2, max_length=3)]
-_Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]*$")]
-_Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+_LISTED = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+# Programs write "é" as one character or as two, and names must match between files.
+_COMPOSED = AfterValidator(lambda name: unicodedata.normalize("NFC", name))
+_Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]*$"), _COMPOSED]
+_Names = Annotated[list[Annotated[str, _COMPOSED]], _LISTED]
 _NAME, _METRES = "a name in quotes, of up to 100 characters", "a number, in metres"
 _PEOPLE, _PLACES = (f"a {kind}'s name in quotes, or a list of them" for kind in ("person", "place"))
 _RANGE = ", or [least, most]"
@@ -49,7 +53,7 @@ class CrowdTable(Table):
     filmed: list[Any] | None = Field(
         None, min_length=2, max_length=2, description='two times, as ["9:00", "9:01"]'
     )
-    roster: _Names = Field(
+    roster: Annotated[list[str], _LISTED] = Field(
         [], max_length=MAX_ROSTERS, description="a CSV file's path in quotes, or a list of them"
     )
     seed: int = Field(0, ge=0, description="a whole number from 0 up")
@@ -97,7 +101,7 @@ class Someone(Table):
 
 
 class _Person(Someone):
-    start: str | _Point = Field(description="a place's name in quotes, or [x, y] or [x, y, z]")
+    start: _Name | _Point = Field(description="a place's name in quotes, or [x, y] or [x, y, z]")
     whole_body: bool = Field(False, description=KINDS[bool])
 
 

@@ -101,8 +101,13 @@ def _person(name: str, rows: _Rows, places: Collection[str], people: Collection[
             schedule.append(visit_of({"place": ()} | visit, sheet.origin(line)))
     with naming(f"{sheet.origin(rows.line)}: {name}"):
         spot = {key: given.pop(key) for key in _SPOT if key in given}
-        if ("start" in given and spot) or ("start" not in given and not {"x", "y"} <= spot.keys()):
-            raise InputError("give either start, the name of a place, or x and y")
+        if "start" in given and spot:
+            raise InputError(f"has both start and {next(iter(spot))}; give one of them")
+        if "start" not in given and not {"x", "y"} <= spot.keys():
+            raise InputError(
+                "start is missing; give a place, or x and y, or else spell the name as on the "
+                "person's first row"
+            )
         if load := {key: given.pop(key) for key in _LOAD if key in given}:
             if missing := [key for key in _LOAD if key not in load]:
                 raise InputError(f"{missing[0]} is missing; a load needs {', '.join(_LOAD)}")

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -14,11 +15,12 @@ from worlds.io.source import MEGABYTE, decode, naming, read_bytes
 MAX_SHEET_BYTES = 50 * MEGABYTE
 MAX_TITLE = 50  # rows above the header
 DELIMITERS = ",;\t|"
-NOTES = ("note", "notes", "comment", "comments")  # columns that are not read
+NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")  # columns that are not read
 
 _HEADING = re.compile(r"(.*?) ?(?:[(\[](.*)[)\]])?")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_GROUPED = re.compile(r"[+-]?\d{1,3}([., '])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")  # as 1,250.5
 _LINE, _END = re.compile(r".*\n|.+"), "\ufeff"  # which decoding leaves nowhere in the text
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -33,7 +35,7 @@ class Sheet:
             content = read_bytes(path, MAX_SHEET_BYTES)
             if content.startswith(_WORKBOOKS):
                 raise InputError("is a workbook; save its sheet as CSV")
-            self._text = decode(content)
+            self._text = unicodedata.normalize("NFC", decode(content))
         self._header_line, self._delimiter, self._header = self._find_header()
         self._headings = [_heading(cell) for cell in self._header]
         self.units = dict(self._headings)
@@ -65,9 +67,11 @@ class Sheet:
     def number(self, key: str, cell: str, *, large: bool = False) -> float:
         """With a decimal point or comma. Only a `large` one may have thousands."""
         text = cell.replace("\N{MINUS SIGN}", "-")
+        if grouped := _GROUPED.fullmatch(text):
+            text = text.replace(grouped[1], "")
         if not is_number(text) or not abs(value := float(text.replace(",", "."))) <= MAX_COORDINATE:
             raise InputError(f"{key} is {cell[:60]!r}; give a plain number, as 12 or 1.5")
-        marked = _THOUSANDS.fullmatch(text) if large else None
+        marked = _THOUSANDS.fullmatch(text) if large and not grouped else None
         if marked and marked[1] != (decimal := ",."[self._delimiter != ";"]):
             raise InputError(
                 f"{key} is {cell!r}, which may be thousands or a fraction; write "
