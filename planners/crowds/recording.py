@@ -22,6 +22,7 @@ CELL, MAX_SIDE = 1.0, 512  # m, doubled until the crowd's places span no more sq
 WINDOW = 5.0  # s over which a density is averaged
 SAMPLE_EVERY = 5  # steps, in which nobody gets across a square
 AXIS_BITS, STOREY_BITS = 24, 12  # of a square's key
+_POSE = np.dtype((np.void, 16))  # as one item, which is moved faster than its four numbers
 _HALF = 1 << (AXIS_BITS - 1)
 
 
@@ -44,8 +45,10 @@ class Recorder:
 
 def _places(crowd: Crowd) -> Floats:
     """N×2: the venues, and the spots where people start."""
-    spots = [person.start for person in crowd.people if not isinstance(person.start, str)]
-    return np.array([place.position[:2] for place in (*crowd.venues, *spots)], dtype=float)
+    spots = [
+        person.start.position[:2] for person in crowd.people if not isinstance(person.start, str)
+    ]
+    return np.array([venue.position[:2] for venue in crowd.venues] + spots, dtype=np.float64)
 
 
 class _Film:
@@ -77,7 +80,8 @@ class _Film:
             columns = self.column[stretch.people]
             if len(self.people) < len(self.column):
                 poses, columns = poses[:, columns >= 0], columns[columns >= 0]
-            self.poses[frames, columns] = poses - self.origin
+            narrowed = (poses - self.origin).astype(np.float32, order="C")
+            self.poses.view(_POSE)[frames, columns] = narrowed.view(_POSE)
 
     def _thin(self) -> None:
         self.stride, self.count = 2 * self.stride, (self.count + 1) // 2
@@ -107,7 +111,7 @@ class _Tally:
         # Rows: the height first stood at, seconds, joules, height × seconds, and a window's most.
         self.sums = np.empty((5, 0))
         self.begins, self.elapsed, self.window = crowd.begins, 0.0, 0
-        self.waiting: list[Floats] = []  # of x, y, z, seconds and joules
+        self.waiting: list[Floats] = []  # with rows of x, y, z, seconds and joules
 
     def add(self, stretch: Stretch) -> None:
         window = int((float(stretch.times[0]) - self.begins + STEP / 2) / WINDOW)
@@ -117,31 +121,32 @@ class _Tally:
         if not len(stretch.people):
             return
         there = ~np.isnan(stretch.poses[:-1, :, 0])
-        steps = np.add.reduceat(there, np.arange(0, len(there), SAMPLE_EVERY), dtype=float)
-        samples = np.empty((*steps.shape, 5))
-        samples[..., :3] = stretch.poses[:-1:SAMPLE_EVERY, :, :3]
-        samples[..., 3] = STEP * steps
-        samples[..., 4] = steps * (stretch.joules / np.maximum(steps.sum(axis=0), 1.0))
-        self.waiting.append(samples.reshape(-1, 5) if there.all() else samples[steps > 0])
+        steps = there.reshape(-1, SAMPLE_EVERY, there.shape[1]).sum(axis=1, dtype=np.uint8)
+        samples = np.empty((5, *steps.shape))
+        samples[:3] = np.moveaxis(stretch.poses[:-1:SAMPLE_EVERY, :, :3], 2, 0)
+        samples[3] = STEP * steps
+        samples[4] = steps * (stretch.joules / np.maximum(steps.sum(axis=0), 1.0))
+        self.waiting.append(samples.reshape(5, -1))
 
     def _settle(self) -> None:
         """Add the samples of one window to the sums."""
         if not self.waiting:
             return
-        samples, self.waiting = np.concatenate(self.waiting), []
-        column, row = (np.floor(samples[:, :2] / self.cell).astype(np.int64) - self.corner).T
-        keys = (column << AXIS_BITS | row) << STOREY_BITS
+        samples, self.waiting = np.concatenate(self.waiting, axis=1), []
+        samples = samples.compress(samples[3] > 0.0, axis=1)
+        column, row = np.floor(samples[:2] / self.cell).astype(np.int64) - self.corner[:, None]
+        keys, samples = (column << AXIS_BITS | row) << STOREY_BITS, samples[2:]
         while len(keys):
             squares, which = np.unique(keys, return_inverse=True)
-            heights = np.empty(len(squares))
-            heights[which] = samples[:, 2]
+            z, heights = samples[0], np.empty(len(squares))
+            heights[which] = z
             at = self._found(squares, heights)
-            here = np.abs(samples[:, 2] - self.sums[0, at][which]) < self.storey
-            seconds, joules = samples[:, 3] * here, samples[:, 4] * here
-            added = [np.bincount(which, w) for w in (seconds, joules, seconds * samples[:, 2])]
+            here = np.abs(z - self.sums[0, at][which]) < self.storey
+            seconds, joules = samples[1:] * here
+            added = [np.bincount(which, weights) for weights in (seconds, joules, seconds * z)]
             self.sums[1:4, at] += added
             self.sums[4, at] = np.maximum(self.sums[4, at], added[0])
-            samples, keys = samples[~here], keys[~here] + 1
+            samples, keys = samples[:, ~here], keys[~here] + 1
 
     def _found(self, squares: Ints, heights: Floats) -> Ints:
         """Where some rising keys are, once the new ones among them are added."""

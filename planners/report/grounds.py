@@ -67,7 +67,8 @@ def storeys_of(usage: Usage) -> list[float]:
     """The heights that many squares share, rising; or none, if no square is over another."""
     if len(np.unique(usage.centres[:, :2], axis=0)) == len(usage.centres):
         return []
-    heights, levels = usage.centres[:, 2], []
+    heights = usage.centres[:, 2]
+    levels: list[float] = []
     while len(heights):
         bins, counts = np.unique(np.round(heights / LEVEL), return_counts=True)
         if len(levels) > 1 and counts.max() < LEAST_SHARE * len(usage.centres):

@@ -4,6 +4,8 @@ const GIRTH = 24.5; // kg/m², the body mass index of the figure as it is built
 const HIP = 0.5; // of the stature
 const CARRIED = { ahead: 0.17, high: 0.62 }; // m from the body's axis to a load; its height, of the stature
 const DOT_FROM = 0.09; // m to a pixel, from which a person is also a dot
+const MANY = 2000; // people in view, from which dots alone show them
+const AROUND = 4; // m from someone's feet, which holds their load and their shadow
 const STEP_RATE = 5.8; // rad/s of a leg's swing
 const STRIDE_SHADER = `
   // A stride is how far the legs are swung, and then 1 for a carrier.
@@ -95,10 +97,13 @@ class Figures extends THREE.Group {
     const { tracks, days, simple, loads, room, strides } = this;
     const { position, color } = this.dots.geometry.attributes;
     const [pose, highest, pixel] = [{}, stage.cutHeight - UNDER_CUT, stage.pixelAt(stage.orbit.target)];
+    const { projectionMatrix, matrixWorldInverse } = stage.camera;
+    const view = new THREE.Frustum().setFromProjectionMatrix(projectionMatrix.clone().multiply(matrixWorldInverse));
+    const around = { center: pose, radius: AROUND };
     for (const mannequin of this.mannequins.children) mannequin.visible = false;
     this.shown.length = simple.count = loads.count = room.count = 0;
     for (const person of tracks.people) {
-      if (!tracks.pose(person, moment, pose) || pose.z > highest) continue;
+      if (!tracks.pose(person, moment, pose) || pose.z > highest || !view.intersectsSphere(around)) continue;
       const [stature, rgb, load] = [days.stature[person], colorOf(person, pose), decoded(days.loads, person)];
       position.setXYZ(this.shown.length, pose.x, pose.y, pose.z + stature);
       color.array.set(rgb, 3 * this.shown.length);
@@ -115,10 +120,10 @@ class Figures extends THREE.Group {
     }
     for (const attribute of [position, color, strides, simple.instanceColor]) attribute.needsUpdate = true;
     this.dots.geometry.setDrawRange(0, this.shown.length);
-    this.dots.material.size = this.shown.length > 2000 ? 3 : 5;
+    this.dots.material.size = this.shown.length > MANY ? 3 : 5;
     this.dots.visible = pixel > DOT_FROM;
     this.dots.position.z = pixel < 4 * DOT_FROM ? 0 : 2 * pixel; // or a slope would hide them
-    simple.visible = loads.visible = pixel < 4 * DOT_FROM;
+    simple.visible = loads.visible = pixel < (this.shown.length > MANY ? 1 : 4) * DOT_FROM;
     simple.castShadow = loads.castShadow = !this.dots.visible;
   }
 
