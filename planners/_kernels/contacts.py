@@ -19,16 +19,16 @@ from planners._kernels.folk import (
     Y,
     way_to_leaf,
 )
+from planners._kernels.neighbours import APART, DX, DY, STRIDE, TOUCH
 from worlds._kernels.compile import inline, inner
-from worlds.arrays import Floats, Ints
+from worlds.arrays import Floats
 
 SKIN = 0.004  # m kept from a wall, for what lies between the points at which it is known
-STRIDE = 0.3  # m of gap, which two people cannot close in a step
 FIXED_LIMITS = 18 + LISTED  # the most that walls, closed cells and doors make
 
 
 @inline
-def _add(limits: Floats, count: int, dx: float, dy: float, keep: float) -> int:
+def add_limit(limits: Floats, count: int, dx: float, dy: float, keep: float) -> int:
     apart = math.sqrt(dx * dx + dy * dy) + 1e-12
     limits[count, 0], limits[count, 1], limits[count, 2] = dx / apart, dy / apart, apart - keep
     return count + 1
@@ -50,10 +50,10 @@ def ground_limits(
             dx, dy = cx + di * floor.cell - x, cy + dj * floor.cell - y
             if not is_open(floor.field, near):
                 dx, dy = dx - min(max(dx, -half), half), dy - min(max(dy, -half), half)
-                count = _add(limits, count, dx, dy, min(radius, floor.verge))
+                count = add_limit(limits, count, dx, dy, min(radius, floor.verge))
             elif not math.isnan(floor.walls[build, near, 0]):
                 dx, dy = dx + floor.walls[build, near, 0], dy + floor.walls[build, near, 1]
-                count = _add(limits, count, dx, dy, radius + SKIN)
+                count = add_limit(limits, count, dx, dy, radius + SKIN)
     return count
 
 
@@ -67,19 +67,16 @@ def fixed_limits(floor: Floor, rules: Rules, folk: Folk, n: int, limits: Floats)
             break
         dx, dy = way_to_leaf(rules.doors[orders[place]], row[X], row[Y])
         if math.hypot(dx, dy) >= row[RADIUS] + rules.leaf:
-            count = _add(limits, count, dx, dy, row[RADIUS] + rules.leaf + SKIN)
+            count = add_limit(limits, count, dx, dy, row[RADIUS] + rules.leaf + SKIN)
     return count
 
 
 @inner
-def add_neighbours(rows: Floats, own: int, near: Ints, limits: Floats, count: int) -> int:
+def add_neighbours(near: Floats, limits: Floats, count: int) -> int:
     """Each of two people may close half the gap between them (Zhou et al. 2017)."""
-    me = rows[own]
-    for k in near:
-        other = rows[np.uintp(k)]
-        dx, dy, reach = other[X] - me[X], other[Y] - me[Y], me[RADIUS] + other[RADIUS]
-        if dx * dx + dy * dy < (reach + STRIDE) ** 2:
-            count = _add(limits, count, dx, dy, reach)
+    for one in near:
+        if one[APART] < one[TOUCH] + STRIDE:
+            count = add_limit(limits, count, one[DX], one[DY], one[TOUCH])
             limits[count - 1, 2] *= 0.5
     return count
 
@@ -93,13 +90,14 @@ def least_gap(limits: Floats, count: int) -> float:
 
 
 @inner
-def slid(limits: Floats, count: int, move: complex, passes: int) -> complex:
-    """A move with what goes past each limit taken off, the worst first."""
+def slid(limits: Floats, count: int, move: complex, passes: int, least: float) -> complex:
+    """A move with what goes past each limit taken off, the worst first. No gap counts as
+    under `least`."""
     x, y = move.real, move.imag
     for _ in range(passes):
         worst, most = -1, 1e-12
         for k in range(count):
-            over = x * limits[k, 0] + y * limits[k, 1] - max(limits[k, 2], 0.0)
+            over = x * limits[k, 0] + y * limits[k, 1] - max(limits[k, 2], least)
             if over > most:
                 worst, most = k, over
         if worst < 0:
@@ -111,7 +109,7 @@ def slid(limits: Floats, count: int, move: complex, passes: int) -> complex:
 @inner
 def within(limits: Floats, count: int, move: complex) -> complex:
     """A move that slides along the limits, and is shortened until it passes none."""
-    move, share = slid(limits, count, move, 4), 1.0
+    move, share = slid(limits, count, move, 4, 0.0), 1.0
     for k in range(count):
         toward = move.real * limits[k, 0] + move.imag * limits[k, 1]
         if toward > max(limits[k, 2], 0.0) + 1e-11:

@@ -19,7 +19,7 @@ OCTANT = 31  # directions
 _ANGLES = (np.arange(256) - FIRST) * math.pi / (4 * OCTANT)
 UNITS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) * (np.arange(256) >= FIRST)[:, None]
 DI, DJ = (1, 1, 0, -1, -1, -1, 0, 1), (0, 1, 1, 1, 0, -1, -1, -1)
-BRUSHING, BRINK = 0.6, 0.3  # the dislikes of touching a wall, and of the rim
+BRUSHING, BRINK = 0.15, 0.3  # the dislikes of touching a wall, and of the rim
 
 
 @inline

@@ -11,20 +11,21 @@ import numpy as np
 
 from planners._kernels.field import Tariff
 from planners._kernels.floors import Floor, centre_of
-from worlds._kernels.compile import inline, inner, leaf
+from worlds._kernels.compile import inline, leaf
 from worlds.arrays import Bools, Floats, Ints
 
-# A row of `state`. E is the direction of walking, and WANT the way in which someone presses, with
-# the precedence FORCE. The columns up to SEEN are what others see.
-X, Y, Z, RADIUS, VX, VY, EX, EY, WANT_X, WANT_Y, FORCE, SEEN = range(12)
+# A row of `state`. E is the direction of walking, G that of the goal, and WANT that in which someone
+# presses, with the precedence FORCE. The columns up to SEEN are what others see.
+X, Y, Z, RADIUS, VX, VY, EX, EY, GX, GY, WANT_X, WANT_Y, FORCE, SEEN = range(14)
 # HEADING is the body's, and FACE the one to take at rest, or NaN. TOP is the speed on the level,
 # DENSITY that of the people ahead, and HEADWAY the speed toward the goal, both smoothed. CLAIM is
 # someone's own precedence, STALLED the seconds without headway, and LAG those lost on the way.
 # RUN and RISE are the metres since the beat began. KEEPING is the share of the speed that the
 # ground allows which is made good, over some seconds.
-HEADING, FACE, OFFSET, TOP, SIDE, DENSITY, HEADWAY, CLAIM, STALLED, LAG, RUN, RISE = range(11, 23)
-KEEPING, STATE = 23, 24
-WALL_X, WALL_Y, WHO, SHOWN = range(SEEN, SEEN + 4)  # what a row of the scene adds
+HEADING, FACE, OFFSET, TOP, SIDE, DENSITY, HEADWAY, CLAIM, STALLED, LAG, RUN, RISE = range(13, 25)
+KEEPING, STATE = 25, 26
+# A row of the scene adds the way to the nearest wall, the person, their node, and their flow or -1.
+WALL_X, WALL_Y, WHO, AT, TOWARD, SHOWN = range(SEEN, SEEN + 6)
 
 # A row of `orders`. LEG is the next of a walk's LEGS; SHUNNED and DOORS begin lists that end at -1.
 NODE, BUILD, MODE, FLOW, THEN, LEADER, LEG, LEGS, LOST, SHUNNED = range(10)
@@ -107,29 +108,13 @@ def show(floor: Floor, folk: Folk, people: Ints, scene: Scene) -> int:
                 row[k] = folk.state[n, k]
             node, build = folk.orders[n, NODE], folk.orders[n, BUILD]
             row[WALL_X], row[WALL_Y], row[WHO] = floor.walls[build, node, 0], np.nan, n
+            row[AT] = node
+            row[TOWARD] = folk.orders[n, FLOW] if folk.orders[n, MODE] == FLOWING else -1
             if not math.isnan(row[WALL_X]):
                 cx, cy = centre_of(floor, node)
                 row[WALL_X] += cx - row[X]
                 row[WALL_Y] = floor.walls[build, node, 1] + cy - row[Y]
     return starts[-1]
-
-
-@inner
-def gather(scene: Scene, own: int, near: Ints) -> int:
-    """Put the rows of someone's neighbours in `near`, and give their number."""
-    rows, count = scene.rows, 0
-    x, y, z, reach = rows[own, X], rows[own, Y], rows[own, Z], rows[own, RADIUS] + NOTICE
-    i, j = square_of(scene, x, y)
-    for dj in range(-1, 2):
-        for di in range(-1, 2):
-            bucket = bucket_of(scene, i + di, j + dj)
-            for k in range(scene.starts[bucket], scene.starts[bucket + 1]):
-                other = rows[np.uintp(k)]
-                dx, dy, within = other[X] - x, other[Y] - y, reach + other[RADIUS]
-                near[np.uintp(count)] = k
-                close = (dx * dx + dy * dy < within * within) & (abs(other[Z] - z) < LEVELS)
-                count = min(count + (close & (k != own)), len(near) - 1)
-    return count
 
 
 @inline

@@ -5,7 +5,14 @@ import math
 import numpy as np
 
 from planners._kernels.aims import aim, size_of, unit_of
-from planners._kernels.avoiding import free_run, give_way, look_ahead, thronged
+from planners._kernels.avoiding import (
+    WALL_TIME,
+    edge_past,
+    free_run,
+    give_way,
+    look_ahead,
+    thronged,
+)
 from planners._kernels.contacts import (
     add_neighbours,
     fixed_limits,
@@ -28,6 +35,8 @@ from planners._kernels.folk import (
     FLOW,
     FLOWING,
     FORCE,
+    GX,
+    GY,
     HEADING,
     HEADWAY,
     KEEPING,
@@ -54,19 +63,18 @@ from planners._kernels.folk import (
     X,
     Y,
     Z,
-    gather,
     show,
 )
+from planners._kernels.neighbours import gather
 from worlds._kernels.compile import inline, inner, leaf, threaded
 from worlds._kernels.vectors import clamp, wrap
 from worlds.arrays import Floats, Ints
 
 SPEEDING_UP, SLOWING_DOWN = 2.0, 3.0  # m/s², the second unless something is in the way
-MAKING_WAY = 0.6  # m/s
-WALL_TIME = 0.25  # s, in which the gap to a wall may be closed
+HEMMED = 0.5  # the share of their speed below which someone edges past instead
 NIMBLE = 0.4  # m/s, below which a new direction is taken ever sooner
 TURNING, SWING = 3.5, 0.5  # rad/s of the body; m/s at which a carrier swings round the load
-SMOOTHING, MEMORY = 1.0, 3.0  # s: of the density and the headway; of keeping up
+GLANCE, SMOOTHING, MEMORY = 0.4, 1.0, 3.0  # s to smooth the density, the headway and keeping up
 STUCK, FREE = 0.1, 0.5  # m/s of headway: to claim precedence, and to give it up
 PATIENCE = 4.0  # s, up to twice which a claim that gains nothing is kept
 EARLIEST = 1e7  # the precedence of a claim at the first step
@@ -82,7 +90,7 @@ def _chance(rules: Rules, n: int, tick: int) -> float:
 
 @inline
 def _note_headway(
-    rules: Rules, row: Floats, top: float, made: float, tick: int, luck: float
+    rules: Rules, row: Floats, top: float, made: float, tick: int, luck: float, opposed: bool
 ) -> None:
     """Whoever was stuck first has precedence, until they are free or it has got them nowhere."""
     if top == 0.0:
@@ -93,7 +101,7 @@ def _note_headway(
     row[KEEPING] += (made / top - row[KEEPING]) * rules.step / MEMORY
     stuck = row[HEADWAY] < min(STUCK, 0.3 * top)
     row[STALLED] = row[STALLED] + rules.step if stuck else 0.0
-    if row[HEADWAY] > min(FREE, 0.7 * top):
+    if row[HEADWAY] > min(FREE, 0.7 * top) and not opposed:
         row[CLAIM] = 0.0
     elif stuck and (row[CLAIM] == 0.0 or row[STALLED] > PATIENCE * (1.0 + luck)):
         row[CLAIM], row[STALLED] = EARLIEST - tick - luck, 0.0
@@ -129,50 +137,58 @@ def _move(floor: Floor, folk: Folk, n: int, move: complex, gap: float, limits: F
 
 @inner
 def _step(
-    floor: Floor, rules: Rules, folk: Folk, scene: Scene, own: int, tick: int, found: Ints, limits: Floats
+    floor: Floor, rules: Rules, folk: Folk, scene: Scene, own: int, tick: int, found: Floats, limits: Floats
 ) -> None:  # fmt: skip
     rows, dt = scene.rows, rules.step
     n = int(rows[own, WHO])
     row, orders, luck = folk.state[n], folk.orders[n], _chance(rules, n, tick)
-    near = found[: gather(scene, own, found)]
+    near = found[: gather(rules, scene, own, found)]
     wanted, left = aim(floor, rules, folk, scene, n, tick)
     goal, speed = unit_of(wanted), math.sqrt(row[VX] ** 2 + row[VY] ** 2)
-    aside, row[FORCE] = give_way(rows, own, near, goal, row[CLAIM] if left > row[RADIUS] else 0.0)
+    claim = row[CLAIM] if left > row[RADIUS] else 0.0
+    aside, row[FORCE], followed = give_way(rows, near, claim)
+    row[CLAIM], opposed = max(row[CLAIM], followed), followed >= 0.0
     way, top, direction = goal, size_of(wanted), complex(row[EX], row[EY])
     if top > 0.0:
         _, gx, gy = ground_at(floor, orders[NODE], row[X], row[Y])
         grade = clamp(gx * direction.real + gy * direction.imag, -2.0, 2.0)
         top /= price(rules.slowness, floor.field.kind[orders[NODE]], grade)
     if aside != 0j:
-        way, most = aside, MAKING_WAY
+        way, most = unit_of(aside), size_of(aside)
     elif top > 0.0:
         bias = KEEP_RIGHT + WAVER * (2.0 * luck - 1.0)
-        turn, density = look_ahead(rules, rows, own, near, goal, left, bias)
-        row[DENSITY] += (density - row[DENSITY]) * dt / SMOOTHING
-        way, most = goal * unit_of(complex(1.0, turn)), top * thronged(rules, row[DENSITY])
+        passing, meeting, density = look_ahead(rules, rows, own, near, goal, left, bias)
+        row[DENSITY] += (density - row[DENSITY]) * dt / GLANCE
+        share = thronged(rules, row[DENSITY])  # In a throng, nobody tries to overtake.
+        way, most = goal * unit_of(complex(1.0, share * passing + meeting)), top * share
     else:
         way, most = direction, 0.0
     move = 0j
     if most > 0.0 or speed > 0.0:
         count = fixed_limits(floor, rules, folk, n, limits)
-        gap, want = least_gap(limits, count), aside if aside != 0j else goal
+        gap, want = least_gap(limits, count), way if aside != 0j else goal
+        eager = want * min(most, speed + SPEEDING_UP * dt + 0.1)
         if count and most > 0.0:
-            want = unit_of(slid(limits, count, want * (most * WALL_TIME), 2))
-            way = slid(limits, count, way * (most * WALL_TIME), 2)
+            want = unit_of(slid(limits, count, want * (most * WALL_TIME), 2, 0.0))
+            way = slid(limits, count, way * (most * WALL_TIME), 2, 0.0)
             way, most = unit_of(way), size_of(way) / WALL_TIME
         rate = max(dt / rules.reaction, 1.0 - speed / NIMBLE)
         direction = unit_of(direction + (way - direction) * rate)
         most *= max((way * direction.conjugate()).real, 0.0)
         most = clamp(most, speed - SLOWING_DOWN * dt, speed + SPEEDING_UP * dt)
-        most = min(most, free_run(rows, own, near, direction) / rules.time_gap)
-        move = within(
-            limits, add_neighbours(rows, own, near, limits, count), direction * (most * dt)
-        )
+        most = min(most, free_run(near, direction) / rules.time_gap)
+        velocity = direction * most
+        made = (velocity * eager.conjugate()).real
+        if made < HEMMED * size_of(eager) ** 2:
+            edging = edge_past(rules, near, eager, limits, count)
+            if (edging * eager.conjugate()).real > made or most < STUCK:
+                velocity = edging
+        move = within(limits, add_neighbours(near, limits, count), velocity * dt)
         move = _move(floor, folk, n, move, gap, limits)
         row[EX], row[EY] = direction.real, direction.imag
         row[WANT_X], row[WANT_Y] = want.real, want.imag
-    row[VX], row[VY] = move.real / dt, move.imag / dt
-    _note_headway(rules, row, top, row[VX] * goal.real + row[VY] * goal.imag, tick, luck)
+    row[VX], row[VY], row[GX], row[GY] = move.real / dt, move.imag / dt, goal.real, goal.imag
+    _note_headway(rules, row, top, row[VX] * goal.real + row[VY] * goal.imag, tick, luck, opposed)
     _turn_body(rules, row, goal)
     if orders[MODE] == FLOWING and rules.flows[orders[FLOW], orders[NODE]] == GOAL:
         folk.arrived[n], folk.present[n] = True, orders[THEN] != VANISH
@@ -188,7 +204,7 @@ def step_rows(
     first: int,
     last: int,
     tick: int,
-    found: Ints,
+    found: Floats,
     limits: Floats,
 ) -> None:
     """Move the people of some rows of the scene. `found` and `limits` are a thread's scratch."""
@@ -217,7 +233,7 @@ def march(
     scene: Scene,
     people: Ints,
     tick: int,
-    found: Ints,
+    found: Floats,
     limits: Floats,
     poses: Floats,
 ) -> None:

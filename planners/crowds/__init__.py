@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from worlds.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from planners.crowds.comparing import compare, save_comparison
+    from planners.crowds.comparison import Comparison
     from planners.crowds.crowd import Crowd, Habits
     from planners.crowds.people import Person, Visit
     from planners.crowds.result import CrowdResult, Day, Entry
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
     from planners.crowds.walking import Walking
 
 __all__ = [
+    "Comparison",
     "Crowd",
     "CrowdResult",
     "Day",
@@ -22,9 +25,13 @@ __all__ = [
     "Venue",
     "Visit",
     "Walking",
+    "compare",
+    "save_comparison",
 ]
 __getattr__ = lazy_exports(
     __name__,
+    comparing="compare save_comparison",
+    comparison="Comparison",
     crowd="Crowd Habits",
     people="Person Visit",
     result="CrowdResult Day Entry",

@@ -100,6 +100,7 @@ def _indoors(task: Task, shapes: Shapes, builds: Ints, clock: Clock) -> tuple[Ch
     index, surface, usual = system.ground[:3]
     room = room_of(task.world, surface, 1.01 * CELL, height, height, height, usual.step, 1.5 * CELL)
     chart = BuildingChart(replace(system, ground=system.ground._replace(room=room)), clock)
+    chart.field.kind[~chart.field.links[:, 1::2].any(axis=1)] = CLOSED  # A thin slab's underside.
     floor = _floor_of(chart, CELL, LEDGE, surface.first, builds.max() + 1)
     for build in range(len(floor.room)):
         limit = float(shapes.radius[builds == build].max()) + HORIZON

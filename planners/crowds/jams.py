@@ -15,7 +15,8 @@ from worlds.arrays import Ints
 BEHIND = 8.0  # s lost since a way was chosen, from which someone thinks again
 INFLUENCE = 0.6  # m round a slow walker, where the ground is dearer
 SLOW, SLOWEST = 0.5, 0.05  # shares of one's own speed: to have influence, and the least counted
-WORTH, SHARE = 10.0, 0.4  # the least saving: in metres of level road, and of the tolls ahead
+WORTH = 10.0  # the least saving, in metres of level road
+SHARE = 0.4  # of the tolls ahead: a way with more only enters the same jam from another side
 INTERVAL = (4.0, 30.0)  # s between two maps
 NODES_A_STEP = 0.3  # so many are flooded for each step of a person, within those intervals
 
@@ -69,7 +70,8 @@ class Jams:
                 continue
             if row is None:
                 row = ways.fresh(("jam", time, venue, kind), venue, kind, tolls)
-            if sum(ways.length(row, node, tariff, tolls)) < price + toll - max(worth, SHARE * toll):
+            other, its_toll = ways.length(row, node, tariff, tolls)
+            if other + its_toll < price + toll - worth and its_toll < SHARE * toll:
                 orders[person, FLOW], self._folk.state[person, LAG] = row, 0.0
                 self.replans[person] += 1
         return row is not None

@@ -10,6 +10,7 @@ from planners._kernels.contacts import FIXED_LIMITS
 from planners._kernels.floors import Floor
 from planners._kernels.folk import NOTICE, RADIUS, SHOWN, Folk, Rules, Scene, show
 from planners._kernels.marching import march, note_poses, step_rows
+from planners._kernels.neighbours import NEIGHBOUR
 from planners.crowds.times import STEPS
 from worlds.arrays import Floats, Ints
 from worlds.errors import check_range
@@ -26,7 +27,7 @@ class Stepper:
         check_range("threads", threads, 1, MAX_THREADS)
         self._floor, self._folk, self._pool = floor, folk, ThreadPoolExecutor(threads)
         self._scratch = [
-            (np.empty(NEIGHBOURS, np.int64), np.empty((NEIGHBOURS + FIXED_LIMITS, 3)))
+            (np.empty((NEIGHBOURS, NEIGHBOUR)), np.empty((NEIGHBOURS + FIXED_LIMITS, 3)))
             for _ in range(threads)
         ]
         self._rows = np.empty((len(folk.state), SHOWN))

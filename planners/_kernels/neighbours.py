@@ -1,0 +1,81 @@
+"""Who is near someone, and whether they go the same way."""
+
+import math
+
+import numpy as np
+
+from planners._kernels.flows import UNITS
+from planners._kernels.folk import (
+    AT,
+    GX,
+    GY,
+    LEVELS,
+    NOTICE,
+    RADIUS,
+    TOWARD,
+    WALL_X,
+    WALL_Y,
+    Rules,
+    Scene,
+    X,
+    Y,
+    Z,
+    bucket_of,
+    square_of,
+)
+from worlds._kernels.compile import inline, inner
+from worlds.arrays import Floats
+
+# A neighbour: their ROW of the scene, the way to them, the distance APART, that at which the two
+# TOUCH, and their ORDER: 1 if they go the same way and are ahead, -1 if behind, or else 0.
+ROW, DX, DY, APART, TOUCH, ORDER, NEIGHBOUR = range(7)
+SAME_WAY = 0.5  # the least cosine between two aims
+STRIDE = 0.26  # m of gap, which two people cannot close in a step
+
+
+@inline
+def _is_beyond_wall(row: Floats, dx: float, dy: float) -> bool:
+    return row[WALL_X] * (dx - row[WALL_X]) + row[WALL_Y] * (dy - row[WALL_Y]) > 0.0
+
+
+@inline
+def _order(rules: Rules, me: Floats, other: Floats, dx: float, dy: float) -> float:
+    """Round a door aims differ widely, so the other's is set against one's own in their place."""
+    gx, gy = me[GX], me[GY]
+    if me[TOWARD] >= 0.0 and me[TOWARD] == other[TOWARD]:
+        gx, gy = other[GX], other[GY]
+    elif me[TOWARD] >= 0.0:
+        code = rules.flows[int(me[TOWARD]), int(other[AT])]
+        gx, gy = UNITS[code, 0], UNITS[code, 1]
+    if gx * other[GX] + gy * other[GY] < SAME_WAY or me[GX] == me[GY] == 0.0:
+        return 0.0
+    return math.copysign(1.0, dx * (me[GX] + other[GX]) + dy * (me[GY] + other[GY]))
+
+
+@inner
+def gather(rules: Rules, scene: Scene, own: int, near: Floats) -> int:
+    """Fill in the neighbours of a row of the scene, without those behind a wall; gives their number."""
+    rows, me, count, kept = scene.rows, scene.rows[own], 0, 0
+    x, y, z, reach = me[X], me[Y], me[Z], me[RADIUS] + NOTICE
+    i, j = square_of(scene, x, y)
+    for dj in range(-1, 2):
+        for di in range(-1, 2):
+            bucket = np.uintp(bucket_of(scene, i + di, j + dj))
+            for k in range(scene.starts[bucket], scene.starts[bucket + np.uintp(1)]):
+                other = rows[np.uintp(k)]
+                dx, dy, within = other[X] - x, other[Y] - y, reach + other[RADIUS]
+                near[np.uintp(count), ROW] = k
+                close = (dx * dx + dy * dy < within * within) & (abs(other[Z] - z) < LEVELS)
+                count = min(count + (close & (k != own)), len(near) - 1)
+    walled = not math.isnan(me[WALL_X])
+    for m in range(count):
+        k = near[np.uintp(m), ROW]
+        other, out = rows[np.uintp(k)], near[np.uintp(kept)]
+        dx, dy, touch = other[X] - x, other[Y] - y, me[RADIUS] + other[RADIUS]
+        apart = math.sqrt(dx * dx + dy * dy) + 1e-12
+        hidden = walled and _is_beyond_wall(me, dx, dy) and _is_beyond_wall(other, -dx, -dy)
+        if not hidden or apart < touch + STRIDE:
+            out[ROW], out[DX], out[DY], out[APART], out[TOUCH] = k, dx, dy, apart, touch
+            out[ORDER] = _order(rules, me, other, dx, dy)
+            kept += 1
+    return kept
