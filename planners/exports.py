@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mannequin.io.placement import origin_of
 from mannequin.io.signatures import is_ours
 from planners.clock import Progress
+from planners.crowds.result import CrowdResult, Walk
 from planners.overlays import movers_of
 from planners.results import Result
 from planners.verifier.form import form_faults
@@ -30,7 +31,7 @@ class Exported(NamedTuple):
 
 
 def export(
-    result: Result | Simulation,
+    result: Result | Simulation | Walk,
     path: str | Path,
     *,
     scene: bool = False,
@@ -38,12 +39,16 @@ def export(
     force: bool = False,
     progress: Progress | None = None,
 ) -> Exported:
-    """Write the motion of a plan or a simulation as a .bvh, .glb, .urdf, .csv or .gif file.
+    """Write the motion of a plan, a simulation or a crowd's walk as BVH, GLB, URDF, CSV or GIF.
 
     `scene` adds the world to a GLB. A BVH file holds one person, so the others go into files
     beside it. In both, a motion that is far from the world's origin is moved to a nearer one.
     An earlier export is replaced, and any other file only with `force`.
     """
+    if isinstance(result, CrowdResult):
+        raise InputError("a crowd has a motion for each of its `walks`; export one of those")
+    if isinstance(result, Walk):
+        result = as_plan(result)
     path, task, motion = Path(path), result.task, result.motion
     kind, person = format_of(path), task.mannequin
     with naming("bvh_", separator=""):
@@ -79,6 +84,13 @@ def export(
             contents = [urdf.urdf_bytes(person)]
     write_atomically(dict(zip(paths, contents, strict=True)))
     return Exported(paths, tuple(origin.tolist())) if kind in ("bvh", "glb") else Exported(paths)
+
+
+def as_plan(walk: Walk) -> Result:
+    """A crowd's walk by itself, as the viewer and the exports take it."""
+    if walk.motion is None:
+        raise InputError(f"the walk has no motion: {walk.reason}")
+    return Result(walk.task, "solved", "the motion passed the verifier", 0, motion=walk.motion)
 
 
 def check_target(path: Path, force: bool, option: str) -> None:

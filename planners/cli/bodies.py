@@ -38,9 +38,9 @@ def chosen_motion(folder: Path, person: str, walk: int | None) -> "Result | Simu
         say(f"{_title(crowd, chosen)} has no motion: {chosen.reason}")
         return None
 
-    from planners.results import Result
+    from planners.exports import as_plan
 
-    return Result(chosen.task, "solved", crowd.reason, crowd.seed, motion=chosen.motion)
+    return as_plan(chosen)
 
 
 def verify_walks(result: "CrowdResult", person: str = "") -> int:

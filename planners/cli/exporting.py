@@ -112,10 +112,10 @@ def _targets(folder: Path, out: Sequence[Path], kinds: list[str]) -> list[Path]:
 
 def _check(folder: Path, paths: Sequence[Path], force: bool) -> None:
     from planners.exports import check_target
-    from planners.result_files import PLAN_FILES, RESULT_FILE, SIMULATION_FILES
+    from planners.result_files import CROWD_FILES, PLAN_FILES, RESULT_FILE, SIMULATION_FILES
 
     # By real paths, since a link can give any file another name.
-    own = (RESULT_FILE, *PLAN_FILES, *SIMULATION_FILES)
+    own = (RESULT_FILE, *PLAN_FILES, *SIMULATION_FILES, *CROWD_FILES)
     taken = {os.path.realpath(folder / name): f"the result's own {name}" for name in own}
     for path in paths:
         if (real := os.path.realpath(path)) in taken:

@@ -62,7 +62,8 @@ class Bodies:
         """One for each spell on the floor, by person and then by time."""
         if not any(self._spells.values()):
             return ()
-        from planners.crowds.embodying import Track, embody
+        from planners.crowds.body_ways import Track
+        from planners.crowds.embodying import embody
         from planners.crowds.leaves import doors_near
         from planners.warmup import prepare
 

@@ -12,7 +12,7 @@ from mannequin.motion import MIN_FRAME_RATE, Motion
 from planners.crowds.crowd import Crowd
 from planners.crowds.result import CrowdResult, Walk
 from planners.crowds.venues import Door
-from planners.result_files import MOTION_FILE
+from planners.result_files import MOTION_FILE, WALKS_FILE
 from planners.settings import Settings
 from planners.stored import VERSION, Arrays, array_in, check_version, json_in, json_text, reading
 from planners.stored_tasks import motion_arrays, stored_motion, stored_world, world_arrays
@@ -21,7 +21,6 @@ from worlds.floor_plan import FloorPlan
 from worlds.io.archive import pack, unpack
 from worlds.terrain import Terrain
 
-WALKS_FILE = "walks.npz"
 _COMMAND = "simulate"
 
 
