@@ -24,7 +24,8 @@ from experiments.benchmarks.halls import crowd_in, hall
 from planners.crowds.run import simulate_crowd
 crowd = crowd_in(hall(500, True), float(sys.argv[1]), laps=100)
 result = simulate_crowd(crowd, trajectories=sys.argv[2])
-print(result.duration_s, result.length_m, open('/proc/self/status').read().split('VmHWM:')[1].split()[0])
+peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0]
+print(result.duration_s, result.length_m, peak)
 """
 
 hall = cache(halls.hall)

@@ -1,7 +1,7 @@
 """The model beside measured people: python -m experiments.crowds.corridors [PICTURE.png]
 
 A replica need not reach the density of its experiment, so speeds are also compared at the measured
-density, on the curve through the steady states of the replicas and of some with more or less traffic.
+density, on the curve through the steady states of the replicas and of a few variants.
 """
 
 import sys
@@ -63,8 +63,8 @@ def print_speeds(trials: Sequence[Trials], curve: Sequence[State], data: Path) -
         print(
             f"{each.run.name:17}{'fitted' if each.run in runs.FITTED else 'held out':9}"
             f"{real.speed:.2f} m/s at {real.density:.2f}/m²; the replica {speed:.2f} ± "
-            f"{states[:, 1].std():.2f} at {density:.2f} ({speed - real.speed:+.2f}); at the measured "
-            f"density {there:.2f} ({there - real.speed:+.2f}); {each.solved} solved"
+            f"{states[:, 1].std():.2f} at {density:.2f} ({speed - real.speed:+.2f}); "
+            f"at the measured density {there:.2f} ({there - real.speed:+.2f}); {each.solved} solved"
         )
 
 

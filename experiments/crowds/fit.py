@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from experiments.benchmarks.reference import data_folder
-from experiments.crowds.corridors import tried
 from experiments.crowds.measured import BOTTLENECK, FIRST_HALF, FITTED, measured
 from experiments.crowds.measures import flow, steady_state
+from experiments.crowds.replicas import replica, unverified
 from planners.crowds import Walking
 from worlds.arrays import Floats
 
@@ -28,14 +28,15 @@ SPEED_ERROR, DENSITY_ERROR, FLOW_ERROR = 0.15, 0.3, 0.15  # m/s, a share, a shar
 def errors(walking: Walking, data: Path, seed: int) -> Floats:
     found = []
     for run in (*FITTED, BOTTLENECK):
-        real, trials = measured(run, data), tried(run, data, walking, [seed])
+        real, paths = measured(run, data), unverified(replica(run, data, walking), seed)
         if run.area:
-            ours, theirs = trials.state(), steady_state(real, run.area)
+            ours, theirs = steady_state(paths, run.area), steady_state(real, run.area)
             found.append((ours.speed - theirs.speed) / SPEED_ERROR)
             found.append((ours.density / theirs.density - 1) / DENSITY_ERROR)
         if run.gate:
             shares = FIRST_HALF if run is BOTTLENECK else (0, 1)
-            found.append((trials.flows(shares)[0] / flow(real, run.gate, shares) - 1) / FLOW_ERROR)
+            ours, theirs = (flow(each, run.gate, shares) for each in (paths, real))
+            found.append((ours / theirs - 1) / FLOW_ERROR)
     return np.array(found)
 
 

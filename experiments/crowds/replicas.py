@@ -11,8 +11,11 @@ import pedpy
 from experiments.crowds.measured import Run, measured
 from planners import Place
 from planners.crowds import Crowd, CrowdResult, Person, Visit, Walking
+from planners.crowds.minds import Minds
 from planners.crowds.run import simulate_crowd
+from planners.crowds.throng import Throng
 from planners.crowds.times import BEAT
+from planners.crowds.trajectories import streaming
 
 PATIENCE = 1.6  # times the experiment's length, after which a replica is cut off
 
@@ -40,3 +43,16 @@ def simulated(crowd: Crowd, seed: int) -> tuple[CrowdResult, pedpy.TrajectoryDat
         file = Path(folder) / "trajectories.txt"
         result = simulate_crowd(crowd, seed=seed, threads=1, trajectories=file)
         return result, pedpy.load_trajectory(trajectory_file=file)
+
+
+def unverified(crowd: Crowd, seed: int) -> pedpy.TrajectoryData:
+    """The same trajectories in half the time, without the verifier and the record."""
+    walking, thinking = np.random.default_rng(seed).spawn(2)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "trajectories.txt"
+        with Throng(crowd, walking, 1) as throng, streaming(crowd, file) as write:
+            minds = Minds(crowd, throng, thinking)
+            while throng.time < crowd.time_limit and not minds.done:
+                minds.think()
+                write(throng.step())
+        return pedpy.load_trajectory(trajectory_file=file)

@@ -1,4 +1,4 @@
-"""Tests 1, 6 and 9 of the RiMEA guideline for evacuation models: python -m experiments.crowds.rimea"""
+"""Tests 1, 6 and 9 of the RiMEA guideline: python -m experiments.crowds.rimea"""
 
 from collections.abc import Collection
 

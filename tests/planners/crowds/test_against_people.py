@@ -1,4 +1,4 @@
-"""The default walking model beside measured people, both measured by PedPy. No seed is the fit's."""
+"""The walking model beside measured people, both measured by PedPy. No seed is the fit's."""
 
 from functools import cache
 
