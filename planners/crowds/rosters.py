@@ -137,7 +137,7 @@ def _time(sheet: Sheet, key: str, cell: str) -> float | str:
             f"{cell}:00" if key == "stay" and unit.endswith("mm") and cell.count(":") == 1 else cell
         )
     seconds = sheet.number(key, cell, large=True) * UNITS.get(unit, 1.0)
-    if unit not in UNITS and (unit or (0.0 < seconds < 1.0 and key != "enters")):
+    if unit not in UNITS and (unit or 0.0 < seconds < 1.0):
         raise InputError(
             f"{key} is {cell!r}, which may be a spreadsheet's fraction of a day; format the column "
             f'as a time, or head it "{key} (s)"'

@@ -184,3 +184,11 @@ def test_a_crowd_is_no_task(read):
     read(PORTER)
     with pytest.raises(InputError, match="run it with `mannequin simulate`"):
         read_task("c.toml")
+
+
+def test_a_place_on_terrain_may_be_given_in_degrees(read):
+    header = "ncols 2\nnrows 2\nxllcorner 499900\nyllcorner -100\ncellsize 100\n"
+    Path("land.asc").write_text(header + "1 2\n3 4\n")
+    world = '[world]\nfile = "land.asc"\ncrs = "EPSG:32631"\n'
+    crowd = read('[[place]]\nname = "gate"\nlat = 0\nlon = 3\n' + PORTER, head=world)
+    assert crowd.venue["gate"].position == pytest.approx((500_000, 0), abs=1e-3)  # UTM's origin
