@@ -1,4 +1,4 @@
-"""What the people of a crowd decide (Mukai, Honma and Kosugi 2007). docs/crowds.md has the rules."""
+"""What the people of a crowd decide (Mukai, Honma and Kosugi). docs/crowds.md has the rules."""
 
 from planners.crowds.minds.thinking import Minds
 

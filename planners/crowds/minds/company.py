@@ -35,7 +35,7 @@ class Company:
         now = self._throng.time
         for meeting in list(self._meetings):
             self._advance(meeting)
-        if now >= self._glanced + GLANCE:
+        if now >= self._glanced + GLANCE and self._setting.travelling.any():
             self._glanced = now
             if self._meets:
                 self._look_for_friends()
@@ -72,7 +72,7 @@ class Company:
         while self._met and self._met[pair := next(iter(self._met))] <= now:
             del self._met[pair]
         about = ties.sociable & throng.present
-        looking = about & (self._shy <= now) & ~throng.arrived
+        looking = about & self._setting.travelling & (self._shy <= now)
         looking[[mind.number for mind in self._in]] = False
         if not looking.any():
             return

@@ -16,7 +16,7 @@ from planners.crowds.times import BEAT
 MET = 1.0  # m between the bodies
 ABREAST = 0.2  # m between their shoulders
 LONGEST_APPROACH = 30.0  # s
-CHAT = 8.0  # s
+GREETING, CHAT = 3.0, 8.0  # s
 NEARLY_THERE = 2.0  # s from a place, where companions let go
 DETOUR = 1.0  # s that a companion is taken back from their own place before they part
 LOST = 6.0  # m between companions
@@ -137,11 +137,11 @@ class Meeting(PatNet):
         if not self.habits.wait or called.trip is None or self.side is not None:
             return False
         senior = called.person.rank - caller.person.rank >= OUTRANKS
-        return not senior and slack(called) > gap(caller, called) / caller.speed
+        return not senior and slack(called) > gap(caller, called) / caller.speed + GREETING
 
     def _has_time_to_approach(self) -> bool:
-        caller = self.caller
-        return self.habits.approach and slack(caller) > gap(caller, self.called) / caller.speed
+        needed = gap(self.caller, self.called) / self.caller.speed + GREETING
+        return self.habits.approach and slack(self.caller) > needed
 
     def _gives_up(self) -> bool:
         return self.time - self.began > LONGEST_APPROACH or any(slack(x) < 0 for x in self.held)
@@ -165,7 +165,8 @@ class Meeting(PatNet):
             own.host = host
         elif theirs.spare and (own.spare or (junior and self.habits.change_plan)):
             needed = ALLOWANCE * (walk + follower.seconds_to(own.host, host)) + WORTHWHILE
-            if not follower.now + needed < min(own.due, own.latest):
+            room = host.kind == "counter" or len(host.holders) + 2 <= host.capacity
+            if not (room and follower.now + needed < min(own.due, own.latest)):
                 return
             own.invited = host
         else:

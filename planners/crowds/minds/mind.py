@@ -14,7 +14,7 @@ from planners.crowds.minds.diary import Diary
 from planners.crowds.minds.ties import Ties
 from planners.crowds.people import SPEED_RANGE
 from planners.crowds.throng import Throng
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats
 
 if TYPE_CHECKING:
     from planners.crowds.minds.doorways import Doorways
@@ -50,6 +50,7 @@ class Setting:
     ties: Ties
     doorways: Doorways
     door_times: list[float]  # rising: when any door is due to open or shut
+    travelling: Bools  # who has a trip
     unfinished: int
     hosts: dict[str, Host] = field(default_factory=dict)
     lines: dict[Line, None] = field(default_factory=dict)  # those that have anyone in them
@@ -63,11 +64,19 @@ class Mind:
         self.setting, self.number, self.throng = setting, number, setting.throng
         self.person, self.habits = self.throng.crowd.people[number], self.throng.crowd.habits
         self.diary = Diary(self.throng, number)
-        self.trip: Trip | None = None
+        self._trip: Trip | None = None
         self.at: Host | None = None  # where they are, or were last
         self.holds: Host | None = None  # where they have a seat, a spot or a share of the capacity
         self.engaged = self.steered = False
         self.settles = math.inf  # when they stop trying for their spot
+
+    @property
+    def trip(self) -> Trip | None:
+        return self._trip
+
+    @trip.setter
+    def trip(self, trip: Trip | None) -> None:
+        self._trip, self.setting.travelling[self.number] = trip, trip is not None
 
     @property
     def now(self) -> float:

@@ -14,6 +14,7 @@ ELBOW_ROOM = 0.1  # m between bodies, at least
 SEAT = 0.6  # m of a bench or a counter for each
 WELL_INSIDE = 1.5  # m from the edge
 APART = 2.0  # m from someone disliked
+DEPTH_FIRST = 3.0  # metres to one side that are as bad as one too near the edge
 WINDOW = 5  # spots each way that are looked at first
 MOST_TRIED = 12  # spots that prove out of reach, before someone stays where they are
 
@@ -70,7 +71,7 @@ class Spots:
         inward = -math.copysign(1.0, here[axis]) * np.eye(2)[axis]
         rows = max(self.to_come * self.pitch / (2 * self.half[1 - axis]), math.sqrt(self.to_come))
         depth = min(WELL_INSIDE + rows * self.pitch, 2 * self.half[axis] + WELL_INSIDE)
-        if self._send(mind, self._free(here + depth * inward, True), foes):
+        if self._send(mind, self._free(here + depth * inward, True, axis), foes):
             return True
         beyond = here + (2 * self.half[axis] + WELL_INSIDE) * inward
         self._send(mind, self._free(beyond, False), foes)
@@ -96,8 +97,12 @@ class Spots:
                 break
         return bool(near_foes) and self._send(mind, iter(near_foes), foes[:0])
 
-    def _free(self, target: Floats, inside: bool) -> Iterator[tuple[Cell, Floats]]:
-        """The spots that nobody has, in ever wider windows round `target`, the nearest first."""
+    def _free(
+        self, target: Floats, inside: bool, axis: int | None = None
+    ) -> Iterator[tuple[Cell, Floats]]:
+        """The spots that nobody has, in ever wider windows round `target`, the nearest first. A
+        miss along `axis` counts for more, so that rows fill from the back."""
+        weights = np.where(np.arange(2) == axis, DEPTH_FIRST, 1.0)
         counts, first = self._counts, -(self._counts - 1) / 2 * self.pitch
         centre = np.rint((target - first) / self.pitch).astype(int)
         if inside:
@@ -114,7 +119,7 @@ class Spots:
                 wanted &= (np.abs(local) > self.half + SEAT).any(axis=1)
                 wanted &= (local[:, 0] < 0) | (np.abs(local[:, 1]) > min(self.half[1], ROOMY))
             cells, local = cells[wanted], local[wanted]
-            order = np.argsort(np.linalg.norm(local - target, axis=1), kind="stable")
+            order = np.argsort(np.linalg.norm((local - target) * weights, axis=1), kind="stable")
             for (i, j), spot in zip(cells[order].tolist(), self.placed(local[order]), strict=True):
                 if (i, j) not in self._taken:
                     yield (i, j), spot

@@ -22,19 +22,18 @@ class Minds:
 
     def __init__(self, crowd: Crowd, throng: Throng, rng: np.random.Generator) -> None:
         times = {time for door in crowd.doors for span in door.shut for time in span}
-        door_times = sorted(times - {math.inf})
-        self._setting = setting = Setting(
-            throng, rng, Alarms(throng), Ties(throng), Doorways(), door_times, len(crowd.people)
-        )
+        door_times, count = sorted(times - {math.inf}), len(crowd.people)
+        shared = (Alarms(throng), Ties(throng), Doorways(), door_times, np.zeros(count, bool))
+        self._setting = setting = Setting(throng, rng, *shared, count)
         visitors = defaultdict(list)
         for number, person in enumerate(crowd.people):
             for name in {*person.leisure, *(x for visit in person.schedule for x in visit.places)}:
                 visitors[name].append(number)
         for venue in crowd.venues:
-            radii = throng.shapes.radius[visitors[venue.name] or slice(None)]
-            count = len(visitors[venue.name])
-            setting.hosts[venue.name] = Host(setting, venue, count, float(radii.max()))
-        self._minds = [Mind(setting, number) for number in range(len(crowd.people))]
+            own = visitors[venue.name]
+            radius = float(throng.shapes.radius[own or slice(None)].max())
+            setting.hosts[venue.name] = Host(setting, venue, len(own), radius)
+        self._minds = [Mind(setting, number) for number in range(count)]
         self._lives: dict[int, Living] = {mind.number: live(mind) for mind in self._minds}
         self._company = Company(setting, self._minds)
 

@@ -111,7 +111,7 @@ def _walk(mind: Mind, trip: Trip) -> Going:
 def _steer(mind: Mind, trip: Trip, queues: bool) -> None:
     host, pace = trip.host, 1.0
     if math.isfinite(trip.due) and math.isfinite(walk := mind.seconds_to(host)):
-        needed = walk / max(trip.due - mind.now, BEAT)
+        needed = walk / max(trip.due - mind.now - BEAT, BEAT)
         if needed * (IN_HAND if mind.diary.doing == "hurrying" else 1.0) > 1.0:
             pace = min(needed * IN_HAND, mind.top_pace)
     mind.set_pace(pace)
@@ -154,7 +154,7 @@ def _next_door_time(mind: Mind) -> float:
 def _next_review(mind: Mind, trip: Trip) -> float:
     choosing = len(trip.choices) > 1
     if min(trip.due, trip.latest) < math.inf or (choosing and any(x.limited for x in trip.choices)):
-        return mind.now + REVIEW
+        return mind.now + min(REVIEW, max(abs(trip.due - mind.now) / 4, 2 * BEAT))
     return _next_door_time(mind) + 2 * BEAT if choosing else math.inf
 
 
