@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners.verifier.sweeps import Points, nearest_on
+from planners.verifier.sweeps import Points, nearest_on, spread
 from worlds.arrays import Bools, Floats, Ints
 from worlds.footing import MAX_SLOPE
 from worlds.solids import triangle_bounds
@@ -91,15 +91,17 @@ class Cubes:
             near = (lows[:2] <= corner + BLOCK + around) & (highs[:2] >= corner - around)
             faces = np.flatnonzero(near[0] & near[1] & (highs[2] >= z - below))
             over = faces[highs[2, faces] > z + 1.0]
-            under = _reached(lows[:2, over] - corner, highs[:2, over] - corner, 0.0)
-            roofed.append(np.asarray(under.any(axis=1)))
+            under, _ = _squares(lows[:2, over] - corner, highs[:2, over] - corner)
+            roofed.append(np.bincount(under, minlength=BLOCK**2) > 0)
             faces = faces[lows[2, faces] <= z + 1.0 + above]
             facets.append(facets_of(self._world, faces))
-            reached = _reached(lows[:2, faces] - corner, highs[:2, faces] - corner, around)
-            cube, facet = np.nonzero(reached)
-            centres = BLOCK * (i + 1j * j) + _CENTRES[cube]
-            close = facets[-1].of(facet).beyond(centres).max(axis=0) <= around + 0.5**0.5
-            listed.append(filed + facet[close])
+            low, high = lows[:2, faces] - corner, highs[:2, faces] - corner
+            cube, facet = _squares(low - around, high + around)
+            close = ((high - low).min(axis=0) < 1.0)[facet]  # Bounds fit a slim one well enough.
+            centres = BLOCK * (i + 1j * j) + _CENTRES[cube[~close]]
+            beyond = facets[-1].of(facet[~close]).beyond(centres).max(axis=0)
+            close[~close] = beyond <= around + 0.5**0.5
+            listed.append(filed + facet[close][np.argsort(cube[close], kind="stable")])
             counts.append(np.bincount(cube[close], minlength=BLOCK**2))
             filed += len(faces)
         self.facets = Facets._make(np.concatenate(v, axis=-1) for v in zip(*facets, strict=True))
@@ -108,8 +110,9 @@ class Cubes:
         self.first = np.append(self.first, self.first[-1] + np.cumsum(counts))
 
 
-def _reached(low: Floats, high: Floats, margin: float) -> Bools:
-    """Which of a block's squares are within `margin` of which rectangles (2×N)."""
-    edges = np.arange(BLOCK)[:, None, None]
-    along = (low <= edges + 1.0 + margin) & (high >= edges - margin)
-    return np.asarray(along[:, None, 0] & along[None, :, 1]).reshape(BLOCK**2, -1)
+def _squares(low: Floats, high: Floats) -> tuple[np.ndarray, Ints]:
+    """Each pair of a block's square and a rectangle (2×N) that meet."""
+    first, past = (np.floor(at).clip(0, BLOCK).astype(np.int64) for at in (low, high + 1.0))
+    owners, i = spread(first[0], past[0] - first[0])
+    strip, square = spread(i * BLOCK + first[1, owners], (past[1] - first[1])[owners])
+    return square.astype(np.uint16), owners[strip]

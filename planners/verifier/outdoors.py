@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.ndimage import map_coordinates
 
 from planners.verifier.sweeps import Finding, Points, Sweeps, firsts
 from worlds.arrays import Bools, Floats
@@ -31,7 +32,11 @@ class Outdoors:
         return self._terrain.to_cells(flat).reshape(*points.shape, 2)
 
     def _heights(self, cells: Floats) -> Floats:
-        return self._terrain.heights_at(cells.reshape(-1, 2)).reshape(cells.shape[:-1])
+        at = np.moveaxis(cells, -1, 0)[::-1]
+        heights: Floats = map_coordinates(self._terrain.heights, at, float, 1, "nearest")
+        if (by_holes := np.isnan(heights)).any():
+            heights[by_holes] = self._terrain.heights_at(cells[by_holes])
+        return heights
 
     def _bend(self, points: Points) -> Floats:
         """What resampling can change a height by: half of its second differences."""
@@ -49,6 +54,8 @@ class Outdoors:
         who, offset = np.nonzero((np.abs(window) <= extent[:, None] + 0.5).all(axis=2))
         near = home[who] + window[offset]
         closed = np.isinf(terrain.factors_at(near))
+        if not closed.any():
+            return
         who, near = who[closed], near[closed]
         path = np.empty((2 * len(cells) - 1, len(who), 2))
         path[::2], path[1::2] = cells[:, who], (cells[:-1, who] + cells[1:, who]) / 2
