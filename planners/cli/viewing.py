@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planners.cli.arguments import Switch
+from planners.cli.arguments import Switch, crowd_in
 from planners.cli.bodies import chosen_motion
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
@@ -54,6 +54,7 @@ def view(
     from mannequin import view as viewer
     from planners.exports import check_target
     from planners.overlays import movers_of, overlays_of
+    from planners.result_files import is_crowd, load_summary
     from planners.results import Result
     from worlds.io.atomic import check_writable
 
@@ -61,7 +62,7 @@ def view(
     to_files = gif is not None or frames is not None
     in_window = not to_files and viewer.has_display()
     missing = [name for name in overlays.shown if name not in overlays.available]
-    if not isinstance(result, Result):
+    if not isinstance(result, Result) or is_crowd(load_summary(folder)):
         if missing:
             complain(f"a simulation has no {' or '.join(missing)} to show, only footsteps")
     elif result.trace is None and (missing or in_window):
@@ -125,13 +126,17 @@ def _report(result: "Result | Simulation", folder: Path) -> Path:
         return path
 
     from planners.report import save_report
+    from planners.report.crowds import crowd_page
     from planners.report.simulations import simulation_page
     from planners.results import Result
     from worlds.io.atomic import write_atomically
 
-    if isinstance(result, Result):
+    if (crowd := crowd_in(folder)) is not None:
+        write_atomically({path: crowd_page(crowd).encode(errors="backslashreplace")})
+    elif isinstance(result, Result):
         return save_report(result, folder)
-    write_atomically({path: simulation_page(result).encode()})
+    else:
+        write_atomically({path: simulation_page(result).encode()})
     return path
 
 

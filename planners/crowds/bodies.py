@@ -17,6 +17,7 @@ from worlds.terrain import Terrain
 MAX_BODIES = 100
 MAX_FRAMES = 180_000  # of all the chosen people together: 300 MB of motion.npz
 USUAL_FILM = 600.0  # s, at most, unless `filmed` asks for more
+CLOSING = 10.0  # s after the film in which doors still matter, since a body has to come to rest
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Bodies:
             _check(crowd, len(self._chosen))
 
     def __call__(self, stretch: Stretch) -> None:
-        if not len(self._chosen):
+        if not len(self._chosen) or (self._filmed and stretch.times[0] > self._filmed[1] + CLOSING):
             return
         columns = np.flatnonzero(np.isin(stretch.people, self._chosen))
         begins, ends = stretch.times[[0, -1]].tolist()
