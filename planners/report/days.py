@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mannequin.load import Load, rotation_by
-from planners.crowds.result import DOINGS, CrowdResult, Playback
+from planners.crowds.result import DOINGS, CrowdResult
 from planners.report.packing import Document, coded, starts_of
 from planners.report.walks import plot_of
 from worlds.arrays import Floats
@@ -77,18 +77,18 @@ def plots_of(result: CrowdResult) -> Document:
         since = [_summed(_column(spans, key) - begins, edges) for key in ("begins", "ends")]
         return np.maximum(np.diff(since[0] - since[1]) / np.diff(edges), 0.0)
 
-    counts, speeds = _flow(playback)
-    steps = np.append(playback.times[: len(counts)] - begins, max(duration, 1.0) + 1e-6)
+    steps = np.append(playback.times - begins, max(duration, 1.0) + 1e-6)
 
     def mean(values: Floats) -> Floats:
         totals = np.append(0.0, np.cumsum(values * np.diff(steps)))
         return np.diff(np.interp(edges, steps, totals)) / np.diff(edges)
 
-    present, scale = mean(counts), len(result.days) / len(playback.people)
+    present, going, speeds = map(mean, _flow(result))
+    scale = len(result.days) / len(playback.people)
     held_up = {name: doing(name) for name in ("hurrying", "queueing", "resting")}
     plots = [
         plot_of("People", "", {"on the floor": scale * present, "on the way": doing(*ON_THE_WAY)}),
-        plot_of("Mean speed on the floor", "m/s", {"": mean(speeds) / np.maximum(present, 1e-9)}),
+        plot_of("Mean speed on the way", "m/s", {"": speeds / np.maximum(going, 1e-6)}),
     ]
     if held_up := {name: values for name, values in held_up.items() if values.any()}:
         plots.append(plot_of(", ".join(held_up).capitalize(), "", held_up))
@@ -104,11 +104,16 @@ def _summed(times: Floats, edges: Floats) -> Floats:
     return come * edges - np.append(0.0, np.cumsum(times))[come]
 
 
-def _flow(playback: Playback) -> tuple[Floats, Floats]:
-    """From each frame to the next: the people on the floor, and the sum of their speeds."""
-    poses, step = playback.poses, np.diff(playback.times[:2]).sum() or 1.0
-    counts = np.count_nonzero(~np.isnan(poses[..., 0]), axis=1)
-    strides = np.hypot(np.diff(poses[..., 0], axis=0), np.diff(poses[..., 1], axis=0))
-    stayed = np.count_nonzero(~np.isnan(strides), axis=1)
-    speeds = np.nansum(strides, axis=1, dtype=float) / (step * np.maximum(stayed, 1))
-    return counts.astype(float), counts * np.append(speeds, speeds[-1:].sum())
+def _flow(result: CrowdResult) -> Floats:
+    """3×F, from each frame to the next: the people on the floor, those of them who are on the way,
+    and the sum of the speeds of these."""
+    times, people, _, poses, _ = result.playback
+    going = np.zeros(poses.shape[:2], bool)
+    for column, person in enumerate(people):
+        for entry in result.days[person].entries:
+            if entry.doing in ON_THE_WAY:
+                going[slice(*np.searchsorted(times, entry[:2])), column] = True
+    x, y = (np.diff(poses[..., axis], axis=0, append=np.float32("nan")) for axis in (0, 1))
+    going &= ~np.isnan(x)
+    speeds = np.hypot(x, y).sum(axis=1, where=going) / (np.diff(times[:2]).sum() or 1.0)
+    return np.array([(~np.isnan(poses[..., 0])).sum(axis=1), going.sum(axis=1), speeds], float)

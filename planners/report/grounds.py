@@ -11,10 +11,12 @@ from planners.report.scenery import Where, ground_point, scenery_of
 from planners.tasks import Place
 from worlds.arrays import Floats
 from worlds.terrain import Terrain
+from worlds.world import World
 
 MAX_SQUARES = 400_000  # of the usage; of more, the busiest
 MAX_VENUES = 300
 LEVEL = 0.25  # m, within which squares are at one height
+FLAT = 0.05  # m, within which they are on one floor
 LEAST_SHARE = 0.02  # of the squares, which a storey has and a landing has not
 ALONG = np.linspace(-0.5, 0.5, 8, endpoint=False)  # the points of a side, which follow a terrain
 
@@ -32,6 +34,7 @@ def grounds_of(crowd: Crowd, usage: Usage, duration: float, origin: Floats) -> D
     focus = np.vstack([usage.centres, *outlines, origin_of(crowd)])
     scenery, area = scenery_of(world, focus, origin), usage.cell**2
     kept = np.sort(np.argsort(-usage.seconds)[:MAX_SQUARES])
+    storeys = storeys_of(usage) if isinstance(world, World) else []
     notes = [
         scenery["note"],
         len(kept) < len(usage.seconds) and f"The {MAX_SQUARES:,} busiest squares are coloured.",
@@ -40,7 +43,7 @@ def grounds_of(crowd: Crowd, usage: Usage, duration: float, origin: Floats) -> D
     return {
         "scenery": scenery,
         "focus": np.array([focus.min(axis=0), focus.max(axis=0)]) - origin,
-        "storeys": [level - origin[2] for level in storeys_of(usage)],
+        "storeys": [level - origin[2] for level in storeys],
         "venues": [
             {"name": venue.name, "kind": venue.kind, "outline": outline - origin}
             for venue, outline in zip(venues, outlines, strict=True)
@@ -64,9 +67,8 @@ def grounds_of(crowd: Crowd, usage: Usage, duration: float, origin: Floats) -> D
 
 
 def storeys_of(usage: Usage) -> list[float]:
-    """The heights that many squares share, rising; or none, if no square is over another."""
-    if len(np.unique(usage.centres[:, :2], axis=0)) == len(usage.centres):
-        return []
+    """The heights that many squares share, rising; or none on a slope, where few are at those
+    heights and no square is over another."""
     heights = usage.centres[:, 2]
     levels: list[float] = []
     while len(heights):
@@ -75,7 +77,9 @@ def storeys_of(usage: Usage) -> list[float]:
             break
         levels.append(float(np.median(heights[np.round(heights / LEVEL) == bins[counts.argmax()]])))
         heights = heights[np.abs(heights - levels[-1]) > STOREY + LEVEL]
-    return sorted(levels)
+    stacked = len(np.unique(usage.centres[:, :2], axis=0)) < len(usage.centres)
+    level = sum(np.count_nonzero(np.abs(usage.centres[:, 2] - z) < FLAT) for z in levels)
+    return sorted(levels) if len(levels) > 1 and (stacked or 2 * level > len(usage.centres)) else []
 
 
 def _outline(world: Where, venue: Venue) -> Floats:

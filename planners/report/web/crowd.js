@@ -66,7 +66,7 @@ class CrowdPlayer extends Player {
   // The speed is that which plays the times when anyone moves in a few minutes.
   fitTransport() {
     const { stirs, step } = this.tracks;
-    const stirring = step * stirs.reduce((sum, stir) => sum + stir, 0);
+    const stirring = step * stirs.filter(Boolean).length;
     this.skip = element("input", { type: "checkbox", id: "skip", checked: "" });
     const label = element("label", { title: "Play only the times when someone moves" }, this.skip, " Skip lulls");
     if (this.duration - stirring > 30) byId("transport").append(label);
@@ -116,7 +116,7 @@ class CrowdPlayer extends Player {
     const { stage, tracks, picked } = this;
     let moment = Math.min(Math.max(wanted, 0), this.duration);
     if (this.playing && this.skip.checked && !tracks.stirs[tracks.frameAt(moment)]) {
-      moment = this.time[tracks.stirs.indexOf(1, tracks.frameAt(moment))] ?? this.duration;
+      moment = this.time.find((time, frame) => time > moment && tracks.stirs[frame]) ?? this.duration;
     }
     Object.assign(this, { moment, frame: tracks.frameAt(moment) });
     const pose = picked < 0 ? null : tracks.pose(picked, moment);
@@ -153,17 +153,17 @@ class CrowdPlayer extends Player {
   }
 }
 
-// It opens at the first moment with half as many on the floor as there ever are.
+// It opens at the first moment with half as many on the move as there ever are.
 function showCrowd(data) {
   const stage = Object.assign(new Stage(), { origin: data.origin, followFrom: new THREE.Vector3(3, -7, 10) });
   const player = new CrowdPlayer(stage, data);
-  const { counts, step } = player.tracks;
-  const most = counts.reduce((a, b) => Math.max(a, b));
+  const { stirs, step } = player.tracks;
+  const most = stirs.reduce((a, b) => Math.max(a, b));
   stage.cutAbove(data.grounds.storeys[0] ?? data.grounds.focus[5]);
   stage.ondraw = () => player.draw();
   onTap(stage.canvas, (event) => player.click(event));
   stage.look("whole");
-  player.moment = step * counts.findIndex((count) => 2 * count >= most);
+  player.moment = step * stirs.findIndex((count) => 2 * count >= most);
   player.pick(-1);
   stage.draw();
   Object.assign(window, { stage, player });

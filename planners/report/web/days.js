@@ -9,10 +9,10 @@ const DOING_COLORS = {
   queueing: "#ef7d00",
   served: "#8c564b",
   attending: "#7d8796",
-  leisure: "#2c9a45",
+  leisure: "#0f6b38",
   resting: "#7a4fd0",
 };
-const DAY = { width: 440, height: 62, left: 52, right: 424, due: 4, did: 28, band: 16 };
+const DAY = { width: 440, height: 62, left: 52, right: 424, due: 4, did: 28, band: 16, least: 30 }; // `least` is the width that a name needs
 const WITH = { approaching: "", waiting: "for ", accompanying: "" };
 
 // The numbers of one person's rows, among columns that have `starts`.
@@ -35,7 +35,7 @@ const doingOf = (days, row) => days.doings[days.entries.doing[row] ?? 0];
 
 function entryText(days, row) {
   const [doing, place, other] = [doingOf(days, row), ...["place", "other"].map((key) => decoded(days.entries[key], row))];
-  const toward = ["walking", "hurrying", "accompanying"].includes(doing) ? "to" : doing === "approaching" ? "near" : "at";
+  const toward = ["walking", "hurrying", "accompanying"].includes(doing) ? "to" : doing === "approaching" ? "on the way to" : "at";
   return [doing, other && (WITH[doing] ?? "with ") + other, place && `${toward} ${place}`].filter(Boolean).join(" ");
 }
 
@@ -121,7 +121,9 @@ class DayPanel {
       svg.append(drawn("text", { x: this.x(moment), y: DAY.height - 4, "text-anchor": "middle" }, label));
     }
     for (const row of rowsOf(entries, person)) {
-      titled("rect", { ...bar(entries.begins[row], entries.ends[row], DAY.did), fill: DOING_COLORS[doingOf(this.days, row)] }, entryText(this.days, row));
+      const box = bar(entries.begins[row], entries.ends[row], DAY.did);
+      titled("rect", { ...box, fill: DOING_COLORS[doingOf(this.days, row)] }, entryText(this.days, row));
+      if (box.width > DAY.least) svg.append(drawn("svg", { ...box, class: "did" }, drawn("text", { x: 3, y: 11 }, decoded(entries.place, row))));
     }
     for (const row of rowsOf(entries, person).filter((row) => decoded(entries.note, row))) {
       titled("circle", { cx: this.x(entries.begins[row]), cy: DAY.did, r: 3 }, decoded(entries.note, row));

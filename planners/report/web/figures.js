@@ -3,7 +3,7 @@
 const GIRTH = 24.5; // kg/m², the body mass index of the figure as it is built
 const HIP = 0.5; // of the stature
 const CARRIED = { ahead: 0.17, high: 0.62 }; // m from the body's axis to a load; its height, of the stature
-const DOT_FROM = 0.09; // m to a pixel, from which a person is also a dot
+const DOT_FROM = 0.09; // m to a pixel, from which a person is also a dot; from above, half that
 const MANY = 2000; // people in view, from which dots alone show them
 const AROUND = 4; // m from someone's feet, which holds their load and their shadow
 const STEP_RATE = 5.8; // rad/s of a leg's swing
@@ -121,7 +121,7 @@ class Figures extends THREE.Group {
     for (const attribute of [position, color, strides, simple.instanceColor]) attribute.needsUpdate = true;
     this.dots.geometry.setDrawRange(0, this.shown.length);
     this.dots.material.size = this.shown.length > MANY ? 3 : 5;
-    this.dots.visible = pixel > DOT_FROM;
+    this.dots.visible = pixel > (stage.view === "top" ? DOT_FROM / 2 : DOT_FROM);
     this.dots.position.z = pixel < 4 * DOT_FROM ? 0 : 2 * pixel; // or a slope would hide them
     simple.visible = loads.visible = pixel < (this.shown.length > MANY ? 1 : 4) * DOT_FROM;
     simple.castShadow = loads.castShadow = !this.dots.visible;

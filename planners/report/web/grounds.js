@@ -19,11 +19,12 @@ class Grounds {
   }
 
   marked({ name, kind, outline }) {
-    const middle = new THREE.Box3().setFromArray(outline).getCenter(new THREE.Vector3());
+    const box = new THREE.Box3().setFromArray(outline);
+    const middle = box.getCenter(new THREE.Vector3());
     const ring = Float32Array.of(...outline, ...outline.subarray(0, 3));
     const label = namePin(name, VENUE_COLORS[kind], middle);
     const mark = new THREE.Group().add(polyline(ring, VENUE_COLORS[kind], 2), new THREE.Group().add(label));
-    return Object.assign(mark, { middle, label });
+    return Object.assign(mark, { middle, label, north: box.max.y });
   }
 
   // A leaf while it is shut, and a line on the sill while it is open.
@@ -50,8 +51,9 @@ class Grounds {
       mark.visible = isUnder(stage, mark.middle.z) && mark.middle.z > floor;
     }
     const taken = [];
-    for (const { middle, label } of this.places.children.filter((mark) => mark.visible)) {
-      const [{ x, y }, [width]] = [stage.onScreen(middle), label.userData.pixels];
+    for (const { middle, label, north } of this.places.children.filter((mark) => mark.visible)) {
+      label.position.set(middle.x, stage.view === "top" ? north : middle.y, middle.z + OVER_HEAD); // clear of the people
+      const [{ x, y }, [width]] = [stage.onScreen(label.position), label.userData.pixels];
       label.parent.visible = !taken.some((box) => Math.abs(box.x - x) < (box.width + width) / 2 && Math.abs(box.y - y) < 20);
       if (label.parent.visible) taken.push({ x, y, width });
     }

@@ -23,15 +23,13 @@ class Tracks {
     this.column = new Int32Array(everyone).fill(-1);
     people.forEach((person, k) => (this.column[person] = k));
     this.rows = new Int32Array(frames * people.length); // person after person; -1 off the floor
-    this.counts = new Uint32Array(frames);
-    this.stirs = new Uint8Array(frames); // whether anyone comes, goes or moves before the next frame
+    this.stirs = new Uint32Array(frames); // how many come, go or move before the next frame
     for (let n = 0, row = 0; n < this.rows.length; n++) {
       const [frame, here] = [n % frames, bitAt(present, n)];
       this.rows[n] = here ? row++ : -1;
-      this.counts[frame] += here;
       if (!frame) continue;
       const [a, b] = [this.rows[n - 1], this.rows[n]];
-      if (a < 0 !== b < 0 || (here && this.gap(a, b) > 0.1 * step + grain)) this.stirs[frame - 1] = 1;
+      if (a < 0 !== b < 0 || (here && this.gap(a, b) > 0.1 * step + grain)) this.stirs[frame - 1]++;
     }
   }
 

@@ -28,7 +28,7 @@ def test_the_plots_count_who_is_there_and_what_they_do(result):
     assert lines["on the floor"][at] == pytest.approx([3, 2, 2])
     assert lines["on the way"][at] == pytest.approx([1, 0, 1])
     assert lines["queueing"][at] == pytest.approx([1, 1, 0])
-    assert lines[""][at] == pytest.approx([1 / 3, 0, 0.3 / 2], abs=1e-4)
+    assert lines[""][at] == pytest.approx([1, 0, 0.3], abs=1e-4)
 
 
 def test_stairs_and_their_landing_are_not_storeys_and_nor_is_a_slope():
@@ -38,6 +38,7 @@ def test_stairs_and_their_landing_are_not_storeys_and_nor_is_a_slope():
 
     floors = [np.full(200, z) for z in (0.0, 4.0, 8.0)]
     assert storeys_of(usage(*floors, np.linspace(0, 8, 30), np.full(4, 2.0))) == [0, 4, 8]
+    assert storeys_of(usage(np.repeat([0.0, 3.0], 50))) == [0, 3]  # side by side
     assert storeys_of(usage(np.linspace(0, 30, 300))) == []
 
 

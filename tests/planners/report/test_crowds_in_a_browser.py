@@ -7,7 +7,7 @@ from planners.crowds import Crowd, Day, Person
 from planners.crowds.result import Walk
 from planners.report.crowds import comparison_page, crowd_page
 from planners.tasks import Place
-from tests.browser import HOSTILE, launched, on_screen, picture, visiting
+from tests.browser import HOSTILE, launched, on_screen, visiting
 from tests.planners.report.staged_crowds import NINE, played, staged_comparison, staged_crowd
 from tests.rooms import crossing, hall, solved
 from worlds import Terrain
@@ -29,9 +29,14 @@ def opened(browser, tmp_path):
 
 
 def colour_at(page, *point, shift=0.0):
-    x, y = on_screen(page, *point)
-    box = page.locator("#canvas").bounding_box()
-    return picture(page)[round(y - box["y"]), round(x - box["x"] + shift * box["width"])]
+    """`shift` is a share of the view's width. The view is drawn again only if that is due."""
+    script = """([x, y, shift]) => {
+        if (stage.waiting) stage.draw();
+        const { left, top, width } = stage.canvas.getBoundingClientRect();
+        const pen = element("canvas").getContext("2d");
+        pen.drawImage(stage.canvas, Math.round(left - x - shift * width), Math.round(top - y));
+        return [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3)]; }"""
+    return np.array(page.evaluate(script, [*on_screen(page, *point), shift]))
 
 
 def hue_at(page, *point, **where):
