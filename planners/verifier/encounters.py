@@ -65,7 +65,7 @@ class Leaves:
     def touches(self, sweeps: Sweeps, shut: Bools) -> Iterator[Finding]:
         door, who = self._near(sweeps, shut)
         axis = sweeps.axis[:, who]
-        gaps, _ = gap_between(axis[:-1], axis[1:], *self._ends[:, door])
+        gaps = gap_between(axis[:-1], axis[1:], *self._ends[:, door])
         wrong = gaps < sweeps.radius[who] + LEAF / 2 - TOLERANCE
         for step, n in firsts(wrong & self._level(sweeps, door, who)[:-1]):
             what = f"runs into the shut door {self._names[door[n]]!r}"

@@ -16,6 +16,7 @@ FOOT = 0.1  # m from the axis within which there must be ground, so that a crack
 STRIDE = 0.5  # m from the axis within which z may be drawn toward another tread
 HOVER = 0.03  # m that z may be off the ground
 TREAD = 0.05  # m, the least that the feet climb a step in
+FAN = np.exp(2j * np.pi * np.arange(16) / 16)  # the ways in which they try
 WAIST = 1.0  # m
 MOST_PAIRS = 100_000  # of a person and a triangle, at once
 
@@ -26,7 +27,7 @@ class Premises:
 
     def __init__(self, world: World, shapes: Shapes, reach: float, climb: float) -> None:
         self._world = world
-        around = reach + max(float(shapes.radius.max()), STRIDE)
+        around = reach + max(float(shapes.radius.max()) + FOOT, STRIDE)
         self._cubes = Cubes(world, around, climb + 2 * HIGHEST_STEP, climb + shapes.height.max())
 
     def __call__(self, sweeps: Sweeps, new: Bools) -> Iterator[Finding]:
@@ -51,7 +52,7 @@ class Premises:
         away -= sweeps.reach[who]
         radius, under = sweeps.radius[who], z0 < highest + sweeps.height[who]
         ground = np.isfinite(cubes.facets.rise[facet]) & under & (z1 > lowest - 2 * HIGHEST_STEP)
-        ground &= away < np.maximum(radius, STRIDE)
+        ground &= away < np.maximum(radius + FOOT, STRIDE)
         floors = who[ground], cubes.facets.of(facet[ground])
         yield from _unborne(sweeps, *floors)
         walls = under & (z1 > lowest + HIGHEST_STEP) & (away < radius - TOLERANCE)
@@ -94,33 +95,30 @@ def _unborne(sweeps: Sweeps, who: Ints, floors: Facets) -> Iterator[Finding]:
 
 def _touches(
     sweeps: Sweeps, who: Ints, walls: Facets, floors: tuple[Ints, Facets]
-) -> list[tuple[int, int, int]]:
-    """The step, the person and the face of each touch. What the feet can climb to is no wall."""
+) -> list[list[int]]:
+    """The step, the person and the face of each touch. A cylinder begins a step above the highest
+    ground under it, which is looked for only if there is a touch without it."""
     beyond = walls.beyond(sweeps.axis[:, who])
     apart = np.minimum(beyond[:-1], beyond[1:]).max(axis=1) >= sweeps.radius[who] - TOLERANCE
     step, pair = np.nonzero(~apart & sweeps.there[:-1, who])
-    who, walls, touches = who[pair], walls.of(pair), []
-    ground = np.maximum(sweeps.z[step, who], sweeps.z[step + 1, who])
-    while len(who):
-        start, end = sweeps.axis[step, who], sweeps.axis[step + 1, who]
-        top = np.minimum(sweeps.z[step, who], sweeps.z[step + 1, who]) + sweeps.height[who]
-        gap, contact = _gaps(walls, start, end, ground + HIGHEST_STEP, top - TOLERANCE)
-        hit = np.flatnonzero(gap < sweeps.radius[who] - TOLERANCE)
-        if not len(hit):
-            break
+    who, walls, ground = who[pair], walls.of(pair), np.maximum(sweeps.z[:-1], sweeps.z[1:])
+    top = np.minimum(sweeps.z[:-1], sweeps.z[1:]) + sweeps.height - TOLERANCE
+    for climbed in (False, True):
+        if not len(who):
+            return []
+        if climbed:
+            at, n = np.divmod(np.unique(step * len(sweeps.people) + who), len(sweeps.people))
+            ground[at, n] = _climbed(sweeps, at, n, ground[at, n], *floors)
+        way = sweeps.axis[step, who], sweeps.axis[step + 1, who]
+        gaps = _gaps(walls, *way, ground[step, who] + HIGHEST_STEP, top[step, who])
+        hit = gaps < sweeps.radius[who] - TOLERANCE
         step, who, walls = step[hit], who[hit], walls.of(hit)
-        reached = _climbed(who, start[hit], sweeps.z[step, who], contact[hit], *floors)
-        higher = reached > ground[hit] + 1e-6
-        touches += np.column_stack([step, who, walls.face])[~higher].tolist()
-        step, who, walls, ground = step[higher], who[higher], walls.of(higher), reached[higher]
-    return sorted(map(tuple, touches))
+    return sorted(np.column_stack([step, who, walls.face]).tolist())
 
 
-def _gaps(
-    walls: Facets, start: Points, end: Points, bottom: Floats, top: Floats
-) -> tuple[Floats, Points]:
-    """From each step to the part of its triangle between two heights, and the nearest point. That
-    part is bounded by what is left of the three edges, and by the two cuts."""
+def _gaps(walls: Facets, start: Points, end: Points, bottom: Floats, top: Floats) -> Floats:
+    """From each step to the part of its triangle between two heights. That part is bounded by what
+    is left of the three edges, and by the two cuts."""
     corners, z = walls.corners, walls.z
     edges, rise = corners[[1, 2, 0]] - corners, z[[1, 2, 0]] - z
     shares = (np.array([bottom, top])[:, None] - z) / np.where(rise == 0.0, 1e-30, rise)
@@ -132,28 +130,30 @@ def _gaps(
     d = np.concatenate([ends[1], *ends[:, [1, 2, 0]]])
     real = np.concatenate([kept, *(cut & cut[:, [1, 2, 0]])]) & (bottom < top)
     side, n = np.nonzero(real)
-    gaps, points = np.full(real.shape, np.inf), np.zeros(real.shape, complex)
-    gaps[side, n], points[side, n] = gap_between(start[n], end[n], c[side, n], d[side, n])
-    least = gaps.argmin(axis=0), np.arange(len(start))
+    gaps = np.full(real.shape, np.inf)
+    gaps[side, n] = gap_between(start[n], end[n], c[side, n], d[side, n])
     with np.errstate(invalid="ignore", divide="ignore"):
         weights = ((corners - start).conj() * edges).imag[[1, 2, 0]]
         height = (weights * z).sum(axis=0) / weights.sum(axis=0)
     pierced = (walls.beyond(start).max(axis=0) < 0.0) & (bottom < height) & (height < top)
-    return np.where(pierced, 0.0, gaps[least]), np.where(pierced, start, points[least])
+    return np.where(pierced, 0.0, gaps.min(axis=0))
 
 
 def _climbed(
-    who: Ints, start: Points, z: Floats, end: Points, owners: Ints, floors: Facets
+    sweeps: Sweeps, step: Ints, who: Ints, z: Floats, owners: Ints, floors: Facets
 ) -> Floats:
-    """The highest ground that feet reach by steps, on the straight way to just before `end`."""
+    """The highest ground that feet reach by steps, straight out to a foot past a cylinder's rim.
+    Only the uppermost face below the head is a tread, so that shelves are no ladder."""
     first = np.searchsorted(owners, who)
     row, floor = spread(first, np.searchsorted(owners, who, side="right") - first)
-    floors, length, reached = floors.of(floor), np.abs(end - start), z.copy()
-    back = (start - end) / np.maximum(length, 1e-9)
-    for left in np.arange(length.max() // TREAD, -1, -1) * TREAD + 1e-3:
-        points = (end + left * back)[row]
-        heights = floors.height_at(points)
-        over = (floors.beyond(points).max(axis=0) <= 1e-9) & (left <= length[row])
-        over &= heights <= reached[row] + HIGHEST_STEP
-        np.maximum.at(reached, row[over], heights[over])
-    return reached
+    axis, reach, head = sweeps.axis[step, who], sweeps.radius[who] + FOOT, z + sweeps.height[who]
+    floors = floors.of(floor)
+    near = (floors.beyond(axis[row]).max(axis=0) < reach[row]) & (floors.z.max(axis=0) > z[row])
+    row, floors, reached = row[near], floors.of(near), np.tile(z, (len(FAN), 1))
+    for share in np.linspace(0.0, 1.0, int(reach.max() / TREAD) + 2):
+        points = axis[row] + share * reach[row] * FAN[:, None]
+        heights, treads = floors.height_at(points), reached.copy()
+        ray, n = np.nonzero((floors.beyond(points).max(axis=1) <= 1e-9) & (heights < head[row]))
+        np.maximum.at(treads, (ray, row[n]), heights[ray, n])
+        reached = np.where(treads <= reached + HIGHEST_STEP, treads, reached)
+    return np.asarray(reached.max(axis=0))

@@ -45,13 +45,11 @@ def nearest_on(start: Points, end: Points, point: Points | complex = 0j) -> Poin
     return np.asarray(start + along * (((point - start) * along.conj()).real / squared).clip(0, 1))
 
 
-def gap_between(a: Points, b: Points, c: Points, d: Points) -> tuple[Floats, Points]:
-    """The distance between the segments ab and cd, and the point of cd at which it is least. Where
-    they cross it is overstated, by at most half of ab: a step is shorter than anyone is wide."""
-    a, b, c, d = np.broadcast_arrays(a, b, c, d)
-    theirs = np.array([nearest_on(c, d, a), nearest_on(c, d, b), c, d])
-    gaps = np.abs(theirs - np.array([a, b, nearest_on(a, b, c), nearest_on(a, b, d)]))
-    return gaps.min(axis=0), np.take_along_axis(theirs, gaps.argmin(axis=0)[None], 0)[0]
+def gap_between(a: Points, b: Points, c: Points, d: Points) -> Floats:
+    """The distance between the segments ab and cd. Where they cross it is overstated, by at most
+    half of ab: a step is shorter than anyone is wide."""
+    ends = ((c, d, a), (c, d, b), (a, b, c), (a, b, d))
+    return np.asarray(np.min([np.abs(nearest_on(*three) - three[2]) for three in ends], axis=0))
 
 
 def firsts(wrong: Bools) -> list[tuple[int, int]]:

@@ -110,9 +110,14 @@ def test_treads_are_ground_but_a_box_on_them_is_not(rise, going, radius):
 def test_the_side_of_a_flight_is_a_wall_and_nobody_wades_through_it():
     world, track = flight(0.17, 0.29)
     assert not faults(world, line((-1, 1.2), (2, 1.2)))
-    assert "walker 1 runs into 'step 2'" in told(world, line((-1, 1.15), (2, 1.15)))
+    assert "walker 1 runs into 'step 3'" in told(world, line((-1, 1.15), (2, 1.15)))
     track[:, 2] = 0.0
     assert "walker 1 runs into 'step 2'" in told(world, track)
+
+
+def test_shelves_are_no_stairs():
+    shelves = [block("shelf", (-1, 1), (0.15, 1), (z, z + 0.02)) for z in (0.2, 0.4)]
+    assert told(hall(*shelves), line((-2, 0), (2, 0))) == ["walker 1 runs into 'shelf'"]
 
 
 @pytest.mark.parametrize(("z", "wrong"), [(0.02, False), (0.05, True), (-0.15, True), (3, True)])
