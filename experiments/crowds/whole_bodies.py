@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from experiments.crowds import doorways, landscapes
+from experiments.crowds.plans import Plan, rectangle
 from experiments.gait import filmstrips, grounds
 from mannequin import Load, Mannequin
 from planners.crowds import Crowd, CrowdResult, Door, Person, Venue, Visit
@@ -53,6 +54,8 @@ def scenes() -> Iterator[tuple[str, Crowd]]:
     yield "Stairs, two ways", stairs
     carriers = [replace(person, load=BOX) for person in stairs.people[::2]]
     yield "Boxes up the stairs", replace(stairs, people=carriers)
+    neck = Plan((-12, 12), (-6, 6), [rectangle((0, 1.1), (y / 4, 6 * y)) for y in (-1, 1)])
+    yield "A passage of 0.5 m", replace(served, world=neck.world)
     yield "Round a hill", landscapes.example("hill")
     yield "Over two bridges", landscapes.example("bridges")
 
@@ -94,7 +97,8 @@ def main(seeds: int, picture: Path | None) -> None:
     )
     strips = []
     for name, crowd in scenes():
-        walks, rows = [], []
+        walks: list[Walk] = []
+        rows = []
         for seed in range(seeds):
             stretches: list[Stretch] = []
             result = simulate_crowd(chosen(crowd, seed), seed=seed, watchers=[stretches.append])
@@ -117,4 +121,4 @@ def main(seeds: int, picture: Path | None) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 5, Path(sys.argv[2]) if sys.argv[2:] else None)
+    main(int(sys.argv[1]) if sys.argv[1:] else 2, Path(sys.argv[2]) if sys.argv[2:] else None)

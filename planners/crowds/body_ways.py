@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.gait.course import LEAD_IN, LEAD_OUT
-from mannequin.gait.smoothing import smoothed, widened
+from mannequin.gait.smoothing import widened
 from planners.crowds.fairing import RATE, Faired, Manner, faired
 from planners.crowds.leaves import leaf_of
 from planners.crowds.nudging import Drum, around, footed, nudged
@@ -17,12 +17,14 @@ from planners.search.cylinder import cylinder_of
 from planners.tasks import Task
 from worlds.arrays import Bools, Floats
 from worlds.index import cylinder_hits
+from worlds.lines import distances_along
 
 BERTH = 0.02  # m beyond the planner's cylinder
 KNEES = 0.2  # m above the highest step: the treads ahead, under the cylinder, are no obstacle
 FEET_AHEAD = 0.4  # s by which a foot may be before or behind the body at a door
 SQUEEZE = 0.015  # m of the planner's cylinder that a gap may lack, and be walked straight through
-SIDLE, TURNING, TOES = 1.45, 0.5, 0.05  # radians; s each side, of that turn; m more room in front
+SIDLE, TOES = 1.45, 0.05  # radians by which the body turns for a narrower one; m more room in front
+TURNING = (0.1, 0.4)  # m from such a gap, between which it turns
 
 # What a setback changes.
 AROUND = 0.7  # s, as the `half` of `around`
@@ -92,8 +94,11 @@ def way_of(task: Task, shapes: Shapes, track: Track, lessons: Lessons) -> Faired
     shoulders = _drum(task, np.zeros(len(room)), room)
     narrow = cylinder_hits(task.world, shoulders.along(way.track)) >= 0
     if narrow.any() and task.load is None:
-        half, gaps = round(TURNING / STEP), np.ceil(np.interp(track.times, way.shown, narrow))
-        way = _cleared(task, shapes, track, lessons, smoothed(widened(gaps, 2 * half), half))
+        along = distances_along(track.poses)
+        gaps = np.interp(way.shown[narrow], track.times, along)
+        nearest = gaps[np.interp(along, gaps, np.arange(len(gaps))).round().astype(int)]
+        sidling = np.interp(np.abs(along - nearest), TURNING, (1.0, 0.0))
+        way = _cleared(task, shapes, track, lessons, sidling)
     moved = footed(task.world, task.mannequin, way.track)
     frames = np.arange(-_BEFORE, len(moved) + _AFTER)
     rows = np.clip(frames, 0, len(moved) - 1)

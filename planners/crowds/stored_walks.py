@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from mannequin.motion import MIN_FRAME_RATE, Motion
+from mannequin.skeleton import BODY_COUNT, DOF_COUNT
 from planners.crowds.crowd import Crowd
 from planners.crowds.result import CrowdResult, Walk
 from planners.crowds.venues import Door
@@ -28,8 +29,8 @@ def walk_files(result: CrowdResult) -> dict[str, bytes]:
     """By their names. There are none without walks, and no motion.npz without a motion."""
     if not result.walks:
         return {}
-    crowd, strips = result.crowd, {}
-    described = [_described(walk) for walk in result.walks]
+    crowd, described = result.crowd, [_described(walk) for walk in result.walks]
+    strips: dict[str, Any] = {}
     for number, walk in enumerate(result.walks if isinstance(crowd.world, Terrain) else ()):
         strips |= world_arrays(walk.task.world, f"{number}_")
         described[number]["part_names"] = walk.task.world.part_names
@@ -103,11 +104,8 @@ def _together(crowd: Crowd, moving: Sequence[tuple[Walk, Motion]]) -> dict[str, 
     begins, people = min(walk.begins for walk, _ in moving), sorted({w.person for w, _ in moving})
     count = max(_frame(walk, begins) + len(motion.time) for walk, motion in moving)
     shape, present = (count, len(people)), np.zeros((count, len(people)), bool)
-    q, capsules, contact = (
-        np.zeros(shape + array.shape[2:], array.dtype)
-        for array in (moving[0][1].q, moving[0][1].capsules, moving[0][1].foot_contact)
-    )
-    loads = np.tile(np.eye(4), (*shape, 1, 1))
+    q, capsules = np.zeros((*shape, DOF_COUNT)), np.zeros((*shape, BODY_COUNT, 7))
+    contact, loads = np.zeros((*shape, 2), bool), np.tile(np.eye(4), (*shape, 1, 1))
     for walk, motion in sorted(moving, key=lambda pair: pair[0].begins):
         first, column = _frame(walk, begins), people.index(walk.person)
         since = first if present[:, column].any() else 0
