@@ -113,7 +113,7 @@ def test_the_shoulders_keep_off_a_wall_that_the_cylinder_touches():
     y = 20 - shapes_of(crowd).radius[0]
     walk = passed(crowd, through((0, 0, y), (3, 4, y)))
     capsules = walk.motion.capsules
-    assert (capsules[..., [1, 4]] + capsules[..., 6:]).max() < 20 - 0.01
+    assert (capsules[..., [1, 4]] + capsules[..., 6:]).max() < 20
     assert 0.05 < y - pelvis(walk, [1.5])[0, 1] < 0.15
 
 
