@@ -3,6 +3,7 @@
 const SPEED_RAMP = ["#c81e1e", "#ef8a17", "#d9c400", "#2c9a45", "#2f6db5"]; // from standing
 const TOP_SPEED = 2; // m/s, of that ramp
 const PICKED = "#ff2d95";
+const LEAST_STRIP = 0.03; // of the run, to which a shorter day is widened so that it shows
 const LONGEST_CROWD_PLAY = 300; // s; a longer run starts at a higher speed
 
 const linearOf = (bytes) => bytes.map((byte) => (byte / 255) ** 2.2);
@@ -10,7 +11,10 @@ const linearOf = (bytes) => bytes.map((byte) => (byte / 255) ** 2.2);
 // Someone's day as a strip of colours.
 function stripOf(days, person, duration) {
   const { begins, ends } = days.entries;
-  const at = (moment) => `${((100 * moment) / (duration || 1)).toFixed(2)}%`;
+  const [first, last] = [entryAt(days, person, -Infinity), entryAt(days, person, Infinity)];
+  const widening = Math.max(1, (LEAST_STRIP * duration) / (ends[last] - begins[first] || 1));
+  const start = Math.min(begins[first], (1 - LEAST_STRIP) * duration);
+  const at = (moment) => `${((100 * (start + widening * (moment - begins[first]))) / (duration || 1)).toFixed(2)}%`;
   const stops = rowsOf(days.entries, person).map((row) => `#0000 0 ${at(begins[row])},${DOING_COLORS[doingOf(days, row)]} 0 ${at(ends[row])},`);
   return element("i", { class: days.finished[person] ? "strip" : "strip unfinished", style: `background-image:linear-gradient(to right,${stops.join("")}#0000 0 100%)` });
 }
