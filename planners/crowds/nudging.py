@@ -72,7 +72,7 @@ def _pushes(world: World, rows: Floats) -> np.ndarray:
     feelers[..., 1] += out.imag
     feelers[..., 4] *= FEELER
     felt = cylinder_hits(world, feelers.reshape(-1, 5)).reshape(-1, len(FEELERS)) >= 0
-    pushes[touching] = -(felt @ FEELERS)
+    pushes[touching] = np.dot(felt, -FEELERS)
     return pushes
 
 
