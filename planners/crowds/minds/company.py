@@ -116,4 +116,4 @@ def _under_way(mind: Mind) -> bool:
     trip = mind.trip
     if trip is None or trip.resting or trip.invited or mind.diary.doing == "hurrying":
         return False
-    return mind.seconds_to(trip.host) > 2 * NEARLY_THERE
+    return not mind.is_within(2 * NEARLY_THERE, trip.host)

@@ -22,9 +22,10 @@ class Host:
         self.setting, self.venue, self.name, self.kind = setting, venue, venue.name, venue.kind
         throng = setting.throng
         self.seated = self.kind in ("bench", "counter")
-        usual = {"counter": 1, "bench": max(1, int(venue.size[1] / SEAT + 1e-9))}
-        self.capacity: float = venue.capacity or usual.get(self.kind, math.inf)
-        seats = min(int(self.capacity), len(throng.crowd.people)) if self.seated else None
+        fit = max(1, int(venue.size[1] / SEAT + 1e-9))
+        usual = {"counter": 1, "bench": fit}.get(self.kind, math.inf)
+        self.capacity: float = venue.capacity or usual
+        seats = min(int(self.capacity), max(fit, len(throng.crowd.people))) if self.seated else None
         self.spots = Spots(venue, throng.middle(venue), visitors, radius, seats)
         self.limited = math.isfinite(self.capacity)
         self.may_overflow = self.kind == "area" and 2 * visitors > self.spots.count

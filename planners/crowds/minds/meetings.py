@@ -117,7 +117,7 @@ class Meeting(PatNet):
         if not self.abreast:
             return False
         leader = self.leader
-        return leader.trip is not self.trips[leader] or leader.seconds_to(self.goal) < NEARLY_THERE
+        return leader.trip is not self.trips[leader] or leader.is_within(NEARLY_THERE, self.goal)
 
     def let_go(self) -> None:
         for mind in self.held + [self.leader] * (self.abreast and self.leader.trip is not None):
@@ -189,7 +189,7 @@ class Meeting(PatNet):
         """Whether either is nearly there, or would be late at the common pace."""
         speed = min(self.leader.speed, self.follower.speed)
         for mind, host in ((self.follower, own.invited or own.host), (self.leader, theirs.host)):
-            if mind.seconds_to(host) < NEARLY_THERE or slack(mind, speed / mind.speed) < 0:
+            if mind.is_within(NEARLY_THERE, host) or slack(mind, speed / mind.speed) < 0:
                 return True
         return False
 
@@ -197,12 +197,15 @@ class Meeting(PatNet):
         own, theirs = self.follower.trip, self.leader.trip
         if not (own and theirs) or theirs.host is not self.goal or self._pressed(own, theirs):
             return True
-        left = self.follower.seconds_to(own.invited or own.host)
-        if left < self._nearest - BEAT / 2:
-            self._nearest, self._gained = left, self.time
-        astray = (own.invited or own.host) is not self.goal and self.time - self._gained > DETOUR
+        astray = (own.invited or own.host) is not self.goal and self._gains_nothing(own)
         tired = self.habits.rest and self.throng.stamina[self.follower.number] < TIRED
         return astray or tired or gap(self.leader, self.follower) > LOST
+
+    def _gains_nothing(self, own: Trip) -> bool:
+        left = self.follower.seconds_to(own.host)
+        if left < self._nearest - BEAT / 2:
+            self._nearest, self._gained = left, self.time
+        return self.time - self._gained > DETOUR
 
 
 def _bearing(mind: Mind, other: Mind) -> float:

@@ -40,6 +40,7 @@ class Trip:
     spare: bool = False  # of their own choosing, so not worth a wait for room
     resting: bool = False
     invited: Host | None = None  # where a friend takes them first
+    benches: list[Host] = field(default_factory=list)  # those tried for a rest
 
 
 @dataclass(eq=False)
@@ -109,7 +110,7 @@ class Mind:
         self.throng.pace[self.number] = pace
 
     def metres_to(self, spot: Floats) -> float:
-        return math.dist(self.position, spot)
+        return math.dist(self.position.tolist(), spot.tolist())
 
     def seconds_to(self, host: Host, start: Host | None = None) -> float:
         """At their own speed, from where they are or from `start`."""
@@ -117,6 +118,11 @@ class Mind:
         if start is host:
             return 0.0
         return self.throng.seconds_to(self.number, host.venue, start.venue if start else None)
+
+    def is_within(self, seconds: float, host: Host) -> bool:
+        """The straight line is tried first, since it costs far less than the way."""
+        near = host.spots.metres_outside(self.position) < seconds * self.speed
+        return near and self.seconds_to(host) < seconds
 
     def alarm(
         self, time: float = math.inf, arrival: bool = False, stamina: float = -math.inf

@@ -53,7 +53,9 @@ class Spots:
         return self.axes @ (point - self.middle)[:2]
 
     def metres_outside(self, point: Floats) -> float:
-        return math.hypot(*np.maximum(np.abs(self.local(point)) - self.half, 0.0))
+        """Level, and as the crow flies."""
+        (along, across), (depth, width) = self.local(point).tolist(), self.half.tolist()
+        return math.hypot(max(abs(along) - depth, 0.0), max(abs(across) - width, 0.0))
 
     def has(self, mind: Mind) -> bool:
         return mind in self._cells

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 from typing import Literal
 
 from planners.crowds.minds.hosts import Host
@@ -15,7 +15,7 @@ SOONER = 20.0  # s by which another place must be sooner, to change for it
 IN_HAND = 1.1  # times the pace that would just do
 TIRED, RESTED = 0.2, 0.8  # of the stamina
 LONGEST_REST = 600.0  # s
-BENCH_NEAR = 20.0  # m of walk
+BENCH_NEAR = 15.0  # m of walk
 STALLED = 0.5  # m in a review
 
 Outcome = Literal["there", "too late", "no room", "invited"]
@@ -31,7 +31,15 @@ def seconds_until_in(mind: Mind, host: Host, pace: float = 1.0) -> float:
 def soonest(mind: Mind, choices: tuple[Host, ...]) -> Host:
     if len(choices) == 1:
         return choices[0]
-    return min(choices, key=lambda host: seconds_until_in(mind, host))
+    return min(choices, key=lambda host: _seconds_with_doors(mind, host))
+
+
+def _seconds_with_doors(mind: Mind, host: Host) -> float:
+    """The wait at doors is too rough to give a visit up for, but serves to compare places."""
+    seconds = seconds_until_in(mind, host)
+    if math.isinf(seconds):
+        return seconds
+    return max(seconds, mind.throng.door_wait(mind.number, host.venue))
 
 
 def travel(mind: Mind, trip: Trip) -> Going:
@@ -73,7 +81,7 @@ def _walk(mind: Mind, trip: Trip) -> Going:
             return "invited"
         if mind.throng.stamina[mind.number] < tired:
             mind.trip = None
-            yield from _rest(mind)
+            yield from _rest(mind, trip)
             tired = min(TIRED, mind.throng.stamina[mind.number] / 2)
             continue
         if mind.steered and (outcome := _review(mind, trip)):
@@ -132,7 +140,7 @@ def _review(mind: Mind, trip: Trip) -> Outcome | None:
     if len(trip.choices) == 1 and math.isinf(trip.latest):
         return None
     if len(trip.choices) > 1 and (best := soonest(mind, trip.choices)) is not trip.host:
-        seconds, instead = seconds_until_in(mind, trip.host), seconds_until_in(mind, best)
+        seconds, instead = (_seconds_with_doors(mind, x) for x in (trip.host, best))
         if instead + SOONER < seconds or mind.now + instead <= trip.latest < mind.now + seconds:
             mind.diary.note(f"changed from {trip.host.name} to {best.name}, which is sooner")
             trip.host.expected.pop(mind, None)
@@ -191,10 +199,11 @@ def _sit_down(mind: Mind, host: Host) -> Living:
         mind.throng.stand(mind.number, host.facing())
 
 
-def _rest(mind: Mind) -> Living:
+def _rest(mind: Mind, trip: Trip) -> Living:
     mind.diary.note("tired")
-    bench = _nearest_bench(mind, mind.setting.hosts.values())
+    bench = _nearest_bench(mind, trip)
     if bench is not None:
+        trip.benches.append(bench)
         outcome = yield from travel(mind, Trip(bench, (bench,), spare=True, resting=True))
         bench = bench if outcome == "there" else None
     if bench is None:
@@ -207,8 +216,9 @@ def _rest(mind: Mind) -> Living:
     mind.at, mind.steered = None, False
 
 
-def _nearest_bench(mind: Mind, hosts: Iterable[Host]) -> Host | None:
-    benches = [x for x in hosts if x.kind == "bench" and x.welcomes(mind)]
+def _nearest_bench(mind: Mind, trip: Trip) -> Host | None:
+    """Never one that they have rested on before, or they might go back to it for ever."""
+    benches = [x for x in mind.setting.hosts.values() if x.kind == "bench" and x.welcomes(mind)]
     near = [x for x in benches if x.spots.metres_outside(mind.position) < BENCH_NEAR]
-    bench = min(near, key=mind.seconds_to, default=None)
+    bench = min((x for x in near if x not in trip.benches), key=mind.seconds_to, default=None)
     return bench if bench and mind.seconds_to(bench) * mind.speed < BENCH_NEAR else None
