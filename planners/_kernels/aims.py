@@ -120,7 +120,7 @@ def _shying(folk: Folk, scene: Scene, n: int, wanted: complex, left: float) -> c
     return wanted * unit_of(complex(1.0, min(max(aside, -1.0), 1.0)))
 
 
-@inner
+@inline
 def aim(
     floor: Floor, rules: Rules, folk: Folk, scene: Scene, n: int, tick: int
 ) -> tuple[complex, float]:

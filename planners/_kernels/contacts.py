@@ -20,7 +20,7 @@ from planners._kernels.folk import (
     way_to_leaf,
 )
 from planners._kernels.neighbours import APART, DX, DY, STRIDE, TOUCH
-from worlds._kernels.compile import inline, inner
+from worlds._kernels.compile import inline
 from worlds.arrays import Floats
 
 SKIN = 0.004  # m kept from a wall, for what lies between the points at which it is known
@@ -34,7 +34,7 @@ def add_limit(limits: Floats, count: int, dx: float, dy: float, keep: float) -> 
     return count + 1
 
 
-@inner
+@inline
 def ground_limits(
     floor: Floor, build: int, radius: float, node: int, x: float, y: float, limits: Floats
 ) -> int:
@@ -57,7 +57,7 @@ def ground_limits(
     return count
 
 
-@inner
+@inline
 def fixed_limits(floor: Floor, rules: Rules, folk: Folk, n: int, limits: Floats) -> int:
     """Those of the ground and the doors. Whoever is in a doorway when it is due to shut goes on."""
     row, orders = folk.state[n], folk.orders[n]
@@ -71,7 +71,7 @@ def fixed_limits(floor: Floor, rules: Rules, folk: Folk, n: int, limits: Floats)
     return count
 
 
-@inner
+@inline
 def add_neighbours(near: Floats, limits: Floats, count: int) -> int:
     """Each of two people may close half the gap between them (Zhou et al. 2017)."""
     for one in near:
@@ -89,7 +89,7 @@ def least_gap(limits: Floats, count: int) -> float:
     return least
 
 
-@inner
+@inline
 def slid(limits: Floats, count: int, move: complex, passes: int, least: float) -> complex:
     """A move with what goes past each limit taken off, the worst first. No gap counts as
     under `least`."""
@@ -106,7 +106,7 @@ def slid(limits: Floats, count: int, move: complex, passes: int, least: float) -
     return complex(x, y)
 
 
-@inner
+@inline
 def within(limits: Floats, count: int, move: complex) -> complex:
     """A move that slides along the limits, and is shortened until it passes none."""
     move, share = slid(limits, count, move, 4, 0.0), 1.0

@@ -7,7 +7,7 @@ import numpy as np
 
 from planners._kernels.field import Field, beside, cell_of, is_open, widened
 from worlds._kernels.bvh import Index
-from worlds._kernels.compile import inline, inner, leaf
+from worlds._kernels.compile import inline, leaf
 from worlds._kernels.ground import CELL, UNDERFOOT, Surface, span_centre
 from worlds._kernels.overlap import band_gap_squared
 from worlds._kernels.queries import nearest_in_band
@@ -53,7 +53,7 @@ def _cell_at(floor: Floor, x: float, y: float) -> tuple[int, int]:
     return math.floor((x - floor.x0) * scale + 0.5), math.floor((y - floor.y0) * scale + 0.5)
 
 
-@inner
+@inline
 def node_toward(floor: Floor, node: int, x: float, y: float) -> int:
     """The node at a point that is a cell or two from another's, if open cells lead there."""
     (i, j), (to_i, to_j) = cell_of(floor.field, node), _cell_at(floor, x, y)
@@ -80,7 +80,15 @@ def node_at(floor: Floor, x: float, y: float, z: float, within: float) -> int:
     return found
 
 
-@inner
+@inline
+def _has_ground(floor: Floor, node: int) -> bool:
+    """A terrain's slope goes on into its closed cells."""
+    if len(floor.first):
+        return is_open(floor.field, node)
+    return not math.isnan(floor.field.height[node])
+
+
+@inline
 def ground_at(floor: Floor, node: int, x: float, y: float) -> tuple[float, float, float]:
     """The bilinear height at a point of a cell, and its gradient."""
     field, own = floor.field, np.float64(floor.field.height[node])
@@ -88,9 +96,9 @@ def ground_at(floor: Floor, node: int, x: float, y: float) -> tuple[float, float
     u, v = (x - cx) / floor.cell, (y - cy) / floor.cell
     di, dj = 1 if u >= 0.0 else -1, 1 if v >= 0.0 else -1
     a, b, c = beside(field, node, di, 0), beside(field, node, 0, dj), beside(field, node, di, dj)
-    across = field.height[a] - own if is_open(field, a) else 0.0
-    along = field.height[b] - own if is_open(field, b) else 0.0
-    twist = field.height[c] - own - across - along if is_open(field, c) else 0.0
+    across = field.height[a] - own if _has_ground(floor, a) else 0.0
+    along = field.height[b] - own if _has_ground(floor, b) else 0.0
+    twist = field.height[c] - own - across - along if _has_ground(floor, c) else 0.0
     u, v = abs(u), abs(v)
     z = own + across * u + along * v + twist * u * v
     return z, di * (across + twist * v) / floor.cell, dj * (along + twist * u) / floor.cell

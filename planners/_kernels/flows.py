@@ -9,9 +9,9 @@ import math
 import numpy as np
 
 from planners._kernels.field import Tariff, beside, is_open, price
-from planners._kernels.floors import HORIZON, NOWHERE, SPARE, Floor, centre_of, line_end
+from planners._kernels.floors import HORIZON, SPARE, Floor, centre_of, line_end
 from planners._kernels.heap import pop, push
-from worlds._kernels.compile import inline, inner, leaf
+from worlds._kernels.compile import inline, leaf
 from worlds.arrays import Floats, Ints
 
 UNREACHED, GOAL, FIRST = 0, 1, 2  # the codes of a flow; from FIRST on they are directions
@@ -31,7 +31,7 @@ def _code(octants: float) -> int:
 def _between(
     tariff: Tariff, kind: int, step: float, straight: float, aslant: float, drop: float
 ) -> tuple[float, float]:
-    """The best share of the way from a side neighbour to a corner one, whose cost is less by `drop`,
+    """The best share of the way from a side neighbour to a corner one, which costs `drop` less,
     and what going there adds to the side's. The two lie `straight` and `aslant` cells higher, and
     `step` is the cell's size with its tolls. The price is taken to be linear in the grade."""
     low, tilt = price(tariff, kind, straight), 0.0
@@ -102,7 +102,7 @@ def flood(
 
 @leaf
 def lead_out(floor: Floor, build: int, radius: float, cost: Floats, codes: np.ndarray) -> None:
-    """Point the cells that are too tight to pass, where someone may yet be, to those beside them."""
+    """Point the cells that are too tight to pass, where one may yet be, to those beside them."""
     field, room = floor.field, floor.room[build]
     for _ in range(int(radius / floor.cell) + 2):
         for node in range(len(codes)):
@@ -117,7 +117,7 @@ def lead_out(floor: Floor, build: int, radius: float, cost: Floats, codes: np.nd
             cost[node] = abs(cost[node])
 
 
-@inner
+@inline
 def direction_at(floor: Floor, codes: np.ndarray, node: int, x: float, y: float) -> complex:
     """A blend of the four nearest cells', without those across a parting of the ways."""
     cx, cy = centre_of(floor, node)
@@ -129,6 +129,9 @@ def direction_at(floor: Floor, codes: np.ndarray, node: int, x: float, y: float)
         code = codes[beside(floor.field, node, a, b)]
         if UNITS[code, 0] * ox + UNITS[code, 1] * oy > -0.1:
             gx, gy = gx + weight * UNITS[code, 0], gy + weight * UNITS[code, 1]
+        elif a * b == 0 and 0.0 < ox * a + oy * b < 0.75 and code >= FIRST:
+            # Its way leads back, so pass the corner on this side of it.
+            gx, gy, ox, oy = gx * abs(b), gy * abs(a), ox * abs(b), oy * abs(a)
     length = math.sqrt(gx * gx + gy * gy) + 1e-12
     return complex(gx / length, gy / length)
 
@@ -178,21 +181,3 @@ def corners_of(
             if count == len(corners):
                 break
     return count
-
-
-@leaf
-def spread(floor: Floor, nodes: Ints, values: Floats, reach: int, tolls: np.ndarray) -> None:
-    """Raise the tolls to each value within `reach` cells of its node, but not through walls."""
-    for n in range(len(nodes)):
-        for di in (-1, 1):
-            spine = nodes[n]
-            for i in range(reach + 1):
-                for dj in (-1, 1):
-                    node, j = spine, 0
-                    while node != NOWHERE and i * i + j * j <= reach * (reach + 1):
-                        tolls[node] = max(tolls[node], values[n])
-                        node, j = beside(floor.field, node, 0, dj), j + 1
-                        node = node if is_open(floor.field, node) else NOWHERE
-                spine = beside(floor.field, spine, di, 0)
-                if not is_open(floor.field, spine):
-                    break

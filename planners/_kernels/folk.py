@@ -14,7 +14,7 @@ from planners._kernels.floors import Floor, centre_of
 from worlds._kernels.compile import inline, leaf
 from worlds.arrays import Bools, Floats, Ints
 
-# A row of `state`. E is the direction of walking, G that of the goal, and WANT that in which someone
+# A row of `state`. E is the direction of walking, G that of the goal, and WANT that in which one
 # presses, with the precedence FORCE. The columns up to SEEN are what others see.
 X, Y, Z, RADIUS, VX, VY, EX, EY, GX, GY, WANT_X, WANT_Y, FORCE, SEEN = range(14)
 # HEADING is the body's, and FACE the one to take at rest, or NaN. TOP is the speed on the level,
@@ -62,17 +62,17 @@ class Rules(NamedTuple):
 
     flows: np.ndarray  # uint8, flows×nodes
     slowness: Tariff  # the time of a metre, as a multiple of that on level road
-    doors: Floats  # D×5: the two ends and the z of each leaf that is due to be shut
+    doors: Floats  # D×5: the ends of each leaf that is due to be shut, and its z, or NaN for any
     leaf: float  # half its thickness
     seed: int
     step: float  # s
     time_gap: float
-    anticipation: float
+    horizon: float
     reaction: float
-    repulsion: float
-    range: float
+    trust: float
     jam: float
     caution: float
+    wariness: float
 
 
 @inline
@@ -130,7 +130,7 @@ def leaf_gaps(door: Floats, points: Floats, gaps: Floats) -> None:
     """The distance of each of K×3 points from a door; infinite on another storey."""
     for k in range(len(points)):
         dx, dy = way_to_leaf(door, points[k, 0], points[k, 1])
-        gaps[k] = math.hypot(dx, dy) if abs(points[k, 2] - door[4]) < LEVELS else np.inf
+        gaps[k] = math.hypot(dx, dy) if not abs(points[k, 2] - door[4]) > LEVELS else np.inf
 
 
 @leaf
@@ -143,7 +143,7 @@ def note_doors(folk: Folk, people: Ints, doors: Floats, reach: float) -> None:
             for d in range(len(doors)):
                 dx, dy = way_to_leaf(doors[d], row[X], row[Y])
                 gap = math.sqrt(dx * dx + dy * dy) + 1e-9 * d
-                if last < gap < least and abs(row[Z] - doors[d, 4]) < LEVELS:
+                if last < gap < least and not abs(row[Z] - doors[d, 4]) > LEVELS:
                     folk.orders[n, place], least = d, gap
             if folk.orders[n, place] < 0:
                 break

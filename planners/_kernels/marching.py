@@ -1,16 +1,18 @@
 """One step of a crowd: each person's aim, the way past the others, and the move."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from planners._kernels.aims import aim, size_of, unit_of
 from planners._kernels.avoiding import (
+    ELBOWS,
     WALL_TIME,
+    best_turn,
+    density_ahead,
     edge_past,
     free_run,
-    give_way,
-    look_ahead,
     thronged,
 )
 from planners._kernels.contacts import (
@@ -22,7 +24,7 @@ from planners._kernels.contacts import (
     within,
 )
 from planners._kernels.draws import scrambled
-from planners._kernels.field import price
+from planners._kernels.field import STEEPEST, price
 from planners._kernels.floors import NOWHERE, Floor, ground_at, node_toward
 from planners._kernels.flows import GOAL
 from planners._kernels.folk import (
@@ -66,7 +68,8 @@ from planners._kernels.folk import (
     show,
 )
 from planners._kernels.neighbours import gather
-from worlds._kernels.compile import inline, inner, leaf, threaded
+from planners._kernels.precedence import FREE, STUCK, give_way, stake
+from worlds._kernels.compile import inline, leaf, threaded
 from worlds._kernels.vectors import clamp, wrap
 from worlds.arrays import Floats, Ints
 
@@ -75,11 +78,17 @@ HEMMED = 0.5  # the share of their speed below which someone edges past instead
 NIMBLE = 0.4  # m/s, below which a new direction is taken ever sooner
 TURNING, SWING = 3.5, 0.5  # rad/s of the body; m/s at which a carrier swings round the load
 GLANCE, SMOOTHING, MEMORY = 0.4, 1.0, 3.0  # s to smooth the density, the headway and keeping up
-STUCK, FREE = 0.1, 0.5  # m/s of headway: to claim precedence, and to give it up
-PATIENCE = 4.0  # s, up to twice which a claim that gains nothing is kept
-EARLIEST = 1e7  # the precedence of a claim at the first step
 KEEP_RIGHT, WAVER = 0.03, 0.05  # m by which others seem farther left: always, and at most by chance
 WHIM = 20  # steps for which a chance holds
+SPREADING = 1.5  # the tangent of the turn away from the denser side, at most
+
+
+class Scratch(NamedTuple):
+    """A thread's own."""
+
+    near: Floats  # K×NEIGHBOUR
+    limits: Floats  # (K + FIXED_LIMITS)×3
+    runs: Floats  # TURNS
 
 
 @inline
@@ -89,22 +98,13 @@ def _chance(rules: Rules, n: int, tick: int) -> float:
 
 
 @inline
-def _note_headway(
-    rules: Rules, row: Floats, top: float, made: float, tick: int, luck: float, opposed: bool
-) -> None:
-    """Whoever was stuck first has precedence, until they are free or it has got them nowhere."""
+def _note_headway(row: Floats, top: float, made: float, step: float) -> None:
     if top == 0.0:
         row[CLAIM], row[STALLED], row[HEADWAY], row[KEEPING] = 0.0, 0.0, FREE, 1.0
         return
-    row[HEADWAY] += (made - row[HEADWAY]) * rules.step / SMOOTHING
-    row[LAG] += rules.step * (1.0 - made / top)
-    row[KEEPING] += (made / top - row[KEEPING]) * rules.step / MEMORY
-    stuck = row[HEADWAY] < min(STUCK, 0.3 * top)
-    row[STALLED] = row[STALLED] + rules.step if stuck else 0.0
-    if row[HEADWAY] > min(FREE, 0.7 * top) and not opposed:
-        row[CLAIM] = 0.0
-    elif stuck and (row[CLAIM] == 0.0 or row[STALLED] > PATIENCE * (1.0 + luck)):
-        row[CLAIM], row[STALLED] = EARLIEST - tick - luck, 0.0
+    row[HEADWAY] += (made - row[HEADWAY]) * step / SMOOTHING
+    row[KEEPING] += (made / top - row[KEEPING]) * step / MEMORY
+    row[LAG] += step * (1.0 - made / top)
 
 
 @inline
@@ -117,7 +117,7 @@ def _turn_body(rules: Rules, row: Floats, way: complex) -> None:
         row[HEADING] += clamp(0.3 * wrap(face - row[HEADING]), -most, most)
 
 
-@inner
+@inline
 def _move(floor: Floor, folk: Folk, n: int, move: complex, gap: float, limits: Floats) -> complex:
     """Make as much of a move as ends on open ground, and no deeper in a wall than the `gap` was."""
     row, orders = folk.state[n], folk.orders[n]
@@ -135,60 +135,97 @@ def _move(floor: Floor, folk: Folk, n: int, move: complex, gap: float, limits: F
     return 0j
 
 
-@inner
+@inline
+def _steer(
+    rules: Rules,
+    rows: Floats,
+    me: Floats,
+    row: Floats,
+    near: Floats,
+    wanted: complex,
+    left: float,
+    luck: float,
+    runs: Floats,
+) -> tuple[complex, bool]:
+    """The velocity by the heuristics, before the gap ahead counts; and whether anyone is met."""
+    density, lean = density_ahead(rows, me, near, unit_of(wanted))
+    row[DENSITY] += (density - row[DENSITY]) * rules.step / GLANCE
+    share, bias = thronged(rules, row[DENSITY]), KEEP_RIGHT + WAVER * (2.0 * luck - 1.0)
+    turn, meeting = best_turn(rules, rows, me, near, wanted * share, left, bias, runs)
+    if not meeting:  # A stream spreads where it is tight, but in a throng nobody tries to overtake.
+        turn = unit_of(complex(turn.real, share * (turn.imag - SPREADING * lean * (1.0 - share))))
+    return wanted * (share * (1.0 - rules.wariness * meeting)) * turn, meeting
+
+
+@inline
+def _velocity(
+    rules: Rules,
+    row: Floats,
+    near: Floats,
+    steered: complex,
+    want: complex,
+    meeting: bool,
+    limits: Floats,
+    count: int,
+) -> complex:
+    """Turn toward a steered velocity, along any of the first `count` limits, and keep the time gap.
+    Whoever is hemmed in edges toward what they `want` instead."""
+    dt, speed, most = rules.step, size_of(complex(row[VX], row[VY])), size_of(steered)
+    way, eager = unit_of(steered), want * min(most, speed + SPEEDING_UP * dt + STUCK)
+    if count and most > 0.0:
+        along = unit_of(slid(limits, count, want * (most * WALL_TIME), 2, 0.0))
+        way = slid(limits, count, steered * WALL_TIME, 2, 0.0)
+        most = max(size_of(way) / WALL_TIME, most * (along * want.conjugate()).real ** 2)
+        way, want = unit_of(way), along
+    direction = complex(row[EX], row[EY])
+    if most > 0.0:
+        direction = unit_of(
+            direction + (way - direction) * max(dt / rules.reaction, 1.0 - speed / NIMBLE)
+        )
+    most *= max((way * direction.conjugate()).real, 0.0)
+    most = clamp(most, speed - SLOWING_DOWN * dt, speed + SPEEDING_UP * dt)
+    most = min(most, free_run(near, direction) / rules.time_gap)
+    row[EX], row[EY], row[WANT_X], row[WANT_Y] = (
+        direction.real,
+        direction.imag,
+        want.real,
+        want.imag,
+    )
+    made = most * (direction * eager.conjugate()).real
+    if made < HEMMED * size_of(eager) ** 2 and not (meeting and free_run(near, way) > 2.0 * ELBOWS):
+        edging = edge_past(rules, near, eager, limits, count)
+        if (edging * eager.conjugate()).real > made or most < STUCK:
+            return edging
+    return direction * most
+
+
+@inline
 def _step(
-    floor: Floor, rules: Rules, folk: Folk, scene: Scene, own: int, tick: int, found: Floats, limits: Floats
-) -> None:  # fmt: skip
-    rows, dt = scene.rows, rules.step
-    n = int(rows[own, WHO])
+    floor: Floor, rules: Rules, folk: Folk, scene: Scene, own: int, tick: int, scratch: Scratch
+) -> None:
+    rows, me, dt, limits = scene.rows, scene.rows[own], rules.step, scratch.limits
+    n = int(me[WHO])
     row, orders, luck = folk.state[n], folk.orders[n], _chance(rules, n, tick)
-    near = found[: gather(rules, scene, own, found)]
+    near = scratch.near[: gather(rules, scene, own, scratch.near)]
     wanted, left = aim(floor, rules, folk, scene, n, tick)
-    goal, speed = unit_of(wanted), math.sqrt(row[VX] ** 2 + row[VY] ** 2)
-    claim = row[CLAIM] if left > row[RADIUS] else 0.0
-    aside, row[FORCE], followed = give_way(rows, near, claim)
-    row[CLAIM], opposed = max(row[CLAIM], followed), followed >= 0.0
-    way, top, direction = goal, size_of(wanted), complex(row[EX], row[EY])
+    goal, top, meeting, move = unit_of(wanted), size_of(wanted), False, 0j
     if top > 0.0:
         _, gx, gy = ground_at(floor, orders[NODE], row[X], row[Y])
-        grade = clamp(gx * direction.real + gy * direction.imag, -2.0, 2.0)
+        grade = clamp(gx * row[EX] + gy * row[EY], -STEEPEST, STEEPEST)
         top /= price(rules.slowness, floor.field.kind[orders[NODE]], grade)
-    if aside != 0j:
-        way, most = unit_of(aside), size_of(aside)
-    elif top > 0.0:
-        bias = KEEP_RIGHT + WAVER * (2.0 * luck - 1.0)
-        passing, meeting, density = look_ahead(rules, rows, own, near, goal, left, bias)
-        row[DENSITY] += (density - row[DENSITY]) * dt / GLANCE
-        share = thronged(rules, row[DENSITY])  # In a throng, nobody tries to overtake.
-        way, most = goal * unit_of(complex(1.0, share * passing + meeting)), top * share
-    else:
-        way, most = direction, 0.0
-    move = 0j
-    if most > 0.0 or speed > 0.0:
+    steered, row[FORCE], followed = give_way(rows, near, row[CLAIM] if left > row[RADIUS] else 0.0)
+    want, row[CLAIM] = goal if steered == 0j else unit_of(steered), max(row[CLAIM], followed)
+    if steered == 0j and top > 0.0:
+        steered, meeting = _steer(rules, rows, me, row, near, goal * top, left, luck, scratch.runs)
+    if steered != 0j or row[VX] != 0.0 or row[VY] != 0.0:
         count = fixed_limits(floor, rules, folk, n, limits)
-        gap, want = least_gap(limits, count), way if aside != 0j else goal
-        eager = want * min(most, speed + SPEEDING_UP * dt + 0.1)
-        if count and most > 0.0:
-            want = unit_of(slid(limits, count, want * (most * WALL_TIME), 2, 0.0))
-            way = slid(limits, count, way * (most * WALL_TIME), 2, 0.0)
-            way, most = unit_of(way), size_of(way) / WALL_TIME
-        rate = max(dt / rules.reaction, 1.0 - speed / NIMBLE)
-        direction = unit_of(direction + (way - direction) * rate)
-        most *= max((way * direction.conjugate()).real, 0.0)
-        most = clamp(most, speed - SLOWING_DOWN * dt, speed + SPEEDING_UP * dt)
-        most = min(most, free_run(near, direction) / rules.time_gap)
-        velocity = direction * most
-        made = (velocity * eager.conjugate()).real
-        if made < HEMMED * size_of(eager) ** 2:
-            edging = edge_past(rules, near, eager, limits, count)
-            if (edging * eager.conjugate()).real > made or most < STUCK:
-                velocity = edging
+        gap = least_gap(limits, count)
+        velocity = _velocity(rules, row, near, steered, want, meeting, limits, count)
         move = within(limits, add_neighbours(near, limits, count), velocity * dt)
         move = _move(floor, folk, n, move, gap, limits)
-        row[EX], row[EY] = direction.real, direction.imag
-        row[WANT_X], row[WANT_Y] = want.real, want.imag
     row[VX], row[VY], row[GX], row[GY] = move.real / dt, move.imag / dt, goal.real, goal.imag
-    _note_headway(rules, row, top, row[VX] * goal.real + row[VY] * goal.imag, tick, luck, opposed)
+    _note_headway(row, top, row[VX] * goal.real + row[VY] * goal.imag, dt)
+    stake(row, top, followed >= 0.0, dt, tick, luck)
     _turn_body(rules, row, goal)
     if orders[MODE] == FLOWING and rules.flows[orders[FLOW], orders[NODE]] == GOAL:
         folk.arrived[n], folk.present[n] = True, orders[THEN] != VANISH
@@ -204,12 +241,11 @@ def step_rows(
     first: int,
     last: int,
     tick: int,
-    found: Floats,
-    limits: Floats,
+    scratch: Scratch,
 ) -> None:
-    """Move the people of some rows of the scene. `found` and `limits` are a thread's scratch."""
+    """Move the people of some rows of the scene."""
     for own in range(first, last):
-        _step(floor, rules, folk, scene, own, tick, found, limits)
+        _step(floor, rules, folk, scene, own, tick, scratch)
 
 
 @leaf
@@ -233,12 +269,11 @@ def march(
     scene: Scene,
     people: Ints,
     tick: int,
-    found: Floats,
-    limits: Floats,
+    scratch: Scratch,
     poses: Floats,
 ) -> None:
     """A step for each of the `poses` (S×M×4), on one thread."""
     for s in range(len(poses)):
         count = show(floor, folk, people, scene)
-        step_rows(floor, rules, folk, scene, 0, count, tick + s, found, limits)
+        step_rows(floor, rules, folk, scene, 0, count, tick + s, scratch)
         note_poses(folk, scene, people, poses[s])

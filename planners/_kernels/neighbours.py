@@ -23,7 +23,7 @@ from planners._kernels.folk import (
     bucket_of,
     square_of,
 )
-from worlds._kernels.compile import inline, inner
+from worlds._kernels.compile import inline
 from worlds.arrays import Floats
 
 # A neighbour: their ROW of the scene, the way to them, the distance APART, that at which the two
@@ -52,9 +52,9 @@ def _order(rules: Rules, me: Floats, other: Floats, dx: float, dy: float) -> flo
     return math.copysign(1.0, dx * (me[GX] + other[GX]) + dy * (me[GY] + other[GY]))
 
 
-@inner
+@inline
 def gather(rules: Rules, scene: Scene, own: int, near: Floats) -> int:
-    """Fill in the neighbours of a row of the scene, without those behind a wall; gives their number."""
+    """Fill in the neighbours of a row of the scene, but none behind a wall; gives their number."""
     rows, me, count, kept = scene.rows, scene.rows[own], 0, 0
     x, y, z, reach = me[X], me[Y], me[Z], me[RADIUS] + NOTICE
     i, j = square_of(scene, x, y)

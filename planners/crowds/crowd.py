@@ -12,6 +12,7 @@ from planners.crowds.times import LATEST, STEP, time_of_day
 from planners.crowds.venues import Door, Venue
 from planners.crowds.walking import Walking
 from planners.settings import Routing
+from planners.tasks import Place
 from worlds.errors import InputError, check_range
 from worlds.floor_plan import FloorPlan
 from worlds.terrain import Terrain
@@ -98,6 +99,10 @@ class Crowd:
     def venue(self) -> dict[str, Venue]:
         """By name."""
         return {venue.name: venue for venue in self.venues}
+
+    def start_of(self, person: int) -> Venue | Place:
+        start = self.people[person].start
+        return self.venue[start] if isinstance(start, str) else start
 
     def _check_names(self, person: Person) -> None:
         places: list[tuple[str, Visit | None]] = [(name, None) for name in person.leisure]

@@ -89,9 +89,10 @@ class Doorways:
         first, last = door.span
         middle = (*np.add(first[:2], last[:2]) / 2, *(first[2:] or last[2:]))
         try:
-            return (*first[:2], *last[:2], site_at(self._ground, middle).middle[2])
+            z = site_at(self._ground, middle).middle[2]
         except InputError as error:
             raise InputError(f"the door {door.name!r}: {error}") from None
+        return (*first[:2], *last[:2], z if len(self._ground.floor.first) else math.nan)
 
 
 def _gaps(leaf: Floats, points: Floats) -> Floats:

@@ -67,7 +67,7 @@ class Effort:
     def _watts(
         self, people: Ints, speed: Floats, grade: Floats, terrain: Floats, riser: Floats
     ) -> Floats:
-        """The built-in equations take masses as arrays; any other is asked for one pair at a time."""
+        """The built-in equations take arrays of masses; any other gets one pair at a time."""
         model, masses = self._routing.energy_model, self._masses[people]
         if model in MODELS.values():
             return model(Going(speed, grade, masses[:, 0], masses[:, 1], terrain, riser))  # type: ignore[arg-type]

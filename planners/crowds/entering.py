@@ -60,7 +60,7 @@ class Entering:
         for venue in crowd.venues:
             ways.site(venue)
         for number, person in enumerate(crowd.people):
-            start = crowd.venue[person.start] if isinstance(person.start, str) else person.start
+            start = crowd.start_of(number)
             error = self._fault(person, start, ways.kinds[number])
             if error and ways.kinds[number].radius > (own := self._folk.state[number, RADIUS]):
                 ways.kinds[number] = ways.kinds[number]._replace(radius=float(own))
@@ -92,7 +92,7 @@ class Entering:
         return None
 
     def _nodes(self, where: Venue | Place, kind: Kind) -> Ints:
-        """Those with room: for a spot the nearest first, and for a venue its largest joined part."""
+        """Those with room: for a spot the nearest first, and for a venue its largest part."""
         ways, ground = self._ways, self._ways.ground
         if isinstance(where, Place):
             site = site_at(ground, where.position)

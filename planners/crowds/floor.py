@@ -18,7 +18,7 @@ from planners.routes.terrain_chart import FLAT_FOOT, TerrainChart
 from planners.search.system import system_of
 from planners.tasks import Place, Task
 from worlds._kernels.ground import CELL
-from worlds.arrays import Floats, Ints
+from worlds.arrays import Bools, Floats, Ints
 from worlds.floor_plan import FloorPlan
 from worlds.surface import room_of
 from worlds.terrain import Terrain
@@ -43,7 +43,8 @@ class Ground:
         self.builds: Ints
         if isinstance(world, Terrain):
             self.builds = np.zeros(len(crowd.people), np.int64)
-            self.chart, self.floor = _outdoors(world, points, crowd.routing.max_ground_slope)
+            slope, widest = crowd.routing.max_ground_slope, float(shapes.radius.max())
+            self.chart, self.floor = _outdoors(world, points, slope, widest)
         else:
             self.builds = np.unique(np.searchsorted(BUILDS, shapes.radius), return_inverse=True)[1]
             self.chart, self.floor = _indoors(self.task, shapes, self.builds, clock)
@@ -110,21 +111,30 @@ def _indoors(task: Task, shapes: Shapes, builds: Ints, clock: Clock) -> tuple[Ch
     return chart, floor
 
 
-def _outdoors(terrain: Terrain, points: Floats, max_slope: float | None) -> tuple[Chart, Floor]:
+def _outdoors(
+    terrain: Terrain, points: Floats, max_slope: float | None, widest: float
+) -> tuple[Chart, Floor]:
+    """Closed cells are walls too, if someone is wide enough to reach past the next cell."""
     from scipy.ndimage import distance_transform_edt
 
     check_scale(terrain)
-    lattice = _lattice(terrain, points)
+    lattice, whole = _lattice(terrain, points)
     chart, cell = TerrainChart(lattice, max_slope or FLAT_FOOT, not max_slope), lattice.transform[0]
+    chart.field.kind[np.pad(~whole, 1).ravel()] = CLOSED
     floor = _floor_of(chart, cell, cell, np.empty(0, np.int32), 1)
-    apart = distance_transform_edt(chart.field.kind.reshape(-1, chart.field.width) != CLOSED)
+    open_cells = chart.field.kind.reshape(-1, chart.field.width) != CLOSED
+    apart, nearest = distance_transform_edt(open_cells, return_indices=True)
     floor.room[0] = np.maximum(apart.ravel() - 0.5, 0.0) * cell
+    if widest > cell:
+        near = open_cells & (apart * cell < widest + HORIZON + cell)
+        ways = (nearest[:, near] - np.nonzero(near))[::-1].T
+        floor.walls[0, near.ravel()] = (ways - 0.5 * np.sign(ways)) * cell
     return chart, floor
 
 
-def _lattice(terrain: Terrain, points: Floats) -> Terrain:
+def _lattice(terrain: Terrain, points: Floats) -> tuple[Terrain, Bools]:
     """The ground round some points in square cells along x and y, which subdivide the terrain's
-    own if those are so too."""
+    own if those are so too; and which of them cover nothing but open ground."""
     corners = terrain.to_world(terrain.corners)
     origin, own = corners.min(axis=0), float(terrain.cell_sizes.min())
     border = BORDER + np.ptp(points, axis=0).max()
@@ -144,4 +154,18 @@ def _lattice(terrain: Terrain, points: Floats) -> Terrain:
     heights = np.where(known, terrain.heights_at(cells), np.nan).reshape(rows, columns)
     cover = None if terrain.cover is None else terrain.cover[row, column].reshape(rows, columns)
     transform = (cell, 0.0, low[0], 0.0, cell, low[1])
-    return Terrain(heights, transform, None, cover, terrain.ground_types)
+    halves = np.abs(terrain.to_cells(centres[0] + cell * np.eye(2)) - cells[0]).sum(axis=0) / 2
+    whole = _is_all_open(terrain, cells, halves - 1e-6).reshape(rows, columns)
+    return Terrain(heights, transform, None, cover, terrain.ground_types), whole
+
+
+def _is_all_open(terrain: Terrain, cells: Floats, halves: Floats) -> Bools:
+    """Whether the rectangles round N×2 cell coordinates meet only open cells of the terrain."""
+    (first, begins), (last, ends) = (terrain.nearest(cells + side * halves) for side in (-1, 1))
+    low, high = first.min(axis=0), last.max(axis=0) + 1
+    window = np.s_[low[1] : high[1], low[0] : high[0]]
+    cover = 0 if terrain.cover is None else terrain.cover[window]
+    closed = np.isnan(terrain.heights[window]) | np.isinf(terrain.factors)[cover]
+    sums = np.pad(closed, (1, 0)).cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+    (i0, j0), (i1, j1) = (first - low).T, (last + 1 - low).T
+    return np.asarray(begins & ends & (sums[j1, i1] + sums[j0, i0] == sums[j0, i1] + sums[j1, i0]))

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from planners._kernels.flows import spread
+from planners._kernels.floors import NOWHERE
 from planners._kernels.folk import FLOW, FLOWING, KEEPING, LAG, LEADER, MODE, NODE, Folk
+from planners._kernels.jamming import head_of_jam, nearest_pass, spread
 from planners.crowds.venues import Venue
 from planners.crowds.ways import Kind, Ways
 from planners.routes.tariffs import level_price
@@ -14,9 +15,9 @@ from worlds.arrays import Ints
 
 BEHIND = 8.0  # s lost since a way was chosen, from which someone thinks again
 INFLUENCE = 0.6  # m round a slow walker, where the ground is dearer
-SLOW, SLOWEST = 0.5, 0.05  # shares of one's own speed: to have influence, and the least counted
+SLOW, SLOWEST = 0.4, 0.05  # shares of one's own speed: to have influence, and the least counted
 WORTH = 10.0  # the least saving, in metres of level road
-SHARE = 0.4  # of the tolls ahead: a way with more only enters the same jam from another side
+APART = 2.5  # m from the head of a jam: a way that comes nearer only enters it from another side
 INTERVAL = (4.0, 30.0)  # s between two maps
 NODES_A_STEP = 0.3  # so many are flooded for each step of a person, within those intervals
 
@@ -60,18 +61,19 @@ class Jams:
         self, time: float, venue: Venue, kind: Kind, group: list[int], influence: np.ndarray
     ) -> bool:
         """Whether it took a search."""
-        ways, orders = self._ways, self._folk.orders
+        ways, orders, floor = self._ways, self._folk.orders, self._ways.ground.floor
         tariff, tolls, row = ways.tariff(kind.burden), influence + ways.tolls(kind), None
         worth = WORTH * level_price(tariff)
         for person in group:
             node = orders[person, NODE]
-            price, toll = ways.length(orders[person, FLOW], node, tariff, tolls)
-            if toll < worth:
+            price, toll, path = ways.way(orders[person, FLOW], node, tariff, tolls)
+            head = head_of_jam(floor, influence, path)
+            if toll < worth or head == NOWHERE:
                 continue
             if row is None:
                 row = ways.fresh(("jam", time, venue, kind), venue, kind, tolls)
-            other, its_toll = ways.length(row, node, tariff, tolls)
-            if other + its_toll < price + toll - worth and its_toll < SHARE * toll:
+            other, its_toll, path = ways.way(row, node, tariff, tolls)
+            if other + its_toll < price + toll - worth and nearest_pass(floor, path, head) > APART:
                 orders[person, FLOW], self._folk.state[person, LAG] = row, 0.0
                 self.replans[person] += 1
         return row is not None

@@ -43,7 +43,7 @@ def simulate_crowd(
             minds = Minds(crowd, throng, thinking)
             check, recorder = CrowdCheck(crowd, throng.shapes), Recorder(crowd)
             bodies = Bodies(crowd, throng.shapes)
-        watching = [recorder, bodies, *watchers]
+        watching: list[Watcher] = [recorder, bodies, *watchers]
         if trajectories is not None:
             watching.append(stack.enter_context(streaming(crowd, trajectories)))
         _live(throng, minds, check, watching, clock)

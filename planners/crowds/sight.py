@@ -14,6 +14,7 @@ def in_sight(world: World | Terrain, lines: Floats) -> Bools:
     """Which of N×2×3 lines meet neither a wall nor the ground."""
     if isinstance(world, World):
         return lines_clear(world, lines)
-    points = np.linspace(lines[:, 0], lines[:, 1], SAMPLES, axis=1)
+    shares = np.linspace(0.0, 1.0, SAMPLES)[:, None]
+    points = lines[:, :1] + shares * (lines[:, 1:] - lines[:, :1])
     ground = world.heights_at(world.to_cells(points[..., :2].reshape(-1, 2)))
     return ~(ground.reshape(-1, SAMPLES) > points[..., 2]).any(axis=1)

@@ -6,10 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from planners._kernels.avoiding import TURNS
 from planners._kernels.contacts import FIXED_LIMITS
 from planners._kernels.floors import Floor
 from planners._kernels.folk import NOTICE, RADIUS, SHOWN, Folk, Rules, Scene, show
-from planners._kernels.marching import march, note_poses, step_rows
+from planners._kernels.marching import Scratch, march, note_poses, step_rows
 from planners._kernels.neighbours import NEIGHBOUR
 from planners.crowds.times import STEPS
 from worlds.arrays import Floats, Ints
@@ -26,10 +27,8 @@ class Stepper:
         threads = min(os.cpu_count() or 1, MAX_THREADS) if threads is None else threads
         check_range("threads", threads, 1, MAX_THREADS)
         self._floor, self._folk, self._pool = floor, folk, ThreadPoolExecutor(threads)
-        self._scratch = [
-            (np.empty((NEIGHBOURS, NEIGHBOUR)), np.empty((NEIGHBOURS + FIXED_LIMITS, 3)))
-            for _ in range(threads)
-        ]
+        sizes = ((NEIGHBOURS, NEIGHBOUR), (NEIGHBOURS + FIXED_LIMITS, 3), (TURNS,))
+        self._scratch = [Scratch(*map(np.empty, sizes)) for _ in range(threads)]
         self._rows = np.empty((len(folk.state), SHOWN))
         self._square = NOTICE + 2.0 * float(folk.state[:, RADIUS].max())
 
@@ -46,13 +45,13 @@ class Stepper:
         note_poses(folk, scene, people, poses[0])
         threads = min(len(self._scratch), len(people) // self._share)
         if threads < 2:
-            march(floor, rules, folk, scene, people, tick, *self._scratch[0], poses[1:])
+            march(floor, rules, folk, scene, people, tick, self._scratch[0], poses[1:])
             return poses
         for step in range(STEPS):
             count = show(floor, folk, people, scene)
             own, *others = (
                 (floor, rules, folk, scene, count * k // threads, count * (k + 1) // threads)
-                + (tick + step, *self._scratch[k])
+                + (tick + step, self._scratch[k])
                 for k in range(threads)
             )
             running = [self._pool.submit(step_rows, *part) for part in others]

@@ -132,16 +132,15 @@ class Throng:
         self._orders[person, at.SHUNNED : at.DOORS] = [*others, *[-1] * at.LISTED][: at.LISTED]
 
     def seconds_to(self, person: int, venue: Venue, start: Venue | None = None) -> float:
-        """At their own speed with nobody about, from where they are or from a venue; or infinity."""
-        ways, kind, node = self._ways, self._ways.kinds[person], self._orders[person, at.NODE]
-        if start is not None or node == NOWHERE:
-            own = self.crowd.people[person].start
-            where = start or (self.crowd.venue[own] if isinstance(own, str) else own)
-            if not len(nodes := self._entering.nodes(where, kind)):
-                return math.inf
-            node = nodes[len(nodes) // 2]
-        metres = ways.length(ways.flow(venue, kind), node, ways.slowness, ways.free)[0]
-        return metres / self.speed[person]
+        """At their own speed and unhindered, from where they are or from a venue; or infinity."""
+        return self._way(person, venue, start, self._ways.free)[0] / self.speed[person]
+
+    def door_wait(self, person: int, venue: Venue) -> float:
+        """About how many seconds the doors on their way will stay shut."""
+        if not self._ways.doorways.waits:
+            return 0.0
+        tolls = self._ways.tolls(self._ways.kinds[person])
+        return self._way(person, venue, None, tolls)[1] / self.crowd.walking.speed
 
     def in_sight(self, people: Ints, others: Ints) -> Bools:
         """For each pair, whether neither a wall nor a hill is between their eyes."""
@@ -183,6 +182,18 @@ class Throng:
         orders, self.arrived[person] = self._orders[person], False
         orders[at.MODE], orders[at.LEADER], orders[at.LOST] = mode, -1, 0
         self._state[person, at.FACE] = math.nan if heading is None else heading
+
+    def _way(
+        self, person: int, venue: Venue, start: Venue | None, tolls: np.ndarray
+    ) -> tuple[float, float]:
+        """Its length and its tolls, in metres of level road."""
+        ways, kind, node = self._ways, self._ways.kinds[person], self._orders[person, at.NODE]
+        if start is not None or node == NOWHERE:
+            nodes = self._entering.nodes(start or self.crowd.start_of(person), kind)
+            if not len(nodes):
+                return math.inf, 0.0
+            node = nodes[len(nodes) // 2]
+        return ways.way(ways.flow(venue, kind), node, ways.slowness, tolls)[:2]
 
     def _lay_legs(self, person: int, spot: Floats, end: int) -> bool:
         orders, kind = self._orders[person], self._ways.kinds[person]

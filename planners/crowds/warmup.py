@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planners._kernels.flows import spread
+from planners._kernels.jamming import head_of_jam, nearest_pass, spread
 from planners.crowds.crowd import Crowd
 from planners.crowds.people import Person, Visit
 from planners.crowds.throng import Throng
@@ -24,5 +24,7 @@ def rehearse_kernels() -> None:
             throng.walk_to(0, goal.position)
             throng.in_sight(np.zeros(1, int), np.zeros(1, int))
             throng.step()
-    nobody = np.empty(0, np.int64)
-    spread(throng._ground.floor, nobody, np.empty(0), 1, throng._ways.free)
+    floor, tolls, nodes = throng._ground.floor, throng._ways.free, np.empty(0, np.int64)
+    spread(floor, nodes, np.empty(0), 1, tolls)
+    head_of_jam(floor, tolls, nodes)
+    nearest_pass(floor, nodes, 0)

@@ -25,7 +25,6 @@ from worlds.errors import InputError
 GIRTH = 0.04  # m of radius, within which people share their ways
 BURDEN = 15.0  # kg of load, likewise
 FLOW_BYTES, MAX_FLOWS = 2_000_000_000, 1024
-_NO_PATH = np.empty(0, np.int64)
 
 
 class Kind(NamedTuple):
@@ -54,7 +53,7 @@ class Ways:
         nodes = len(ground.regions)
         # Pages that stay unused are never touched.
         self.flows = np.zeros((min(MAX_FLOWS, FLOW_BYTES // nodes), nodes), np.uint8)
-        self._heap = np.empty((8 * nodes + 1, 2))
+        self._heap, self._path = np.empty((8 * nodes + 1, 2)), np.empty(nodes + 1, np.int64)
         self._rows: dict[Hashable, int] = {}
         self._parts: tuple[Hashable, np.ndarray, Floats] = (None, ground.regions, ground.areas)
         self.free = np.zeros(nodes, np.float32)  # tolls
@@ -85,6 +84,8 @@ class Ways:
 
     def tolls(self, kind: Kind) -> np.ndarray:
         """Those of the doors."""
+        if not self.doorways.waits:
+            return self.free
         tolls = np.zeros_like(self.free)
         self.doorways.add_tolls(tolls, kind.radius, self._crowd.walking.speed)
         return tolls
@@ -105,9 +106,15 @@ class Ways:
         own = regions[nodes]
         return nodes[own == own[areas[own].argmax()]] if len(nodes) else nodes
 
-    def length(self, row: int, node: int, tariff: Tariff, tolls: np.ndarray) -> tuple[float, float]:
-        """The price of a flow's way from a node, or infinity, and the tolls on top of it."""
-        return follow(self.ground.floor, tariff, tolls, self.flows[row], node, _NO_PATH)[:2]
+    def way(
+        self, row: int, node: int, tariff: Tariff, tolls: np.ndarray
+    ) -> tuple[float, float, Ints]:
+        """The price of a flow's way from a node, or infinity; the tolls on top of it; and its
+        nodes, which the next call overwrites."""
+        price, toll, count = follow(
+            self.ground.floor, tariff, tolls, self.flows[row], node, self._path
+        )
+        return price, toll, self._path[:count]
 
     def corners(self, kind: Kind, start: int, end: int, most: int) -> Floats | None:
         """Where the way between two nodes bends, up to `most` times; None if there is no way."""
@@ -118,11 +125,10 @@ class Ways:
         )
         seeds = self.roomy(grown(self.ground, np.array([end]), floor.cell), kind)
         self._flood(kind, self.tolls(kind), seeds, start, codes)
-        whole, _, count = follow(floor, tariff, self.free, codes, start, _NO_PATH)
-        if whole == np.inf:
+        price, _, count = follow(floor, tariff, self.free, codes, start, self._path)
+        if price == np.inf:
             return None
-        path, corners = np.full(count + 1, end), np.empty((most, 2))
-        follow(floor, tariff, self.free, codes, start, path)
+        path, corners = np.append(self._path[:count], end), np.empty((most, 2))
         return corners[: corners_of(floor, kind.build, kind.radius, start, path, corners)]
 
     def _flood(
