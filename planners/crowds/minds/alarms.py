@@ -2,15 +2,23 @@
 
 import math
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
 from planners.crowds.throng import Throng
 
 
-class Alarms:
-    """A mind may be woken early, so each wait is a loop that looks again at its condition."""
+class Alarm(NamedTuple):
+    """What a mind yields: it sleeps until a time, its arrival, or its stamina is under a level. It
+    may be woken sooner, so each wait is a loop that looks again at its condition."""
 
+    time: float = math.inf
+    arrival: bool = False
+    stamina: float = -math.inf
+
+
+class Alarms:
     def __init__(self, throng: Throng) -> None:
         self._throng = throng
         count = len(throng.crowd.people)
@@ -19,9 +27,8 @@ class Alarms:
         self._stamina = np.full(count, -math.inf)
         self.woken: deque[int] = deque()
 
-    def set(self, person: int, time: float, arrival: bool, stamina: float) -> None:
-        """Wake at a time, on arrival, or when the stamina is under a level, whichever is first."""
-        self._time[person], self._arrival[person], self._stamina[person] = time, arrival, stamina
+    def set(self, person: int, alarm: Alarm) -> None:
+        self._time[person], self._arrival[person], self._stamina[person] = alarm
 
     def ring(self) -> None:
         throng = self._throng

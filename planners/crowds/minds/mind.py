@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from planners.crowds.minds.alarms import Alarms
+from planners.crowds.minds.alarms import Alarm, Alarms
 from planners.crowds.minds.diary import Diary
 from planners.crowds.minds.ties import Ties
 from planners.crowds.people import SPEED_RANGE
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 HASTE = (1.15, 1.65)  # the most that the weakest and the strongest hurry, times their own speed
 SETTLING = 20.0  # s more than the walk to a spot
 
-Living = Generator[None, None, None]  # a part of a day, which yields while it waits
+Living = Generator[Alarm, None, None]  # a part of a day, which yields while it waits
 
 
 @dataclass(eq=False)
@@ -124,18 +124,12 @@ class Mind:
         near = host.spots.metres_outside(self.position) < seconds * self.speed
         return near and self.seconds_to(host) < seconds
 
-    def alarm(
-        self, time: float = math.inf, arrival: bool = False, stamina: float = -math.inf
-    ) -> None:
-        """`yield mind.alarm(...)` sleeps until one of these, or until they are woken."""
-        self.setting.alarms.set(self.number, time, arrival, stamina)
-
     def wake(self) -> None:
         self.setting.alarms.woken.append(self.number)
 
     def sleep(self, until: float) -> Living:
         while self.now < until:
-            yield self.alarm(min(until, self.settles))
+            yield Alarm(min(until, self.settles))
             if self.now >= self.settles:
                 self.settles = math.inf
                 if self.present and not self.arrived:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator, Sequence
 
+from planners.crowds.minds.alarms import Alarm
 from planners.crowds.minds.hosts import Host
 from planners.crowds.minds.mind import Living, Mind, Trip
 from planners.crowds.minds.trips import seconds_until_in, soonest, travel
@@ -38,7 +39,7 @@ def live(mind: Mind) -> Living:
     if not mind.present:
         mind.diary.close()
         mind.vacate()
-    elif mind.at is None or not schedule:
+    elif mind.diary.doing not in ("attending", "leisure"):
         mind.diary.write("waiting", mind.at.name if mind.at else "")
     if math.isfinite(mind.settles):
         yield from mind.sleep(mind.settles)
@@ -65,7 +66,9 @@ def _visit(mind: Mind, visit: Visit, later: Sequence[Visit]) -> Living:
     if visit.at is not None:
         mind.diary.late_s += max(0.0, mind.now - visit.at)
         begins = max(begins, visit.at)
-    if not trip.passing:
+    if trip.passing:
+        mind.throng.stand(mind.number)  # unless there is a next order before the next step
+    else:
         ends = begins + visit.stay if visit.until is None else visit.until
         lasts = visit.until is not None or visit.stay > 0
         yield from _stay(mind, trip.host, "attending", begins, ends if lasts else mind.now)
@@ -114,6 +117,8 @@ def _trip(mind: Mind, visit: Visit, later: Sequence[Visit], choices: tuple[Host,
                 trip.due = after.at - between
                 if not passing and mind.now < (latest := _latest(after, after is later[-1])):
                     trip.latest = latest - between
+                if after is later[0] and mind.now + mind.seconds_to(host) + 2 * MARGIN < trip.due:
+                    trip.passing = False  # They will wait there, and so must be out of the way.
                 break
     return trip
 
@@ -175,7 +180,7 @@ def _least_stay(host: Host) -> float:
 
 def _pastime(
     mind: Mind, host: Host, leave: float, stay: float = math.inf
-) -> Generator[None, None, Host | None]:
+) -> Generator[Alarm, None, Host | None]:
     """Leisure at `host` until `leave`, for `stay` at most. Gives the place that a friend has
     taken them to instead, if one has."""
     trip = Trip(host, (host,), latest=leave - _least_stay(host), spare=True)
@@ -187,7 +192,7 @@ def _pastime(
     return trip.invited
 
 
-def _skip(mind: Mind, visit: Visit) -> Generator[None, None, bool]:
+def _skip(mind: Mind, visit: Visit) -> Generator[Alarm, None, bool]:
     """Someone listless spends the time of an appointment at leisure, if there is room for them."""
     places = [x for x in _hosts(mind, mind.person.leisure) if x.kind != "counter"]
     ends = (visit.at or 0.0) + _length(visit)

@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from planners.crowds.crowd import Crowd
-from planners.crowds.minds.alarms import Alarms
+from planners.crowds.minds.alarms import Alarm, Alarms
 from planners.crowds.minds.company import Company
 from planners.crowds.minds.doorways import Doorways
 from planners.crowds.minds.hosts import Host
@@ -60,8 +60,6 @@ class Minds:
         while woken:
             number = woken.popleft()
             if number in self._lives:
-                try:
-                    next(self._lives[number])
-                except StopIteration:
+                if (alarm := next(self._lives[number], None)) is None:
                     del self._lives[number]
-                    self._minds[number].alarm()
+                self._setting.alarms.set(number, alarm or Alarm())

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Generator
 from typing import Literal
 
+from planners.crowds.minds.alarms import Alarm
 from planners.crowds.minds.hosts import Host
 from planners.crowds.minds.lines import PATIENCE
 from planners.crowds.minds.mind import SETTLING, Living, Mind, Trip
@@ -19,7 +20,7 @@ BENCH_NEAR = 15.0  # m of walk
 STALLED = 0.5  # m in a review
 
 Outcome = Literal["there", "too late", "no room", "invited"]
-Going = Generator[None, None, Outcome]
+Going = Generator[Alarm, None, Outcome]
 
 
 def seconds_until_in(mind: Mind, host: Host, pace: float = 1.0) -> float:
@@ -73,7 +74,7 @@ def _walk(mind: Mind, trip: Trip) -> Going:
         mind.trip, host = trip, trip.host
         queues = host.limited and not trip.passing and mind not in host.holders
         if mind.engaged:
-            yield mind.alarm()
+            yield Alarm()
             continue
         if not mind.present or (mind.steered and mind.arrived and not queues):
             break
@@ -110,7 +111,7 @@ def _walk(mind: Mind, trip: Trip) -> Going:
             far = host.spots.metres_outside(mind.position) / mind.speed
             wake = min(wake, mind.now + max(REVIEW, far))
         _steer(mind, trip, queues)
-        yield mind.alarm(wake, arrival=True, stamina=tired)
+        yield Alarm(wake, arrival=True, stamina=tired)
     if not trip.passing and mind not in trip.host.holders:
         trip.host.admit(mind)
     return "there"
@@ -166,7 +167,7 @@ def _next_review(mind: Mind, trip: Trip) -> float:
     return _next_door_time(mind) + 2 * BEAT if choosing else math.inf
 
 
-def _queue(mind: Mind, trip: Trip) -> Generator[None, None, Outcome | None]:
+def _queue(mind: Mind, trip: Trip) -> Generator[Alarm, None, Outcome | None]:
     """None once they are let in, or have chosen another place."""
     host, came, mind.steered = trip.host, mind.now, False
     if not (host.full or host.line.waiting):
@@ -182,7 +183,7 @@ def _queue(mind: Mind, trip: Trip) -> Generator[None, None, Outcome | None]:
         if outcome or trip.host is not host:
             host.line.quit(mind)
             return outcome
-        yield mind.alarm(mind.now + REVIEW)
+        yield Alarm(mind.now + REVIEW)
     return None
 
 
@@ -193,7 +194,7 @@ def _sit_down(mind: Mind, host: Host) -> Living:
         mind.throng.head_for(mind.number, host.venue)
         mind.settles = mind.now + SETTLING + host.line.reach / mind.speed
     while not mind.arrived and mind.now < mind.settles:
-        yield mind.alarm(mind.settles, arrival=True)
+        yield Alarm(mind.settles, arrival=True)
     mind.settles = math.inf
     if not mind.arrived:
         mind.throng.stand(mind.number, host.facing())
@@ -211,7 +212,7 @@ def _rest(mind: Mind, trip: Trip) -> Living:
     mind.diary.write("resting", bench.name if bench else "")
     until = mind.now + LONGEST_REST
     while mind.throng.stamina[mind.number] < RESTED and mind.now < until:
-        yield mind.alarm(mind.now + REVIEW)
+        yield Alarm(mind.now + REVIEW)
     mind.vacate()
     mind.at, mind.steered = None, False
 

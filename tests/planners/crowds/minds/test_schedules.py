@@ -165,3 +165,20 @@ def test_idle_hours_add_nothing_to_a_diary():
         return len(watch(people, seconds=seconds + 60).day["a"].entries)
 
     assert entries(60) == entries(900) == 5
+
+
+def test_someone_whose_start_stays_taken_steps_in_beside_it():
+    spot = Venue("spot", (30, 0), width=0.2)
+    seen = watch([Person("a", "spot"), Person("b", "spot", [Visit("east")])], [spot, EAST])
+    assert seen.done and 60 < seen.on_floor("b")[0] < 62
+    assert seen.apart("a", "b")[round(2 * seen.on_floor("b")[0])] < 1.7
+
+
+def test_spare_time_after_a_waypoint_is_spent_in_it():
+    seen = watch([walker("a", 0, 0, "lawn", Visit("east", at=120))], PLACES)
+    assert np.abs(seen.at("a", 60) - LAWN.position).max() < 1.5
+
+
+def test_someone_who_gives_up_at_a_waypoint_stops_there():
+    seen = watch([walker("a", 0, 0, "lawn", Visit("east", until=5))], PLACES, more=10)
+    assert np.hypot(*seen.last("a") - LAWN.position) < 3 and seen.doings("a")[-1] == "waiting"
