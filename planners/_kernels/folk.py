@@ -23,7 +23,8 @@ X, Y, Z, RADIUS, VX, VY, EX, EY, GX, GY, WANT_X, WANT_Y, FORCE, SEEN = range(14)
 # RUN and RISE are the metres since the beat began. KEEPING is the share of the speed that the
 # ground allows which is made good, over some seconds.
 HEADING, FACE, OFFSET, TOP, SIDE, DENSITY, HEADWAY, CLAIM, STALLED, LAG, RUN, RISE = range(13, 25)
-KEEPING, STATE = 25, 26
+# The velocity that was last chosen is the wanted one times CHOICE, with or without a MEETING.
+KEEPING, CHOICE_X, CHOICE_Y, MEETING, STATE = range(25, 30)
 # A row of the scene adds the way to the nearest wall, the person, their node, and their flow or -1.
 WALL_X, WALL_Y, WHO, AT, TOWARD, SHOWN = range(SEEN, SEEN + 6)
 
@@ -53,8 +54,9 @@ class Scene(NamedTuple):
     rows: Floats  # M×SHOWN
     row_of: Ints  # N: -1 for those off the floor
     starts: Ints  # side² + 2: the first row of each square
-    side: int  # a power of 2, at least 4
-    square: float  # m
+    side: int  # a power of 2, at least 8
+    per_metre: float  # squares
+    widest: float  # m, of all the radii
 
 
 class Rules(NamedTuple):
@@ -77,7 +79,7 @@ class Rules(NamedTuple):
 
 @inline
 def square_of(scene: Scene, x: float, y: float) -> tuple[int, int]:
-    return math.floor(x / scene.square), math.floor(y / scene.square)
+    return math.floor(x * scene.per_metre), math.floor(y * scene.per_metre)
 
 
 @inline

@@ -29,6 +29,8 @@ from planners._kernels.floors import NOWHERE, Floor, ground_at, node_toward
 from planners._kernels.flows import GOAL
 from planners._kernels.folk import (
     BUILD,
+    CHOICE_X,
+    CHOICE_Y,
     CLAIM,
     DENSITY,
     EX,
@@ -43,8 +45,10 @@ from planners._kernels.folk import (
     HEADWAY,
     KEEPING,
     LAG,
+    MEETING,
     MODE,
     NODE,
+    NOTICE,
     OFFSET,
     RADIUS,
     RISE,
@@ -53,6 +57,7 @@ from planners._kernels.folk import (
     STANDING,
     STOP,
     THEN,
+    TOP,
     VANISH,
     VX,
     VY,
@@ -67,7 +72,7 @@ from planners._kernels.folk import (
     Z,
     show,
 )
-from planners._kernels.neighbours import gather
+from planners._kernels.neighbours import CLOSE, gather
 from planners._kernels.precedence import FREE, STUCK, give_way, stake
 from worlds._kernels.compile import inline, leaf, threaded
 from worlds._kernels.vectors import clamp, wrap
@@ -79,6 +84,7 @@ NIMBLE = 0.4  # m/s, below which a new direction is taken ever sooner
 TURNING, SWING = 3.5, 0.5  # rad/s of the body; m/s at which a carrier swings round the load
 GLANCE, SMOOTHING, MEMORY = 0.4, 1.0, 3.0  # s to smooth the density, the headway and keeping up
 KEEP_RIGHT, WAVER = 0.03, 0.05  # m by which others seem farther left: always, and at most by chance
+LOOK_EVERY = 3  # steps from one choice of a velocity to the next
 WHIM = 20  # steps for which a chance holds
 SPREADING = 1.5  # the tangent of the turn away from the denser side, at most
 
@@ -146,15 +152,16 @@ def _steer(
     left: float,
     luck: float,
     runs: Floats,
-) -> tuple[complex, bool]:
-    """The velocity by the heuristics, before the gap ahead counts; and whether anyone is met."""
+) -> None:
+    """Choose a velocity by the heuristics, before the gap ahead counts."""
     density, lean = density_ahead(rows, me, near, unit_of(wanted))
-    row[DENSITY] += (density - row[DENSITY]) * rules.step / GLANCE
+    row[DENSITY] += (density - row[DENSITY]) * LOOK_EVERY * rules.step / GLANCE
     share, bias = thronged(rules, row[DENSITY]), KEEP_RIGHT + WAVER * (2.0 * luck - 1.0)
     turn, meeting = best_turn(rules, rows, me, near, wanted * share, left, bias, runs)
     if not meeting:  # A stream spreads where it is tight, but in a throng nobody tries to overtake.
         turn = unit_of(complex(turn.real, share * (turn.imag - SPREADING * lean * (1.0 - share))))
-    return wanted * (share * (1.0 - rules.wariness * meeting)) * turn, meeting
+    share *= 1.0 - rules.wariness * meeting
+    row[CHOICE_X], row[CHOICE_Y], row[MEETING] = share * turn.real, share * turn.imag, meeting
 
 
 @inline
@@ -206,7 +213,9 @@ def _step(
     rows, me, dt, limits = scene.rows, scene.rows[own], rules.step, scratch.limits
     n = int(me[WHO])
     row, orders, luck = folk.state[n], folk.orders[n], _chance(rules, n, tick)
-    near = scratch.near[: gather(rules, scene, own, scratch.near)]
+    looks = (tick + n) % LOOK_EVERY == 0
+    sight = NOTICE if looks else min(max(CLOSE, rules.time_gap * row[TOP] + ELBOWS), NOTICE)
+    near = scratch.near[: gather(rules, scene, own, sight, scratch.near)]
     wanted, left = aim(floor, rules, folk, scene, n, tick)
     goal, top, meeting, move = unit_of(wanted), size_of(wanted), False, 0j
     if top > 0.0:
@@ -216,7 +225,9 @@ def _step(
     steered, row[FORCE], followed = give_way(rows, near, row[CLAIM] if left > row[RADIUS] else 0.0)
     want, row[CLAIM] = goal if steered == 0j else unit_of(steered), max(row[CLAIM], followed)
     if steered == 0j and top > 0.0:
-        steered, meeting = _steer(rules, rows, me, row, near, goal * top, left, luck, scratch.runs)
+        if looks:
+            _steer(rules, rows, me, row, near, goal * top, left, luck, scratch.runs)
+        steered, meeting = goal * top * complex(row[CHOICE_X], row[CHOICE_Y]), row[MEETING] > 0.0
     if steered != 0j or row[VX] != 0.0 or row[VY] != 0.0:
         count = fixed_limits(floor, rules, folk, n, limits)
         gap = least_gap(limits, count)
@@ -225,7 +236,7 @@ def _step(
         move = _move(floor, folk, n, move, gap, limits)
     row[VX], row[VY], row[GX], row[GY] = move.real / dt, move.imag / dt, goal.real, goal.imag
     _note_headway(row, top, row[VX] * goal.real + row[VY] * goal.imag, dt)
-    stake(row, top, followed >= 0.0, dt, tick, luck)
+    stake(row, top, followed >= 0.0 or not looks, dt, tick, luck)
     _turn_body(rules, row, goal)
     if orders[MODE] == FLOWING and rules.flows[orders[FLOW], orders[NODE]] == GOAL:
         folk.arrived[n], folk.present[n] = True, orders[THEN] != VANISH

@@ -10,7 +10,6 @@ from planners._kernels.folk import (
     GX,
     GY,
     LEVELS,
-    NOTICE,
     RADIUS,
     TOWARD,
     WALL_X,
@@ -29,6 +28,7 @@ from worlds.arrays import Floats
 # A neighbour: their ROW of the scene, the way to them, the distance APART, that at which the two
 # TOUCH, and their ORDER: 1 if they go the same way and are ahead, -1 if behind, or else 0.
 ROW, DX, DY, APART, TOUCH, ORDER, NEIGHBOUR = range(7)
+CLOSE = 0.9  # m between two bodies, within which they heed each other at every step
 SAME_WAY = 0.5  # the least cosine between two aims
 STRIDE = 0.26  # m of gap, which two people cannot close in a step
 
@@ -53,20 +53,40 @@ def _order(rules: Rules, me: Floats, other: Floats, dx: float, dy: float) -> flo
 
 
 @inline
-def gather(rules: Rules, scene: Scene, own: int, near: Floats) -> int:
+def _in_rows(
+    rows: Floats, own: int, first: int, past: int, gap: float, near: Floats, count: int
+) -> int:
+    """Add those of some rows who are within a gap; or if they are behind, within CLOSE."""
+    me = rows[own]
+    x, y, z, gx, gy, radius = me[X], me[Y], me[Z], me[GX], me[GY], me[RADIUS]
+    for k in range(first, past):
+        other = rows[np.uintp(k)]
+        dx, dy = other[X] - x, other[Y] - y
+        within = radius + other[RADIUS] + (gap if dx * gx + dy * gy > 0.0 else CLOSE)
+        near[np.uintp(count), ROW] = k
+        close = (dx * dx + dy * dy < within * within) & (abs(other[Z] - z) < LEVELS)
+        count = min(count + (close & (k != own)), len(near) - 1)
+    return count
+
+
+@inline
+def gather(rules: Rules, scene: Scene, own: int, gap: float, near: Floats) -> int:
     """Fill in the neighbours of a row of the scene, but none behind a wall; gives their number."""
     rows, me, count, kept = scene.rows, scene.rows[own], 0, 0
-    x, y, z, reach = me[X], me[Y], me[Z], me[RADIUS] + NOTICE
-    i, j = square_of(scene, x, y)
-    for dj in range(-1, 2):
-        for di in range(-1, 2):
-            bucket = np.uintp(bucket_of(scene, i + di, j + dj))
-            for k in range(scene.starts[bucket], scene.starts[bucket + np.uintp(1)]):
-                other = rows[np.uintp(k)]
-                dx, dy, within = other[X] - x, other[Y] - y, reach + other[RADIUS]
-                near[np.uintp(count), ROW] = k
-                close = (dx * dx + dy * dy < within * within) & (abs(other[Z] - z) < LEVELS)
-                count = min(count + (close & (k != own)), len(near) - 1)
+    x, y, reach = me[X], me[Y], me[RADIUS] + gap + scene.widest
+    (i0, j0), (i1, j1) = (
+        square_of(scene, x - reach, y - reach),
+        square_of(scene, x + reach, y + reach),
+    )
+    for j in range(j0, j1 + 1):
+        first, last = bucket_of(scene, i0, j), bucket_of(scene, i1, j)
+        if last < first:  # The grid wraps round here.
+            begin = bucket_of(scene, 0, j)
+            count = _in_rows(
+                rows, own, scene.starts[begin], scene.starts[last + 1], gap, near, count
+            )
+            last = begin + scene.side - 1
+        count = _in_rows(rows, own, scene.starts[first], scene.starts[last + 1], gap, near, count)
     walled = not math.isnan(me[WALL_X])
     for m in range(count):
         k = near[np.uintp(m), ROW]

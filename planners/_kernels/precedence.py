@@ -7,12 +7,12 @@ import numpy as np
 from planners._kernels.aims import unit_of
 from planners._kernels.avoiding import ELBOWS
 from planners._kernels.folk import CLAIM, FORCE, GX, GY, HEADWAY, STALLED, VX, VY, WANT_X, WANT_Y
-from planners._kernels.neighbours import APART, DX, DY, ORDER, ROW, TOUCH
+from planners._kernels.neighbours import APART, CLOSE, DX, DY, ORDER, ROW, TOUCH
 from worlds._kernels.compile import inline
 from worlds.arrays import Floats
 
 PRESSED = 0.12  # m between bodies, within which one makes way for the other
-LANE = 0.9  # m ahead of someone who presses on, which those who come the other way clear
+LANE = CLOSE  # m ahead of someone who presses on, which those who come the other way clear
 MAKING_WAY, DRAWING_BACK = 0.7, 0.3  # m/s
 STUCK, GETTING_ON, FREE = 0.1, 0.2, 0.5  # m/s of headway: to claim; to be followed; to give it up
 HESITATION, PATIENCE = 0.3, 4.0  # s stuck: before a claim; and up to twice, before it is renewed

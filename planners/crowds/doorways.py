@@ -7,7 +7,7 @@ import numpy as np
 from planners._kernels.folk import leaf_gaps
 from planners.crowds.crowd import Crowd
 from planners.crowds.floor import Ground
-from planners.crowds.sites import site_at
+from planners.crowds.sites import node_of
 from planners.crowds.venues import LEAF, Door
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
@@ -89,7 +89,7 @@ class Doorways:
         first, last = door.span
         middle = (*np.add(first[:2], last[:2]) / 2, *(first[2:] or last[2:]))
         try:
-            z = site_at(self._ground, middle).middle[2]
+            z = self._ground.floor.field.height[node_of(self._ground, middle)]
         except InputError as error:
             raise InputError(f"the door {door.name!r}: {error}") from None
         return (*first[:2], *last[:2], z if len(self._ground.floor.first) else math.nan)

@@ -11,7 +11,7 @@ from planners._kernels.folk import RADIUS, Folk
 from planners._kernels.placing import first_vacant, standing_at
 from planners.crowds.crowd import Crowd
 from planners.crowds.people import Person, Visit
-from planners.crowds.sites import grown, site_at
+from planners.crowds.sites import grown, node_of
 from planners.crowds.venues import Venue
 from planners.crowds.ways import Kind, Ways
 from planners.tasks import Place
@@ -30,20 +30,18 @@ class Entering:
 
     def spot(self, person: int, where: Venue | Place) -> tuple[Floats, int] | None:
         """A point where someone has room now, and its node."""
-        ways, kind = self._ways, self._ways.kinds[person]
-        nodes, cell = self.nodes(where, kind), ways.ground.floor.cell
+        ground, kind = self._ways.ground, self._ways.kinds[person]
+        nodes, half = self.nodes(where, kind), 0.5 * ground.floor.cell
         if not len(nodes):
             return None
         if isinstance(where, Venue):
-            points = ways.ground.chart.points(nodes[self._rng.integers(len(nodes), size=TRIES)])
-            points[:, :2] += self._rng.uniform(-0.5 * cell, 0.5 * cell, (TRIES, 2))
-        else:
-            points = ways.ground.chart.points(nodes)
-            points = np.vstack([[*where.position[:2], points[0, 2]], points])
-        found = self.standing(person, points)
-        folk, radius = self._folk, self._folk.state[person, RADIUS]
-        first = first_vacant(folk.state, folk.present, radius, points, found)
-        return None if first < 0 else (points[first], int(found[first]))
+            points = ground.chart.points(nodes[self._rng.integers(len(nodes), size=TRIES)])
+            points[:, :2] += self._rng.uniform(-half, half, (TRIES, 2))
+            return self._first(person, points)
+        exact = np.array([[*where.position[:2], ground.floor.field.height[nodes[0]]]])
+        return self._first(person, exact) or self._first(
+            person, ground.chart.points(self._round(nodes[0], exact[0], kind))
+        )
 
     def standing(self, person: int, points: Floats) -> Ints:
         """The node of each of K×3 points where someone fits, or NOWHERE. Corrects their heights."""
@@ -92,19 +90,27 @@ class Entering:
         return None
 
     def _nodes(self, where: Venue | Place, kind: Kind) -> Ints:
-        """Those with room: for a spot the nearest first, and for a venue its largest part."""
+        """Those with room: for a spot the nearest, and for a venue its largest part."""
         ways, ground = self._ways, self._ways.ground
         if isinstance(where, Place):
-            site = site_at(ground, where.position)
-            nearest = _by_distance(ground.chart.points(site.nodes), site.middle)[:1]
-            nodes = ways.roomy(grown(ground, site.nodes[nearest], NEXT_TO), kind)
-            return nodes[_by_distance(ground.chart.points(nodes), site.middle)]
+            node = node_of(ground, where.position)
+            if len(own := ways.roomy(np.array([node]), kind)):
+                return own
+            return self._round(node, np.array(where.position), kind)[:1]
         main = ways.site(where).main
         nodes = ways.roomy(main, kind)
         if not len(nodes):
             nodes = ways.roomy(grown(ground, main, kind.radius + ground.floor.cell), kind)
         return ways.largest_part(nodes, kind)
 
+    def _round(self, node: int, point: Floats, kind: Kind) -> Ints:
+        """The nodes with room next to one, the nearest to a point first."""
+        ground = self._ways.ground
+        nodes = self._ways.roomy(grown(ground, np.array([node]), NEXT_TO), kind)
+        apart = np.hypot(*(ground.chart.points(nodes)[:, :2] - point[:2]).T)
+        return nodes[np.argsort(apart, kind="stable")]
 
-def _by_distance(points: Floats, middle: Floats) -> Ints:
-    return np.argsort(np.hypot(*(points[:, :2] - middle[:2]).T), kind="stable")
+    def _first(self, person: int, points: Floats) -> tuple[Floats, int] | None:
+        folk, nodes = self._folk, self.standing(person, points)
+        first = first_vacant(folk.state, folk.present, folk.state[person, RADIUS], points, nodes)
+        return None if first < 0 else (points[first], int(nodes[first]))

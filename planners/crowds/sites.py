@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planners._kernels.field import CLOSED
+from planners._kernels.floors import NOWHERE, node_at
 from planners.crowds.floor import Ground
 from planners.crowds.venues import Venue
 from planners.routes.chart import neighbours_of
@@ -38,9 +39,19 @@ def site_of(ground: Ground, venue: Venue) -> Site:
         raise InputError(f"{where}the place {venue.name!r}: {error}") from None
 
 
-def site_at(ground: Ground, position: Sequence[float]) -> Site:
-    """The cell of a point, or the nearest open ones."""
-    return _site(ground, position, (0.0, 0.0), 0.0)
+def node_of(ground: Ground, position: Sequence[float]) -> int:
+    """That of a point, or the nearest open one."""
+    x, y, *z = position
+    if z:
+        node = node_at(ground.floor, x, y, z[0], SAME_FLOOR)
+    else:  # The lowest, if it is the highest too.
+        node = node_at(ground.floor, x, y, -FAR_ABOVE, np.inf)
+        if node != node_at(ground.floor, x, y, FAR_ABOVE, np.inf):
+            node = NOWHERE
+    if node != NOWHERE and (z or ground.areas[ground.regions[node]] >= PLATFORM):
+        return node
+    nodes = _site(ground, position, (0.0, 0.0), 0.0).nodes
+    return int(nodes[np.hypot(*(ground.chart.points(nodes)[:, :2] - (x, y)).T).argmin()])
 
 
 def grown(ground: Ground, nodes: Ints, metres: float) -> Ints:

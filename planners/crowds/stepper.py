@@ -30,7 +30,8 @@ class Stepper:
         sizes = ((NEIGHBOURS, NEIGHBOUR), (NEIGHBOURS + FIXED_LIMITS, 3), (TURNS,))
         self._scratch = [Scratch(*map(np.empty, sizes)) for _ in range(threads)]
         self._rows = np.empty((len(folk.state), SHOWN))
-        self._square = NOTICE + 2.0 * float(folk.state[:, RADIUS].max())
+        widest = float(folk.state[:, RADIUS].max())
+        self._grid = (2.0 / (NOTICE + 2.0 * widest), widest)
 
     def close(self) -> None:
         self._pool.shutdown()
@@ -38,9 +39,9 @@ class Stepper:
     def beat(self, rules: Rules, people: Ints, tick: int) -> Floats:
         """The poses of `people`: before the beat, and after each of its steps."""
         floor, folk = self._floor, self._folk
-        side = 2 ** max(math.ceil(math.log2(len(people) + 1) / 2), 2)
+        side = 2 ** max(math.ceil(math.log2(2 * len(people) + 1) / 2), 3)
         row_of = np.where(folk.present, 0, -1)
-        scene = Scene(self._rows, row_of, np.empty(side * side + 2, np.int64), side, self._square)
+        scene = Scene(self._rows, row_of, np.empty(side * side + 2, np.int64), side, *self._grid)
         poses = np.empty((STEPS + 1, len(people), 4))
         note_poses(folk, scene, people, poses[0])
         threads = min(len(self._scratch), len(people) // self._share)

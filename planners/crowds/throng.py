@@ -89,9 +89,9 @@ class Throng:
             return False
         row, heading = self._state[person], math.radians(where.heading or 0.0)
         self.position[person], self._orders[person, at.NODE] = found
-        row[[at.VX, at.VY, at.FORCE, at.CLAIM, at.DENSITY]] = 0.0
+        row[[at.VX, at.VY, at.FORCE, at.CLAIM, at.DENSITY, at.CHOICE_Y]] = 0.0
         row[[at.HEADING, at.EX, at.EY]] = heading, math.cos(heading), math.sin(heading)
-        row[[at.HEADWAY, at.KEEPING]] = 1.0
+        row[[at.HEADWAY, at.KEEPING, at.CHOICE_X]] = 1.0
         self.present[person] = True
         self.stand(person)
         return True
