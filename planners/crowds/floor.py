@@ -74,7 +74,7 @@ def regions_of(floor: Floor) -> tuple[np.ndarray, Floats]:
     """The number of each node's joined part, and the area of each part. Marks the floor's rim."""
     regions = np.zeros(len(floor.rim), np.int32)
     find_regions(floor, regions, np.empty_like(regions))
-    return regions, np.bincount(regions) * floor.cell**2
+    return regions, np.bincount(regions).astype(float) * floor.cell**2
 
 
 def _points_of(crowd: Crowd) -> Floats:

@@ -17,4 +17,4 @@ def in_sight(world: World | Terrain, lines: Floats) -> Bools:
     shares = np.linspace(0.0, 1.0, SAMPLES)[:, None]
     points = lines[:, :1] + shares * (lines[:, 1:] - lines[:, :1])
     ground = world.heights_at(world.to_cells(points[..., :2].reshape(-1, 2)))
-    return ~(ground.reshape(-1, SAMPLES) > points[..., 2]).any(axis=1)
+    return np.count_nonzero(ground.reshape(-1, SAMPLES) > points[..., 2], axis=1) == 0
