@@ -18,6 +18,7 @@ INFLUENCE = 0.6  # m round a slow walker, where the ground is dearer
 SLOW, SLOWEST = 0.4, 0.05  # shares of one's own speed: to have influence, and the least counted
 WORTH = 10.0  # the least saving, in metres of level road
 APART = 2.5  # m from the head of a jam: a way that comes nearer only enters it from another side
+OUTSET, ONWARD = 1.5, 12.0  # m along a new way: its first direction, and its general one
 INTERVAL = (4.0, 30.0)  # s between two maps
 NODES_A_STEP = 0.3  # so many are flooded for each step of a person, within those intervals
 
@@ -73,7 +74,16 @@ class Jams:
             if row is None:
                 row = ways.fresh(("jam", time, venue, kind), venue, kind, tolls)
             other, its_toll, path = ways.way(row, node, tariff, tolls)
-            if other + its_toll < price + toll - worth and nearest_pass(floor, path, head) > APART:
+            if other + its_toll >= price + toll - worth or self._doubles_back(node, path):
+                continue
+            if nearest_pass(floor, path, head) > APART:
                 orders[person, FLOW], self._folk.state[person, LAG] = row, 0.0
                 self.replans[person] += 1
         return row is not None
+
+    def _doubles_back(self, node: int, path: Ints) -> bool:
+        """Whether a way sets out against its general direction, to loop round the jam."""
+        ground = self._ways.ground
+        at = [min(round(metres / ground.floor.cell), len(path) - 1) for metres in (OUTSET, ONWARD)]
+        here, first, later = ground.chart.points(np.append(node, path[at]))[:, :2]
+        return bool((first - here) @ (later - first) < 0.0)
