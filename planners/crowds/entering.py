@@ -83,7 +83,7 @@ class Entering:
                 cause = (
                     f"every way is too narrow for someone {wide}, too steep, or shut by a door"
                     if regions[nodes[0]] in regions[ways.site(venue).nodes]
-                    else "walls, water, steep ground or a want of stairs part the two"
+                    else "walls, low ceilings, water, steep ground or missing stairs part the two"
                 )
                 problem = f"{name!r} cannot be reached from the start: {cause}"
                 return person.error(f"{problem}; move one, or open a way", visit)

@@ -71,6 +71,8 @@ class Jams:
             head = head_of_jam(floor, influence, path)
             if toll < worth or head == NOWHERE:
                 continue
+            if row is None and ways.is_half_full:
+                break
             if row is None:
                 row = ways.fresh(("jam", time, venue, kind), venue, kind, tolls)
             other, its_toll, path = ways.way(row, node, tariff, tolls)

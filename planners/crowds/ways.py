@@ -58,6 +58,11 @@ class Ways:
         self._parts: tuple[Hashable, np.ndarray, Floats] = (None, ground.regions, ground.areas)
         self.free = np.zeros(nodes, np.float32)  # tolls
 
+    @property
+    def is_half_full(self) -> bool:
+        """Of flows in use; the rest is kept for the ways that people cannot do without."""
+        return 2 * len(np.unique(self._in_use())) >= len(self.flows)
+
     def flow(self, venue: Venue, kind: Kind) -> int:
         """The row of the flow to a venue, with the doors as they are."""
         key = (venue, kind, len(self.doorways.sealed), self.doorways.waits)
