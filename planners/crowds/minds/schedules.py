@@ -4,9 +4,10 @@ import math
 from collections.abc import Generator, Sequence
 
 from planners.crowds.minds.alarms import Alarm
+from planners.crowds.minds.choices import seconds_until_in, soonest
 from planners.crowds.minds.hosts import Host
 from planners.crowds.minds.mind import Living, Mind, Trip
-from planners.crowds.minds.trips import seconds_until_in, soonest, travel
+from planners.crowds.minds.trips import travel
 from planners.crowds.people import Visit
 from planners.crowds.result import Doing
 

@@ -1,51 +1,27 @@
-"""Getting there: choosing a place, hurrying, resting, queueing and giving up (Mukai, 3.1)."""
+"""Getting there: walking, hurrying, resting and queueing."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Generator
-from typing import Literal
 
 from planners.crowds.minds.alarms import Alarm
+from planners.crowds.minds.choices import REVIEW, Outcome, next_review, review
 from planners.crowds.minds.hosts import Host
 from planners.crowds.minds.lines import PATIENCE
 from planners.crowds.minds.mind import SETTLING, Living, Mind, Trip
 from planners.crowds.times import BEAT
 
-REVIEW = 5.0  # s between looks at the clock
-SOONER = 20.0  # s by which another place must be sooner, to change for it
 IN_HAND = 1.1  # times the pace that would just do
 TIRED, RESTED = 0.2, 0.8  # of the stamina
 LONGEST_REST = 600.0  # s
 BENCH_NEAR = 15.0  # m of walk
 STALLED = 0.5  # m in a review
 
-Outcome = Literal["there", "too late", "no room", "invited"]
 Going = Generator[Alarm, None, Outcome]
-
-
-def seconds_until_in(mind: Mind, host: Host, pace: float = 1.0) -> float:
-    """The walk and the queue."""
-    walk = 0.0 if mind in host.line.waiting else mind.seconds_to(host) / pace
-    return walk + host.wait(mind, walk) if math.isfinite(walk) else walk
-
-
-def soonest(mind: Mind, choices: tuple[Host, ...]) -> Host:
-    if len(choices) == 1:
-        return choices[0]
-    return min(choices, key=lambda host: _seconds_with_doors(mind, host))
-
-
-def _seconds_with_doors(mind: Mind, host: Host) -> float:
-    """The wait at doors is too rough to give a visit up for, but serves to compare places."""
-    seconds = seconds_until_in(mind, host)
-    if math.isinf(seconds):
-        return seconds
-    return max(seconds, mind.throng.door_wait(mind.number, host.venue))
 
 
 def travel(mind: Mind, trip: Trip) -> Going:
     """Until they are in the place, or have a seat there, or will not go."""
-    outcome = _review(mind, trip)
+    outcome = review(mind, trip)
     if outcome is None and mind not in trip.host.holders:
         mind.diary.set_out()
         if not mind.present and mind.at is not None:
@@ -85,11 +61,11 @@ def _walk(mind: Mind, trip: Trip) -> Going:
             yield from _rest(mind, trip)
             tired = min(TIRED, mind.throng.stamina[mind.number] / 2)
             continue
-        if mind.steered and (outcome := _review(mind, trip)):
+        if mind.steered and (outcome := review(mind, trip)):
             return outcome
         if trip.host is not host:
             continue
-        wake = _next_review(mind, trip)
+        wake = next_review(mind, trip)
         if queues:
             walk = mind.seconds_to(host)
             host.expected[mind] = mind.now + walk
@@ -132,41 +108,6 @@ def _steer(mind: Mind, trip: Trip, queues: bool) -> None:
         mind.steered = True
 
 
-def _review(mind: Mind, trip: Trip) -> Outcome | None:
-    """Change the place for a sooner one, and tell if even that is no use."""
-    if not (mind.habits.change_plan or trip.spare) or mind in trip.host.holders:
-        return None
-    if trip.spare and trip.host.kind != "counter" and not trip.host.welcomes(mind):
-        return "no room"
-    if len(trip.choices) == 1 and math.isinf(trip.latest):
-        return None
-    if len(trip.choices) > 1 and (best := soonest(mind, trip.choices)) is not trip.host:
-        seconds, instead = (_seconds_with_doors(mind, x) for x in (trip.host, best))
-        if instead + SOONER < seconds or mind.now + instead <= trip.latest < mind.now + seconds:
-            mind.diary.note(f"changed from {trip.host.name} to {best.name}, which is sooner")
-            trip.host.expected.pop(mind, None)
-            trip.host, mind.steered = best, False
-    if math.isinf(trip.latest):
-        return None
-    seconds = seconds_until_in(mind, trip.host, 1.0 if trip.spare else mind.top_pace)
-    if math.isinf(seconds):  # A door is shut, and nothing can change before one moves.
-        seconds = _next_door_time(mind) - mind.now
-    return "too late" if mind.now + seconds > trip.latest else None
-
-
-def _next_door_time(mind: Mind) -> float:
-    times = mind.setting.door_times
-    after = bisect_right(times, mind.now - 2 * BEAT)
-    return times[after] if after < len(times) else math.inf
-
-
-def _next_review(mind: Mind, trip: Trip) -> float:
-    choosing = len(trip.choices) > 1
-    if min(trip.due, trip.latest) < math.inf or (choosing and any(x.limited for x in trip.choices)):
-        return mind.now + min(REVIEW, max(abs(trip.due - mind.now) / 4, 2 * BEAT))
-    return _next_door_time(mind) + 2 * BEAT if choosing else math.inf
-
-
 def _queue(mind: Mind, trip: Trip) -> Generator[Alarm, None, Outcome | None]:
     """None once they are let in, or have chosen another place."""
     host, came, mind.steered = trip.host, mind.now, False
@@ -177,7 +118,7 @@ def _queue(mind: Mind, trip: Trip) -> Generator[Alarm, None, Outcome | None]:
     mind.set_pace(1.0)
     host.line.come(mind, trip)
     while mind not in host.holders:
-        outcome = _review(mind, trip)
+        outcome = review(mind, trip)
         if mind.now > max(came, host.line.moved) + host.venue.service + PATIENCE:
             outcome = "no room"
         if outcome or trip.host is not host:

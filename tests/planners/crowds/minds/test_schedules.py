@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from planners.crowds import Door, Person, Venue, Visit
+from planners.crowds.minds.alarms import Alarms
 from planners.settings import Routing
 from tests.planners.crowds.minds.watching import EAST, WEST, walker, walled, watch
 
@@ -182,3 +183,10 @@ def test_spare_time_after_a_waypoint_is_spent_in_it():
 def test_someone_who_gives_up_at_a_waypoint_stops_there():
     seen = watch([walker("a", 0, 0, "lawn", Visit("east", until=5))], PLACES, more=10)
     assert np.hypot(*seen.last("a") - LAWN.position) < 3 and seen.doings("a")[-1] == "waiting"
+
+
+def test_a_mind_sleeps_while_its_body_merely_walks(monkeypatch):
+    alarms, original = [], Alarms.set
+    monkeypatch.setattr(Alarms, "set", lambda *given: (alarms.append(given), original(*given)))
+    seen = watch([walker(f"p{y}", 0, y, "east") for y in range(-5, 5)])
+    assert seen.times[-1] > 30 and len(alarms) == 2 * 10  # to set out, and to finish
