@@ -42,8 +42,9 @@ class Spots:
             venue.size[1] / (seats or 1), SEAT
         )
         self.seats = self.placed(np.column_stack([np.zeros_like(across), across]))
-        self._taken: dict[Cell, Mind] = {}
+        self._taken: set[Cell] = set()
         self._cells: dict[Mind, Cell] = {}
+        self._filled = np.zeros(self._counts, bool)  # those inside again, to skip them in bulk
 
     def placed(self, local: Floats) -> Floats:
         """K×3 in the world, of K×2 along and across from the middle."""
@@ -62,7 +63,7 @@ class Spots:
 
     def release(self, mind: Mind) -> None:
         if mind in self._cells:
-            del self._taken[self._cells.pop(mind)]
+            self._mark(self._cells.pop(mind), False)
 
     def send_inside(self, mind: Mind, foes: Floats) -> bool:
         """Far enough in to leave room for all who are still to come; or, if it is full, beyond it.
@@ -84,6 +85,11 @@ class Spots:
         side = math.copysign(self.half[1] + WELL_INSIDE, self.local(mind.position)[1])
         self._send(mind, self._free(np.array([self.half[0] + self.pitch, side]), False), foes)
 
+    def _mark(self, cell: Cell, taken: bool) -> None:
+        (self._taken.add if taken else self._taken.remove)(cell)
+        if all(0 <= index < count for index, count in zip(cell, self._filled.shape, strict=True)):
+            self._filled[cell] = taken
+
     def _send(self, mind: Mind, free: Iterator[tuple[Cell, Floats]], foes: Floats) -> bool:
         """To the first spot that is away from the foes or, failing that, to the first."""
         throng, tried, near_foes = mind.throng, 0, []
@@ -93,7 +99,8 @@ class Spots:
             if len(foes) and np.linalg.norm(foes - spot, axis=1).min() < APART:
                 near_foes.append((cell, spot))
             elif mind.take_spot(spot):
-                self._taken[cell], self._cells[mind] = mind, cell
+                self._cells[mind] = cell
+                self._mark(cell, True)
                 return True
             elif (tried := tried + 1) == MOST_TRIED:
                 break
@@ -114,7 +121,9 @@ class Spots:
             low, high = centre - reach, centre + reach + 1
             if inside:
                 low, high = np.maximum(low, 0), np.minimum(high, counts)
-            cells = np.mgrid[low[0] : high[0], low[1] : high[1]].reshape(2, -1).T
+                cells = low + np.argwhere(~self._filled[low[0] : high[0], low[1] : high[1]])
+            else:
+                cells = low + np.argwhere(np.ones(high - low, bool))
             local = first + cells * self.pitch
             wanted = np.abs(cells - centre).max(axis=1) > done
             if not inside:
