@@ -88,7 +88,7 @@ def test_a_carriers_cylinder_holds_the_load_as_the_planner_carries_it(size):
     corners = load.vertices @ held[:3, :3].T + held[:3, 3]
     radius, offset, _ = shapes_of(alone(ROOM, (-2, 0), EAST, load=load))
     reach = np.hypot(corners[:, 0] + 2 - offset[0], corners[:, 1]).max()
-    assert reach == pytest.approx(radius[0], abs=0.01)
+    assert reach - 1e-3 < radius[0] < reach + 0.06  # with the hands
 
 
 def test_a_load_that_is_too_long_for_a_crowd_is_refused():
