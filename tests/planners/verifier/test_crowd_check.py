@@ -1,6 +1,7 @@
 """The crowd's verifier on made-up beats: each kind of fault beside its good twin."""
 
 import math
+import pickle
 
 import fcl
 import numpy as np
@@ -199,6 +200,19 @@ def test_a_pose_that_is_no_number_is_a_fault(value):
 
 def test_faults_are_bounded():
     assert len(faults(hall(), *[line((0, 0), (1, 0))] * 30)) == MAX_FAULTS
+
+
+def test_what_is_kept_does_not_grow_with_time():
+    crowd = Crowd(hall(), [Person("walker", Place((0, 0)))])
+    check = CrowdCheck(crowd, Shapes(np.array([RADIUS]), np.zeros(1), np.array([HEIGHT])))
+    sizes = []
+    for beat in range(200):
+        times = STEP * (np.arange(STEPS + 1) + STEPS * beat)
+        poses = np.column_stack([np.cos(times), np.sin(times), 0 * times, times])[:, None]
+        check(Stretch(times, np.array([0]), poses, np.zeros(1), np.zeros(0, bool)))
+        if beat in (20, 199):
+            sizes.append(len(pickle.dumps(check)))
+    assert sizes[0] == sizes[1] and not check.faults
 
 
 def test_a_floor_plan_far_from_the_origin_has_its_walls():
