@@ -14,13 +14,23 @@ import pedpy
 from matplotlib.figure import Figure
 
 from experiments.benchmarks.reference import data_folder
-from experiments.crowds import measured as runs
-from experiments.crowds.measured import BOTTLENECK, ONE_WAY, TWO_WAY, Run, measured, one_way
-from experiments.crowds.measures import State, flow, steady_state
+from experiments.crowds.measured import (
+    BOTTLENECK,
+    FITTED,
+    ONE_WAY,
+    RUNS,
+    TWO_WAY,
+    Run,
+    measured,
+    one_way,
+)
+from experiments.crowds.measures import FIRST_HALF, SECOND_HALF, WHOLE, State, flow, steady_state
+from experiments.crowds.plans import Span
 from experiments.crowds.replicas import replica, simulated
 from planners.crowds import Walking
 
 SEEDS = range(100, 110)  # none is used by the fit
+PARTS = {WHOLE: "", FIRST_HALF: ", first half", SECOND_HALF: ", second half"}
 # Runs and inflows that carry each curve past the measured densities.
 WIDER_ONE_WAY = ((ONE_WAY[0], 0.75), (one_way(ONE_WAY[-1].name, 0.55), 1.0))
 WIDER_TWO_WAY = ((TWO_WAY, 0.75), (TWO_WAY, 1.15))
@@ -33,13 +43,13 @@ class Trials(NamedTuple):
     paths: list[pedpy.TrajectoryData]
     solved: int
 
-    def states(self) -> np.ndarray:
-        return np.array([steady_state(paths, self.run.area) for paths in self.paths])
+    def states(self, shares: Span = WHOLE) -> np.ndarray:
+        return np.array([steady_state(paths, self.run.area, shares) for paths in self.paths])
 
-    def state(self) -> State:
-        return State(*self.states().mean(axis=0))
+    def state(self, shares: Span = WHOLE) -> State:
+        return State(*self.states(shares).mean(axis=0))
 
-    def flows(self, shares: tuple[float, float] = (0, 1)) -> np.ndarray:
+    def flows(self, shares: Span = WHOLE) -> np.ndarray:
         return np.array([flow(paths, self.run.gate, shares) for paths in self.paths])
 
 
@@ -56,24 +66,28 @@ def speed_at(density: float, curve: Sequence[State]) -> float:
     return float(np.interp(density, *np.transpose(sorted(curve)), left=np.nan, right=np.nan))
 
 
-def print_speeds(trials: Sequence[Trials], curve: Sequence[State], data: Path) -> None:
-    for each in trials:
-        real, states = steady_state(measured(each.run, data), each.run.area), each.states()
-        (density, speed), there = states.mean(axis=0), speed_at(real.density, curve)
-        print(
-            f"{each.run.name:17}{'fitted' if each.run in runs.FITTED else 'held out':9}"
-            f"{real.speed:.2f} m/s at {real.density:.2f}/m²; the replica {speed:.2f} ± "
-            f"{states[:, 1].std():.2f} at {density:.2f} ({speed - real.speed:+.2f}); "
-            f"at the measured density {there:.2f} ({there - real.speed:+.2f}); {each.solved} solved"
-        )
+def _label(run: Run, shares: Span) -> str:
+    seen = FITTED.get(run)
+    role = "fitted" if shares == seen else "half fitted" if seen and shares == WHOLE else "held out"
+    return f"{run.name + PARTS[shares]:30}{role:12}"
 
 
-def print_flow(
-    label: str, trials: Trials, data: Path, shares: tuple[float, float] = (0, 1)
-) -> None:
-    real, flows = flow(measured(trials.run, data), trials.run.gate, shares), trials.flows(shares)
+def print_speeds(trials: Trials, curve: Sequence[State], data: Path, shares: Span = WHOLE) -> None:
+    run, states = trials.run, trials.states(shares)
+    real = steady_state(measured(run, data), run.area, shares)
+    (density, speed), there = states.mean(axis=0), speed_at(real.density, curve)
     print(
-        f"{label:36}{real:.2f} /m/s; the replica {flows.mean():.2f} ± {flows.std():.2f} "
+        f"{_label(run, shares)}{real.speed:.2f} m/s at {real.density:.2f}/m²; the replica "
+        f"{speed:.2f} ± {states[:, 1].std():.2f} at {density:.2f} ({speed - real.speed:+.2f}); at "
+        f"the measured density {there:.2f} ({there - real.speed:+.2f}); {trials.solved} solved"
+    )
+
+
+def print_flow(trials: Trials, data: Path, shares: Span = WHOLE) -> None:
+    run, flows = trials.run, trials.flows(shares)
+    real = flow(measured(run, data), run.gate, shares)
+    print(
+        f"{_label(run, shares)}{real:.2f} /m/s; the replica {flows.mean():.2f} ± {flows.std():.2f} "
         f"({flows.mean() / real - 1:+.0%}); {trials.solved} solved"
     )
 
@@ -110,18 +124,21 @@ def picture(trials: Sequence[Trials], curves: Sequence[Sequence[State]], data: P
 
 
 def compare(data: Path, walking: Walking, seeds: Sequence[int]) -> Figure:
-    trials = {run: tried(run, data, walking, seeds) for run in runs.RUNS}
+    trials = {run: tried(run, data, walking, seeds) for run in RUNS}
     curves = []
     for group, wider in ((ONE_WAY, WIDER_ONE_WAY), ([TWO_WAY], WIDER_TWO_WAY)):
         own = [trials[run] for run in group]
         more = [tried(run, data, walking, seeds, inflow) for run, inflow in wider]
         curves.append([each.state() for each in own + more])
-        print_speeds(own, curves[-1], data)
-    print_flow("0.5 m bottleneck, everyone", trials[BOTTLENECK], data)
-    print_flow("  the first half, fitted", trials[BOTTLENECK], data, runs.FIRST_HALF)
-    print_flow("  the second half, held out", trials[BOTTLENECK], data, runs.SECOND_HALF)
-    print_flow("0.7 m exit, fitted", trials[ONE_WAY[4]], data)
-    print_flow("1.2 m exit, held out", trials[ONE_WAY[3]], data)
+    for run in ONE_WAY:
+        print_speeds(trials[run], curves[0], data)
+    for shares in PARTS:
+        print_speeds(trials[TWO_WAY], curves[1], data, shares)
+    for shares in PARTS:
+        print_flow(trials[BOTTLENECK], data, shares)
+    for run in ONE_WAY:
+        if run.gate:
+            print_flow(trials[run], data)
     return picture(list(trials.values()), curves, data)
 
 

@@ -1,9 +1,8 @@
 """Fit the walking model, and print the values for planners/crowds/walking.py:
 python -m experiments.crowds.fit
 
-It sees only the corridors of `measured.FITTED` and the first half of the bottleneck's people. The
-search is the cross-entropy method, which bears a noisy loss. It starts from `START`, whatever the
-present defaults are, and each generation has a seed of its own.
+It sees only `measured.FITTED`. The search is the cross-entropy method, which bears a noisy loss. It
+starts from `START`, whatever the present defaults are, and each generation has a seed of its own.
 """
 
 import sys
@@ -12,30 +11,35 @@ from pathlib import Path
 import numpy as np
 
 from experiments.benchmarks.reference import data_folder
-from experiments.crowds.measured import BOTTLENECK, FIRST_HALF, FITTED, measured
+from experiments.crowds.measured import FITTED, measured
 from experiments.crowds.measures import flow, steady_state
 from experiments.crowds.replicas import replica, unverified
 from planners.crowds import Walking
 from worlds.arrays import Floats
 
 # What is free: where it starts, and the standard deviation of its logarithm.
-START = {"speed": (1.4, 0.04), "time_gap": (0.45, 0.2), "jam": (5.4, 0.2), "caution": (1.9, 0.3)}
-GENERATIONS, CANDIDATES, KEPT = 8, 12, 4
+START = {
+    "speed": (1.4, 0.04),
+    "time_gap": (0.42, 0.15),
+    "jam": (5.4, 0.2),
+    "caution": (2.5, 0.25),
+    "wariness": (0.1, 0.3),
+}
+GENERATIONS, CANDIDATES, KEPT = 6, 12, 4
 MEMORY = 0.5  # the share of its spread that the search keeps from one generation to the next
 SPEED_ERROR, DENSITY_ERROR, FLOW_ERROR = 0.15, 0.3, 0.15  # m/s, a share, a share: each counts as 1
 
 
 def errors(walking: Walking, data: Path, seed: int) -> Floats:
     found = []
-    for run in (*FITTED, BOTTLENECK):
-        real, paths = measured(run, data), unverified(replica(run, data, walking), seed)
+    for run, shares in FITTED.items():
+        both = unverified(replica(run, data, walking), seed), measured(run, data)
         if run.area:
-            ours, theirs = steady_state(paths, run.area), steady_state(real, run.area)
+            ours, theirs = (steady_state(paths, run.area, shares) for paths in both)
             found.append((ours.speed - theirs.speed) / SPEED_ERROR)
             found.append((ours.density / theirs.density - 1) / DENSITY_ERROR)
-        if run.gate:
-            shares = FIRST_HALF if run is BOTTLENECK else (0, 1)
-            ours, theirs = (flow(each, run.gate, shares) for each in (paths, real))
+        else:
+            ours, theirs = (flow(paths, run.gate, shares) for paths in both)
             found.append((ours / theirs - 1) / FLOW_ERROR)
     return np.array(found)
 

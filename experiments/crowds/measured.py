@@ -10,16 +10,19 @@ from pathlib import Path
 
 import pedpy
 
+from experiments.crowds.measures import FIRST_HALF, WHOLE
 from experiments.crowds.plans import Outline, Plan, rectangle
 from planners.crowds import Venue
 
 CENTIMETRES, METRES = pedpy.TrajectoryUnit.CENTIMETER, pedpy.TrajectoryUnit.METER
+RUN_UP = 2.0  # m
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
     """Speed and density are measured in `area`. Flow is measured across `gate`, which is the
-    narrowest place, of the runs that have a queue. People leave by one of the `ends`."""
+    narrowest place, of the runs that have a queue. People leave by one of the `ends`. Where the
+    measured people were already walking when first seen, ours start at rest `run_up` farther back."""
 
     name: str
     frame_rate: float
@@ -28,6 +31,7 @@ class Run:
     ends: tuple[Venue, ...]
     area: Outline | None = None
     gate: Outline | None = None
+    run_up: float = 0.0
 
 
 def one_way(name: str, way_out: float = 1.8) -> Run:
@@ -40,10 +44,11 @@ def one_way(name: str, way_out: float = 1.8) -> Run:
         name,
         16,
         CENTIMETRES,
-        Plan((-1, 2.8), (-7, 8.5), blocks),
+        Plan((-1, 2.8), (-7, 10.5), blocks),
         (Venue("end", (0.9, -6.4), "entrance", width=3.2, heading=90),),
         rectangle((0, 1.8), (-2, 0)),
         ((left, -4.1), (right, -4.1)) if narrowed else None,
+        RUN_UP,
     )
 
 
@@ -61,12 +66,13 @@ TWO_WAY = Run(
     "bi_corr_400_b_03",
     25,
     CENTIMETRES,
-    Plan((-6.6, 5.6), (-0.5, 4.5), [rectangle((-5, 5.6), side) for side in ((-0.5, 0), (4, 4.5))]),
+    Plan((-8.2, 7.2), (-0.5, 4.5), [rectangle((-5, 7.2), side) for side in ((-0.5, 0), (4, 4.5))]),
     (
         Venue("west", (-5.9, 2), "entrance", width=4),
         Venue("east", (4.9, 2), "entrance", width=3.8, heading=180),
     ),
     rectangle((-2, 2), (0, 4)),
+    run_up=RUN_UP,
 )
 ONE_WAY = (
     one_way("uo-050-180-180"),
@@ -77,9 +83,8 @@ ONE_WAY = (
 )
 RUNS = (*ONE_WAY, TWO_WAY, BOTTLENECK)
 
-# The fit sees these corridors, and the first half of those who pass the bottleneck. Nothing else.
-FITTED = ONE_WAY[::2]
-FIRST_HALF, SECOND_HALF = (0.0, 0.5), (0.5, 1.0)
+# The fit sees these parts of these runs, and nothing else.
+FITTED = dict.fromkeys(ONE_WAY[::2], WHOLE) | dict.fromkeys((TWO_WAY, BOTTLENECK), FIRST_HALF)
 
 
 @cache

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pedpy
 
-from experiments.crowds.plans import Outline
+from experiments.crowds.plans import Outline, Span
 
+WHOLE, FIRST_HALF, SECOND_HALF = (0.0, 1.0), (0.0, 0.5), (0.5, 1.0)
 STEADY = (0.25, 0.85)  # the shares of the people who have come by, between which a run is steady
 HALF_WINDOW = 0.3  # s each side of a frame, over which a speed is taken
 
@@ -17,13 +18,14 @@ class State(NamedTuple):
     speed: float  # m/s
 
 
-def steady_state(paths: pedpy.TrajectoryData, area: Outline) -> State:
-    """The mean classic density in `area`, and the mean speed of those who are in it."""
+def steady_state(paths: pedpy.TrajectoryData, area: Outline, shares: Span = WHOLE) -> State:
+    """The mean classic density in `area`, and the mean speed of those who are in it, between two
+    shares of the steady part of a run."""
     region = pedpy.MeasurementArea(area)
     rows = paths.data
     left, near, right, far = region.polygon.bounds
     inside = rows[rows.x.between(left, right) & rows.y.between(near, far)]
-    first, last = np.quantile(inside.groupby("id").frame.min(), STEADY)
+    first, last = np.quantile(inside.groupby("id").frame.min(), np.interp(shares, WHOLE, STEADY))
     inside = inside[inside.frame.between(first, last)]
     density = pedpy.compute_classic_density(
         traj_data=pedpy.TrajectoryData(inside, paths.frame_rate), measurement_area=region
@@ -31,10 +33,11 @@ def steady_state(paths: pedpy.TrajectoryData, area: Outline) -> State:
     speeds = pedpy.compute_individual_speed(
         traj_data=paths, frame_step=round(HALF_WINDOW * paths.frame_rate)
     )
-    return State(density.density.mean(), speeds.merge(inside[["id", "frame"]]).speed.mean())
+    speed = speeds.merge(inside[["id", "frame"]]).speed.mean()
+    return State(float(density.density.mean()), float(speed))
 
 
-def flow(paths: pedpy.TrajectoryData, gate: Outline, shares: tuple[float, float] = (0, 1)) -> float:
+def flow(paths: pedpy.TrajectoryData, gate: Outline, shares: Span = WHOLE) -> float:
     """People a metre a second across `gate`, between two shares of everyone; 0 if it clogs."""
     _, crossings = pedpy.compute_n_t(traj_data=paths, measurement_line=pedpy.MeasurementLine(gate))
     times = np.sort(crossings.frame) / paths.frame_rate

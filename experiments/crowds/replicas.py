@@ -31,6 +31,8 @@ def replica(run: Run, data: Path, walking: Walking, inflow: float = 1.0) -> Crow
         enters = math.ceil(times[0] / inflow / BEAT) * BEAT
         start = points[np.searchsorted(times, times[0] + enters - times[0] / inflow)]
         end = min(run.ends, key=lambda venue: math.dist(venue.position, points[-1]))
+        facing = math.radians(end.heading)
+        start = start + run.run_up * np.array([math.cos(facing), math.sin(facing)])
         people.append(Person(f"person {number}", Place(start), [Visit(end.name)], enters))
     lasted = np.ptp(paths.frame_range) / paths.frame_rate
     limit = PATIENCE * lasted / min(inflow, 1.0)

@@ -8,11 +8,10 @@ from experiments.crowds.corridors import tried
 from experiments.crowds.measured import (
     BOTTLENECK,
     ONE_WAY,
-    SECOND_HALF,
     TWO_WAY,
     measured,
 )
-from experiments.crowds.measures import flow, steady_state
+from experiments.crowds.measures import SECOND_HALF, flow, steady_state
 from planners.crowds import Walking
 
 CORRIDORS = (*ONE_WAY, TWO_WAY)
