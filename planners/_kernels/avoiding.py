@@ -16,10 +16,12 @@ from worlds.arrays import Floats
 _TURNS = np.radians([0, -3, -8, 8, -16, 16, -25, 25, -36, 36, -50, 50, -66, 66, -90, 90])
 TURNS, RIGHT, LEFT = len(_TURNS), len(_TURNS) - 2, len(_TURNS) - 1
 TURN_X, TURN_Y = np.cos(_TURNS), np.sin(_TURNS)
-WILFUL, HABIT = 0.2, 1.0  # m that a right angle must gain: from the goal, and from the present way
+WILFUL, HABIT = 0.2, 0.5  # m that a right angle must gain: from the goal, and from the present way
+LEFTWARD = 1.5  # m more that it must gain to the left, among people who go another way
 FACE_TO_FACE = 0.4  # m of headway, with less than which one steps aside
 FAR, WIDE = 2.0, 1.0  # m ahead and to each side, within which people make up the density
 WINDOW = (2.0 / 3.0 * FAR) * (4.0 / 3.0 * WIDE)  # m², weighted
+STRANGERS = 0.4  # what each counts for who does not go the same way
 USUAL = 0.2  # m, the radius of someone who counts as one
 SHUFFLE = 0.12  # the share of their speed that the densest throng leaves people
 ELBOWS = 0.05  # m kept from another body
@@ -48,6 +50,7 @@ def density_ahead(rows: Floats, me: Floats, near: Floats, way: complex) -> tuple
         share = clamp(along * (1.0 / FAR), 0.0, 1.0)
         weight = 4.0 * share * (1.0 - share) * max(1.0 - aside * aside * (1.0 / WIDE**2), 0.0)
         weight *= other[RADIUS] * (1.0 / USUAL) * (1.0 - _makes_way(me, other, one))
+        weight *= 1.0 if one[ORDER] else STRANGERS
         count, lean = count + weight, lean + weight * clamp(4.0 * aside, -1.0, 1.0)
     return count * (1.0 / WINDOW), lean / (count + 1.0)
 
@@ -65,7 +68,7 @@ def _shorten(runs: Floats, at: complex, drift: complex, outside: float) -> None:
 
 
 @inline
-def _nearest_miss(me: Floats, back: complex, horizon: float, runs: Floats) -> int:
+def _nearest_miss(me: Floats, back: complex, horizon: float, meeting: bool, runs: Floats) -> int:
     """The turn whose run, which a wall at the side cuts short too, ends nearest to the horizon."""
     wall, own = complex(me[WALL_X], me[WALL_Y]) * back, complex(me[EX], me[EY]) * back
     if not math.isnan(wall.real):
@@ -79,6 +82,7 @@ def _nearest_miss(me: Floats, back: complex, horizon: float, runs: Floats) -> in
         run, x = runs[k], TURN_X[k]
         miss = math.sqrt(abs(horizon * horizon + run * (run - 2.0 * horizon * x)))
         miss -= WILFUL * x + HABIT * (x * own.real + TURN_Y[k] * own.imag)
+        miss += LEFTWARD * meeting * max(TURN_Y[k], 0.0)
         best, least = (k, miss) if miss < least else (best, least)
     return best
 
@@ -115,7 +119,7 @@ def best_turn(
         collision = min(one[TOUCH] + ELBOWS, one[APART] - 0.02)
         drift = complex(other[VX] * heed, other[VY] * heed) * back
         _shorten(runs, at, drift, one[APART] ** 2 - collision**2)
-    best, width = _nearest_miss(me, back, horizon, runs), 2.0 * me[RADIUS]
+    best, width = _nearest_miss(me, back, horizon, meeting, runs), 2.0 * me[RADIUS]
     if runs[best] * TURN_X[best] < FACE_TO_FACE and facing.real < min(width + FACE_TO_FACE, left):
         to_right = runs[RIGHT] > min(width - facing.imag, 0.3)
         if runs[LEFT] > min(width + facing.imag, 0.3) and (facing.imag < 0.0 or not to_right):

@@ -142,7 +142,9 @@ def find_walls(
             i, j = divmod(surface.column[node - 1], surface.ny)
             climb = highest_ground(surface, room, i, j, z)
             if climb > 0.0:
-                bottom = min(bottom + climb, top - CELL)
+                # Beside a single step, whatever is too high to be one is still a wall.
+                most = z + room.step + 0.01 if climb <= room.step else top - CELL
+                bottom = min(bottom + climb, most)
                 free, face = nearest_in_band(index, x, y, bottom, top, room.limit, 0.0)
         floor.room[build, node] = free
         if face >= 0:  # Half the gradient of the squared distance is the way from the wall.

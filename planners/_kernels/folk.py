@@ -36,7 +36,7 @@ STANDING, FLOWING, WALKING = range(3)  # the modes; a walk is to a spot
 STOP, VANISH, GO_ON = range(3)  # what is THEN done at the end of a flow
 MAX_LEGS = 8
 
-NOTICE = 1.6  # m between two bodies, within which they heed each other
+NOTICE = 2.6  # m between two bodies, within which one heeds the other ahead
 LEVELS = 1.7  # m of height, likewise
 
 

@@ -85,6 +85,7 @@ TURNING, SWING = 3.5, 0.5  # rad/s of the body; m/s at which a carrier swings ro
 GLANCE, SMOOTHING, MEMORY = 0.4, 1.0, 3.0  # s to smooth the density, the headway and keeping up
 KEEP_RIGHT, WAVER = 0.03, 0.05  # m by which others seem farther left: always, and at most by chance
 LOOK_EVERY = 3  # steps from one choice of a velocity to the next
+SIDESTEP = 0.5  # the share of their speed at which people step aside, however dense the throng
 WHIM = 20  # steps for which a chance holds
 SPREADING = 1.5  # the tangent of the turn away from the denser side, at most
 
@@ -161,6 +162,7 @@ def _steer(
     if not meeting:  # A stream spreads where it is tight, but in a throng nobody tries to overtake.
         turn = unit_of(complex(turn.real, share * (turn.imag - SPREADING * lean * (1.0 - share))))
     share *= 1.0 - rules.wariness * meeting
+    share = max(share, SIDESTEP * meeting * turn.imag * turn.imag)
     row[CHOICE_X], row[CHOICE_Y], row[MEETING] = share * turn.real, share * turn.imag, meeting
 
 
@@ -222,7 +224,9 @@ def _step(
         _, gx, gy = ground_at(floor, orders[NODE], row[X], row[Y])
         grade = clamp(gx * row[EX] + gy * row[EY], -STEEPEST, STEEPEST)
         top /= price(rules.slowness, floor.field.kind[orders[NODE]], grade)
-    steered, row[FORCE], followed = give_way(rows, near, row[CLAIM] if left > row[RADIUS] else 0.0)
+    steered, row[FORCE], followed = give_way(
+        rules, rows, me, near, row[CLAIM] if left > row[RADIUS] else 0.0
+    )
     want, row[CLAIM] = goal if steered == 0j else unit_of(steered), max(row[CLAIM], followed)
     if steered == 0j and top > 0.0:
         if looks:

@@ -29,6 +29,7 @@ from worlds.arrays import Floats
 # TOUCH, and their ORDER: 1 if they go the same way and are ahead, -1 if behind, or else 0.
 ROW, DX, DY, APART, TOUCH, ORDER, NEIGHBOUR = range(7)
 CLOSE = 0.9  # m between two bodies, within which they heed each other at every step
+BREADTH = 1.4  # m to each side, within which those farther ahead are heeded
 SAME_WAY = 0.5  # the least cosine between two aims
 STRIDE = 0.26  # m of gap, which two people cannot close in a step
 
@@ -39,12 +40,12 @@ def _is_beyond_wall(row: Floats, dx: float, dy: float) -> bool:
 
 
 @inline
-def _order(rules: Rules, me: Floats, other: Floats, dx: float, dy: float) -> float:
+def _order(rules: Rules, me: Floats, other: Floats, dx: float, dy: float, close: bool) -> float:
     """Round a door aims differ widely, so the other's is set against one's own in their place."""
     gx, gy = me[GX], me[GY]
     if me[TOWARD] >= 0.0 and me[TOWARD] == other[TOWARD]:
         gx, gy = other[GX], other[GY]
-    elif me[TOWARD] >= 0.0:
+    elif close and me[TOWARD] >= 0.0:
         code = rules.flows[int(me[TOWARD]), int(other[AT])]
         gx, gy = UNITS[code, 0], UNITS[code, 1]
     if gx * other[GX] + gy * other[GY] < SAME_WAY or me[GX] == me[GY] == 0.0:
@@ -56,13 +57,14 @@ def _order(rules: Rules, me: Floats, other: Floats, dx: float, dy: float) -> flo
 def _in_rows(
     rows: Floats, own: int, first: int, past: int, gap: float, near: Floats, count: int
 ) -> int:
-    """Add those of some rows who are within a gap; or if they are behind, within CLOSE."""
+    """Add those of some rows who are within a gap; or unless they are ahead, within CLOSE."""
     me = rows[own]
     x, y, z, gx, gy, radius = me[X], me[Y], me[Z], me[GX], me[GY], me[RADIUS]
     for k in range(first, past):
         other = rows[np.uintp(k)]
         dx, dy = other[X] - x, other[Y] - y
-        within = radius + other[RADIUS] + (gap if dx * gx + dy * gy > 0.0 else CLOSE)
+        ahead = (dx * gx + dy * gy > 0.0) & (abs(dy * gx - dx * gy) < BREADTH)
+        within = radius + other[RADIUS] + (gap if ahead else CLOSE)
         near[np.uintp(count), ROW] = k
         close = (dx * dx + dy * dy < within * within) & (abs(other[Z] - z) < LEVELS)
         count = min(count + (close & (k != own)), len(near) - 1)
@@ -96,6 +98,6 @@ def gather(rules: Rules, scene: Scene, own: int, gap: float, near: Floats) -> in
         hidden = walled and _is_beyond_wall(me, dx, dy) and _is_beyond_wall(other, -dx, -dy)
         if not hidden or apart < touch + STRIDE:
             out[ROW], out[DX], out[DY], out[APART], out[TOUCH] = k, dx, dy, apart, touch
-            out[ORDER] = _order(rules, me, other, dx, dy)
+            out[ORDER] = _order(rules, me, other, dx, dy, apart < touch + CLOSE)
             kept += 1
     return kept

@@ -6,7 +6,22 @@ import numpy as np
 
 from planners._kernels.aims import unit_of
 from planners._kernels.avoiding import ELBOWS
-from planners._kernels.folk import CLAIM, FORCE, GX, GY, HEADWAY, STALLED, VX, VY, WANT_X, WANT_Y
+from planners._kernels.flows import FIRST, UNITS
+from planners._kernels.folk import (
+    AT,
+    CLAIM,
+    FORCE,
+    GX,
+    GY,
+    HEADWAY,
+    STALLED,
+    TOWARD,
+    VX,
+    VY,
+    WANT_X,
+    WANT_Y,
+    Rules,
+)
 from planners._kernels.neighbours import APART, CLOSE, DX, DY, ORDER, ROW, TOUCH
 from worlds._kernels.compile import inline
 from worlds.arrays import Floats
@@ -15,7 +30,7 @@ PRESSED = 0.12  # m between bodies, within which one makes way for the other
 LANE = CLOSE  # m ahead of someone who presses on, which those who come the other way clear
 MAKING_WAY, DRAWING_BACK = 0.7, 0.3  # m/s
 STUCK, GETTING_ON, FREE = 0.1, 0.2, 0.5  # m/s of headway: to claim; to be followed; to give it up
-HESITATION, PATIENCE = 0.3, 4.0  # s stuck: before a claim; and up to twice, before it is renewed
+HESITATION, PATIENCE = 0.3, 2.0  # s stuck: before a claim; and up to twice, before it is renewed
 EARLIEST = 1e7  # the precedence of a claim at the first step
 HANDED_ON = 1e-3  # the precedence that is lost with each person who passes it on
 
@@ -31,7 +46,9 @@ def stake(row: Floats, top: float, opposed: bool, step: float, tick: int, luck: 
 
 
 @inline
-def give_way(rows: Floats, near: Floats, claim: float) -> tuple[complex, float, float]:
+def give_way(
+    rules: Rules, rows: Floats, me: Floats, near: Floats, claim: float
+) -> tuple[complex, float, float]:
     """The velocity at which to make way, or 0; the precedence with which to go; and, if anyone near
     presses another way, the greatest precedence of those who are getting on ahead, or else -1.
 
@@ -56,14 +73,24 @@ def give_way(rows: Floats, near: Floats, claim: float) -> tuple[complex, float, 
         at = away * want.conjugate()
         if gap > length or at.real <= 0.0 or abs(at.imag) > width:
             continue
-        side = want * complex(0.0, math.copysign(1.0, at.imag))
         if order < 0.0:
             force = max(force, theirs)
         elif order > 0.0:
-            back, force = back + unit_of(away) + 0.5 * side, max(force, HANDED_ON)
+            back += (
+                unit_of(away)
+                + want * complex(0.0, math.copysign(0.5, at.imag))
+                - 0.7 * complex(me[GX], me[GY])
+            )
+            force = max(force, HANDED_ON)
         elif theirs > against:
             deep = min((width - abs(at.imag)) / (2.0 * ELBOWS), 1.0)
-            against, aside = theirs, deep * unit_of(side + want * (one[TOUCH] / one[APART]))
+            if onward and other[TOWARD] >= 0.0:  # Their way from here on, which may bend.
+                code = rules.flows[int(other[TOWARD]), int(me[AT])]
+                want = complex(UNITS[code, 0], UNITS[code, 1]) if code >= FIRST else want
+            against = theirs
+            aside = (
+                deep * want * unit_of(complex(one[TOUCH] / one[APART], math.copysign(1.0, at.imag)))
+            )
     followed = followed if opposed else -1.0
     if against > force:
         return MAKING_WAY * aside, against, followed

@@ -31,7 +31,7 @@ class Stepper:
         self._scratch = [Scratch(*map(np.empty, sizes)) for _ in range(threads)]
         self._rows = np.empty((len(folk.state), SHOWN))
         widest = float(folk.state[:, RADIUS].max())
-        self._grid = (2.0 / (NOTICE + 2.0 * widest), widest)
+        self._grid = (3.0 / (NOTICE + 2.0 * widest), widest)
 
     def close(self) -> None:
         self._pool.shutdown()
