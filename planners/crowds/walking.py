@@ -25,7 +25,7 @@ class Walking:
     speed: float = 1.4  # the mean of people's own speeds on the level
     spread: float = 0.18  # their standard deviation
     time_gap: float = 0.42  # kept to whoever is in the way
-    reaction: float = 0.3  # in which a new direction is taken
+    reaction: float = 0.2  # in which a new direction is taken
     horizon: float = 3.0  # how far ahead a way is chosen for
     trust: float = 0.7  # the share of their speed that the one ahead is counted on to keep
     jam: float = 5.4  # the density ahead at which the limit is least
