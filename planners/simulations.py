@@ -29,7 +29,7 @@ def read_scenario(path: str | Path) -> Scenario | Crowd:
     with naming(path):
         tables = tables_in(text)
     if crowd_headings(tables):
-        from planners.crowds.crowd_file import crowd_of
+        from planners.crowds.files.crowd_file import crowd_of
 
         return crowd_of(tables, text, path)
     from planners.agents import scenario_file
@@ -84,7 +84,7 @@ def save_simulation(
     from planners.crowds.result import CrowdResult
 
     if isinstance(simulation, CrowdResult):
-        from planners.crowds.saving import save_crowd
+        from planners.crowds.files.saving import save_crowd
 
         save_crowd(simulation, Path(folder), report=report)
     else:
@@ -98,7 +98,7 @@ def load_simulation(folder: str | Path) -> Simulation | CrowdResult:
     from planners.result_files import is_crowd, load_summary
 
     if is_crowd(load_summary(Path(folder))):
-        from planners.crowds.saving import load_crowd
+        from planners.crowds.files.saving import load_crowd
 
         return load_crowd(Path(folder))
     from planners.agents import saving

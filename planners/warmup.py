@@ -90,7 +90,7 @@ def _rehearse_agents() -> None:
 
 
 def _rehearse_crowds() -> None:
-    from planners.crowds.warmup import rehearse_kernels
+    from planners.crowds.throng.warmup import rehearse_kernels
 
     rehearse_kernels()
 

@@ -11,11 +11,11 @@ import pedpy
 from experiments.crowds.measured import Run, measured
 from planners import Place
 from planners.crowds import Crowd, CrowdResult, Person, Visit, Walking
+from planners.crowds.files.trajectories import streaming
 from planners.crowds.minds import Minds
 from planners.crowds.run import simulate_crowd
 from planners.crowds.throng import Throng
 from planners.crowds.times import BEAT
-from planners.crowds.trajectories import streaming
 
 PATIENCE = 1.6  # times the experiment's length, after which a replica is cut off
 

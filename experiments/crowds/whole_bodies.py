@@ -15,7 +15,7 @@ from experiments.crowds.plans import Plan, rectangle
 from experiments.gait import filmstrips, grounds
 from mannequin import Load, Mannequin
 from planners.crowds import Crowd, CrowdResult, Door, Person, Venue, Visit
-from planners.crowds.embodying import strays_of
+from planners.crowds.bodies.embodying import strays_of
 from planners.crowds.result import Walk
 from planners.crowds.run import simulate_crowd
 from planners.crowds.stretches import STOREY, Stretch

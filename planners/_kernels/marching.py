@@ -8,19 +8,12 @@ import numpy as np
 from planners._kernels.aims import aim, size_of, unit_of
 from planners._kernels.avoiding import (
     ELBOWS,
-    WALL_TIME,
-    best_turn,
-    density_ahead,
-    edge_past,
-    free_run,
-    thronged,
 )
 from planners._kernels.contacts import (
     add_neighbours,
     fixed_limits,
     ground_limits,
     least_gap,
-    slid,
     within,
 )
 from planners._kernels.draws import scrambled
@@ -32,7 +25,6 @@ from planners._kernels.folk import (
     CHOICE_X,
     CHOICE_Y,
     CLAIM,
-    DENSITY,
     EX,
     EY,
     FACE,
@@ -61,8 +53,6 @@ from planners._kernels.folk import (
     VANISH,
     VX,
     VY,
-    WANT_X,
-    WANT_Y,
     WHO,
     Folk,
     Rules,
@@ -73,21 +63,15 @@ from planners._kernels.folk import (
     show,
 )
 from planners._kernels.neighbours import CLOSE, gather
-from planners._kernels.precedence import FREE, STUCK, give_way, stake
+from planners._kernels.precedence import FREE, give_way, stake
+from planners._kernels.velocities import LOOK_EVERY, choose, velocity_of
 from worlds._kernels.compile import inline, leaf, threaded
 from worlds._kernels.vectors import clamp, wrap
 from worlds.arrays import Floats, Ints
 
-SPEEDING_UP, SLOWING_DOWN = 2.0, 3.0  # m/s², the second unless something is in the way
-HEMMED = 0.5  # the share of their speed below which someone edges past instead
-NIMBLE = 0.4  # m/s, below which a new direction is taken ever sooner
 TURNING, SWING = 3.5, 0.5  # rad/s of the body; m/s at which a carrier swings round the load
-GLANCE, SMOOTHING, MEMORY = 0.4, 1.0, 3.0  # s to smooth the density, the headway and keeping up
-KEEP_RIGHT, WAVER = 0.03, 0.05  # m by which others seem farther left: always, and at most by chance
-LOOK_EVERY = 3  # steps from one choice of a velocity to the next
-SIDESTEP = 0.5  # the share of their speed at which people step aside, however dense the throng
+SMOOTHING, MEMORY = 1.0, 3.0  # s, over which the headway and the keeping up are smoothed
 WHIM = 20  # steps for which a chance holds
-SPREADING = 1.5  # the tangent of the turn away from the denser side, at most
 
 
 class Scratch(NamedTuple):
@@ -143,72 +127,6 @@ def _move(floor: Floor, folk: Folk, n: int, move: complex, gap: float, limits: F
 
 
 @inline
-def _steer(
-    rules: Rules,
-    rows: Floats,
-    me: Floats,
-    row: Floats,
-    near: Floats,
-    wanted: complex,
-    left: float,
-    luck: float,
-    runs: Floats,
-) -> None:
-    """Choose a velocity by the heuristics, before the gap ahead counts."""
-    density, lean = density_ahead(rows, me, near, unit_of(wanted))
-    row[DENSITY] += (density - row[DENSITY]) * LOOK_EVERY * rules.step / GLANCE
-    share, bias = thronged(rules, row[DENSITY]), KEEP_RIGHT + WAVER * (2.0 * luck - 1.0)
-    turn, meeting = best_turn(rules, rows, me, near, wanted * share, left, bias, runs)
-    if not meeting:  # A stream spreads where it is tight, but in a throng nobody tries to overtake.
-        turn = unit_of(complex(turn.real, share * (turn.imag - SPREADING * lean * (1.0 - share))))
-    share *= 1.0 - rules.wariness * meeting
-    share = max(share, SIDESTEP * meeting * turn.imag * turn.imag)
-    row[CHOICE_X], row[CHOICE_Y], row[MEETING] = share * turn.real, share * turn.imag, meeting
-
-
-@inline
-def _velocity(
-    rules: Rules,
-    row: Floats,
-    near: Floats,
-    steered: complex,
-    want: complex,
-    meeting: bool,
-    limits: Floats,
-    count: int,
-) -> complex:
-    """Turn toward a steered velocity, along any of the first `count` limits, and keep the time gap.
-    Whoever is hemmed in edges toward what they `want` instead."""
-    dt, speed, most = rules.step, size_of(complex(row[VX], row[VY])), size_of(steered)
-    way, eager = unit_of(steered), want * min(most, speed + SPEEDING_UP * dt + STUCK)
-    if count and most > 0.0:
-        along = unit_of(slid(limits, count, want * (most * WALL_TIME), 2, 0.0))
-        way = slid(limits, count, steered * WALL_TIME, 2, 0.0)
-        most = max(size_of(way) / WALL_TIME, most * (along * want.conjugate()).real ** 2)
-        way, want = unit_of(way), along
-    direction = complex(row[EX], row[EY])
-    if most > 0.0:
-        direction = unit_of(
-            direction + (way - direction) * max(dt / rules.reaction, 1.0 - speed / NIMBLE)
-        )
-    most *= max((way * direction.conjugate()).real, 0.0)
-    most = clamp(most, speed - SLOWING_DOWN * dt, speed + SPEEDING_UP * dt)
-    most = min(most, free_run(near, direction) / rules.time_gap)
-    row[EX], row[EY], row[WANT_X], row[WANT_Y] = (
-        direction.real,
-        direction.imag,
-        want.real,
-        want.imag,
-    )
-    made = most * (direction * eager.conjugate()).real
-    if made < HEMMED * size_of(eager) ** 2 and not (meeting and free_run(near, way) > 2.0 * ELBOWS):
-        edging = edge_past(rules, near, eager, limits, count)
-        if (edging * eager.conjugate()).real > made or most < STUCK:
-            return edging
-    return direction * most
-
-
-@inline
 def _step(
     floor: Floor, rules: Rules, folk: Folk, scene: Scene, own: int, tick: int, scratch: Scratch
 ) -> None:
@@ -230,12 +148,12 @@ def _step(
     want, row[CLAIM] = goal if steered == 0j else unit_of(steered), max(row[CLAIM], followed)
     if steered == 0j and top > 0.0:
         if looks:
-            _steer(rules, rows, me, row, near, goal * top, left, luck, scratch.runs)
+            choose(rules, rows, me, row, near, goal * top, left, luck, scratch.runs)
         steered, meeting = goal * top * complex(row[CHOICE_X], row[CHOICE_Y]), row[MEETING] > 0.0
     if steered != 0j or row[VX] != 0.0 or row[VY] != 0.0:
         count = fixed_limits(floor, rules, folk, n, limits)
         gap = least_gap(limits, count)
-        velocity = _velocity(rules, row, near, steered, want, meeting, limits, count)
+        velocity = velocity_of(rules, row, near, steered, want, meeting, limits, count)
         move = within(limits, add_neighbours(near, limits, count), velocity * dt)
         move = _move(floor, folk, n, move, gap, limits)
     row[VX], row[VY], row[GX], row[GY] = move.real / dt, move.imag / dt, goal.real, goal.imag

@@ -37,7 +37,7 @@ def crowd_in(folder: Path) -> "CrowdResult | None":
 
     if not is_crowd(load_summary(folder)):
         return None
-    from planners.crowds.saving import load_crowd
+    from planners.crowds.files.saving import load_crowd
 
     return load_crowd(folder)
 

@@ -45,7 +45,7 @@ def chosen_motion(folder: Path, person: str, walk: int | None) -> "Result | Simu
 
 def verify_walks(result: "CrowdResult", person: str = "") -> int:
     """Verify everyone's walks, or one person's, and say how each did."""
-    from planners.crowds.leaves import verify_walk
+    from planners.crowds.bodies.leaves import verify_walk
 
     status = SUCCESS
     for walk in _walks_of(result, person):

@@ -25,8 +25,8 @@ def simulate_crowd(
     progress: Progress,
 ) -> "CrowdResult":
     """Nothing in `out` changes until the whole result is ready."""
-    from planners.crowds.saving import OUTPUTS, save_crowd
-    from planners.crowds.written_people import written_in
+    from planners.crowds.files.saving import OUTPUTS, save_crowd
+    from planners.crowds.files.written_people import written_in
     from planners.result_files import TRAJECTORIES_FILE, check_folder
     from planners.simulations import simulate
     from worlds.io.atomic import staging
@@ -136,6 +136,6 @@ def _table(comparison: "Comparison") -> str:
 
 def _check_threads(threads: int | None) -> None:
     if threads is not None:
-        from planners.crowds.stepper import MAX_THREADS
+        from planners.crowds.throng.stepper import MAX_THREADS
 
         check_range("--threads", threads, 1, MAX_THREADS)

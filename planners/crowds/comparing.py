@@ -10,10 +10,10 @@ import numpy as np
 from planners.clock import Progress
 from planners.crowds.comparison import CONFIDENCE, COSTS, FAILURES, Comparison
 from planners.crowds.crowd import Crowd
-from planners.crowds.day_tables import comparison_table
+from planners.crowds.files.day_tables import comparison_table
+from planners.crowds.files.written_people import written_in
 from planners.crowds.people import Person
 from planners.crowds.result import CrowdResult
-from planners.crowds.written_people import written_in
 from planners.result_files import COMPARISON_TABLE, FIGURES, REPORT_FILE, RESULT_FILE, write_folder
 from planners.simulations import simulate
 from planners.stored import VERSION, json_text

@@ -7,15 +7,15 @@ from os import PathLike
 import numpy as np
 
 from planners.clock import Clock, Progress
-from planners.crowds.bodies import Bodies
+from planners.crowds.bodies.tracks import Bodies
 from planners.crowds.crowd import Crowd
+from planners.crowds.files.trajectories import streaming
 from planners.crowds.minds import Minds
 from planners.crowds.recording import Recorder
 from planners.crowds.result import CrowdResult, Day, Walk
 from planners.crowds.stretches import Watcher
 from planners.crowds.throng import Throng
 from planners.crowds.times import BEAT, time_of_day
-from planners.crowds.trajectories import streaming
 from planners.pipeline import check_seed
 from planners.verifier.crowds import CrowdCheck
 from planners.warmup import prepare_crowds

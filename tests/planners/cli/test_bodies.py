@@ -13,7 +13,7 @@ from mannequin import Load, Mannequin
 from planners import Place, export, load_simulation, save_simulation
 from planners.cli import main
 from planners.crowds import Crowd, Door, Person, Venue, Visit
-from planners.crowds.leaves import verify_walk
+from planners.crowds.bodies.leaves import verify_walk
 from planners.crowds.run import simulate_crowd
 from worlds import InputError
 from worlds.io.archive import pack, unpack

@@ -15,11 +15,11 @@ from mannequin.gait.smoothing import smoothed
 from mannequin.skeleton import FOOT, ROOT_YAW
 from planners import Place
 from planners.crowds import Crowd, Door, Person
-from planners.crowds.bodies import Bodies
-from planners.crowds.leaves import verify_walk
+from planners.crowds.bodies.leaves import verify_walk
+from planners.crowds.bodies.tracks import Bodies
 from planners.crowds.run import simulate_crowd
-from planners.crowds.shapes import shapes_of
 from planners.crowds.stretches import Stretch
+from planners.crowds.throng.shapes import shapes_of
 from planners.crowds.times import STEP, STEPS
 from worlds import InputError, Terrain
 from worlds.raster import north_up

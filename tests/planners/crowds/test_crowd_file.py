@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from planners import Place, read_scenario, read_task
-from planners.crowds.written_times import duration_in, time_in
+from planners.crowds.files.written_times import duration_in, time_in
 from worlds.errors import InputError
 
 ROOT = Path(__file__).parents[3]

@@ -5,9 +5,9 @@ import pytest
 
 from mannequin import EnergyModel, Load, Mannequin
 from planners import Place, Routing, Task, plan, route, simulate
-from planners.crowds import Crowd, Person, Venue, Visit, ways
-from planners.crowds.shapes import shapes_of
-from planners.crowds.throng import Throng
+from planners.crowds import Crowd, Person, Venue, Visit
+from planners.crowds.throng import Throng, ways
+from planners.crowds.throng.shapes import shapes_of
 from tests.figures import block
 from tests.rooms import hall, partition
 from worlds import InputError, Terrain

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from planners.crowds import Crowd, Person
+from planners.crowds.files.trajectories import streaming
 from planners.crowds.stretches import Stretch
-from planners.crowds.trajectories import streaming
 from planners.tasks import Place
 from tests.rooms import hall
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from planners._kernels.folk import leaf_gaps
 from planners.crowds.crowd import Crowd
-from planners.crowds.floor import Ground
-from planners.crowds.sites import node_of
+from planners.crowds.throng.floor import Ground
+from planners.crowds.throng.sites import node_of
 from planners.crowds.venues import LEAF, Door
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError

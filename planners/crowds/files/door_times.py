@@ -3,9 +3,9 @@
 import math
 from itertools import pairwise
 
-from planners.crowds.crowd_tables import DoorTable
+from planners.crowds.files.crowd_tables import DoorTable
+from planners.crowds.files.written_times import duration_in, time_in
 from planners.crowds.times import LATEST, time_of_day
-from planners.crowds.written_times import duration_in, time_in
 from worlds.errors import InputError
 
 MAX_MOVES = 10_000  # of one door in a run

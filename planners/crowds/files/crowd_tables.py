@@ -6,9 +6,9 @@ from typing import Annotated, Any, ClassVar
 from pydantic import AfterValidator, BeforeValidator, Field, create_model
 
 from planners.crowds.crowd import MAX_DOORS, MAX_PEOPLE, Crowd, Habits
+from planners.crowds.files.written_times import A_DURATION, A_TIME
 from planners.crowds.venues import VENUE_KINDS, Venue
 from planners.crowds.walking import Walking
-from planners.crowds.written_times import A_DURATION, A_TIME
 from planners.task_tables import (
     KINDS,
     LoadTable,

@@ -9,7 +9,7 @@ import numpy as np
 from mannequin.body import Mannequin
 from mannequin.gait.smoothing import smoothed, widened
 from mannequin.gait.stages import can_stand
-from planners.crowds.fairing import RATE, STILL, ahead_of
+from planners.crowds.bodies.fairing import RATE, STILL, ahead_of
 from worlds.arrays import Bools, Floats
 from worlds.index import cylinder_hits
 from worlds.world import World

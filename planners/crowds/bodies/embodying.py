@@ -7,10 +7,10 @@ import numpy as np
 
 from mannequin.motion import Motion
 from planners.clock import Clock
-from planners.crowds.body_ways import AROUND, Track, learned, no_lessons, way_of
+from planners.crowds.bodies.body_ways import AROUND, Track, learned, no_lessons, way_of
+from planners.crowds.bodies.fairing import RATE
+from planners.crowds.bodies.leaves import movers_of
 from planners.crowds.crowd import Crowd
-from planners.crowds.fairing import RATE
-from planners.crowds.leaves import movers_of
 from planners.crowds.result import Walk
 from planners.crowds.stretches import Shapes
 from planners.crowds.times import time_of_day

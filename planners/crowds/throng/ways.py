@@ -13,9 +13,9 @@ from planners._kernels.field import Tariff
 from planners._kernels.floors import NOWHERE, SPARE
 from planners._kernels.flows import GOAL, corners_of, flood, follow, lead_out
 from planners.crowds.crowd import Crowd
-from planners.crowds.doorways import Doorways
-from planners.crowds.floor import Ground, regions_of
-from planners.crowds.sites import Site, grown, site_of
+from planners.crowds.throng.doorways import Doorways
+from planners.crowds.throng.floor import Ground, regions_of
+from planners.crowds.throng.sites import Site, grown, site_of
 from planners.crowds.venues import Venue
 from planners.routes.tariffs import tariff_of
 from planners.walker import walker_of

@@ -11,9 +11,9 @@ from planners._kernels.folk import RADIUS, Folk
 from planners._kernels.placing import first_vacant, standing_at
 from planners.crowds.crowd import Crowd
 from planners.crowds.people import Person, Visit
-from planners.crowds.sites import grown, node_of
+from planners.crowds.throng.sites import grown, node_of
+from planners.crowds.throng.ways import Kind, Ways
 from planners.crowds.venues import Venue
-from planners.crowds.ways import Kind, Ways
 from planners.tasks import Place
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError

@@ -63,9 +63,9 @@ class Bodies:
         """One for each spell on the floor, by person and then by time."""
         if not any(self._spells.values()):
             return ()
-        from planners.crowds.body_ways import Track
-        from planners.crowds.embodying import embody
-        from planners.crowds.leaves import doors_near
+        from planners.crowds.bodies.body_ways import Track
+        from planners.crowds.bodies.embodying import embody
+        from planners.crowds.bodies.leaves import doors_near
         from planners.warmup import prepare
 
         prepare(progress)

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from mannequin.load import Load
-from planners.crowds.crowd_tables import TRAITS
+from planners.crowds.files.crowd_tables import TRAITS
+from planners.crowds.files.sheets import Sheet, is_number
+from planners.crowds.files.written_people import TIMES, check_size, person_of, visit_of
+from planners.crowds.files.written_times import UNITS
 from planners.crowds.people import Person, Visit
-from planners.crowds.sheets import Sheet, is_number
-from planners.crowds.written_people import TIMES, check_size, person_of, visit_of
-from planners.crowds.written_times import UNITS
 from worlds.errors import InputError
 from worlds.io.source import naming
 

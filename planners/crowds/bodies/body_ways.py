@@ -7,9 +7,9 @@ import numpy as np
 
 from mannequin.gait.course import LEAD_IN, LEAD_OUT
 from mannequin.gait.smoothing import widened
-from planners.crowds.fairing import RATE, Faired, Manner, faired
-from planners.crowds.leaves import leaf_of
-from planners.crowds.nudging import Drum, around, footed, nudged
+from planners.crowds.bodies.fairing import RATE, Faired, Manner, faired
+from planners.crowds.bodies.leaves import leaf_of
+from planners.crowds.bodies.nudging import Drum, around, footed, nudged
 from planners.crowds.stretches import Shapes
 from planners.crowds.times import STEP
 from planners.crowds.venues import Door

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from mannequin.body import BODY_MASS_INDEX_RANGE, STATURE_RANGE, Mannequin
-from planners.crowds.crowd_tables import TRAITS
+from planners.crowds.files.crowd_tables import TRAITS
+from planners.crowds.files.written_people import TIMES
 from planners.crowds.people import SPEED_RANGE, WIDTH_RANGE
-from planners.crowds.written_people import TIMES
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError, check_range
 

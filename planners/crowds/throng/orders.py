@@ -11,18 +11,18 @@ from planners._kernels.floors import NOWHERE, line_end
 from planners._kernels.folk import Folk, Rules, note_doors
 from planners.clock import Clock
 from planners.crowds.crowd import Crowd
-from planners.crowds.effort import Effort
-from planners.crowds.entering import Entering
-from planners.crowds.floor import Ground
-from planners.crowds.jams import Jams
 from planners.crowds.people import SPEED_RANGE
-from planners.crowds.shapes import shapes_of, speeds_of
-from planners.crowds.sight import in_sight
-from planners.crowds.stepper import Stepper
 from planners.crowds.stretches import Stretch
+from planners.crowds.throng.effort import Effort
+from planners.crowds.throng.entering import Entering
+from planners.crowds.throng.floor import Ground
+from planners.crowds.throng.jams import Jams
+from planners.crowds.throng.shapes import shapes_of, speeds_of
+from planners.crowds.throng.sight import in_sight
+from planners.crowds.throng.stepper import Stepper
+from planners.crowds.throng.ways import Ways
 from planners.crowds.times import BEAT, STEP, STEPS
 from planners.crowds.venues import LEAF, Venue
-from planners.crowds.ways import Ways
 from planners.tasks import Place
 from worlds.arrays import Bools, Floats, Ints
 

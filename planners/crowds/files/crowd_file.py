@@ -7,21 +7,21 @@ from typing import Any
 
 from mannequin.load import Load
 from planners.crowds.crowd import MAX_PEOPLE, Crowd, Habits
-from planners.crowds.crowd_tables import CrowdTables, Someone, VenueTable
-from planners.crowds.door_times import shut_times
-from planners.crowds.groups import members
-from planners.crowds.people import Person
-from planners.crowds.rosters import read_rosters
-from planners.crowds.venues import Door, Venue
-from planners.crowds.walking import Walking
-from planners.crowds.written_people import (
+from planners.crowds.files.crowd_tables import CrowdTables, Someone, VenueTable
+from planners.crowds.files.door_times import shut_times
+from planners.crowds.files.groups import members
+from planners.crowds.files.rosters import read_rosters
+from planners.crowds.files.written_people import (
     check_size,
     mannequin_of,
     person_of,
     visit_of,
     written_in,
 )
-from planners.crowds.written_times import duration_in, time_in
+from planners.crowds.files.written_times import duration_in, time_in
+from planners.crowds.people import Person
+from planners.crowds.venues import Door, Venue
+from planners.crowds.walking import Walking
 from planners.task_file import check_place, load_of, place_of, routing_of
 from planners.task_problems import validated
 from planners.task_sources import Sources, beside, once, table_named

@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from planners.crowds.crowd import Crowd
-from planners.crowds.day_tables import days_table, people_table
+from planners.crowds.files.day_tables import days_table, people_table
+from planners.crowds.files.stored_crowds import crowd_arrays, json_bytes, json_from, stored_crowd
+from planners.crowds.files.stored_walks import load_walks, walk_files
 from planners.crowds.result import CrowdResult, Day, Playback, Usage
-from planners.crowds.stored_crowds import crowd_arrays, json_bytes, json_from, stored_crowd
-from planners.crowds.stored_walks import load_walks, walk_files
 from planners.crowds.stretches import Shapes
 from planners.result_files import (
     COMPARISON_TABLE,

@@ -8,8 +8,8 @@ from typing import Any
 
 from mannequin.body import Mannequin
 from planners.crowds.crowd import MAX_PEOPLE
+from planners.crowds.files.written_times import duration_in, time_in
 from planners.crowds.people import Person, Visit
-from planners.crowds.written_times import duration_in, time_in
 from planners.tasks import Place
 from worlds.errors import InputError
 

@@ -1,0 +1,1 @@
+"""Whole-body motion for the chosen people of a crowd."""

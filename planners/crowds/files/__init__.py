@@ -1,0 +1,1 @@
+"""What a crowd is read from and written to."""
