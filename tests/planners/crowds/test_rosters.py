@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from planners import Place, read_scenario
-from planners.crowds import written_people
+from planners.crowds.files import written_people
 from worlds.errors import InputError
 
 CROWD = """place = [{ name = "gate", position = [0, 0] }, { name = "café", position = [9, 0] }]
