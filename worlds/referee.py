@@ -63,6 +63,19 @@ class Obstacles:
         place = _capsule_placer(capsules, self._origin)
         return self._touching(np.minimum(a, b) - radius, np.maximum(a, b) + radius, place)
 
+    def touching_cylinders(self, cylinders: Floats) -> Ints:
+        """For upright cylinders N×5: x, y, bottom, top and radius."""
+        x, y, bottom, top, radius = cylinders.T
+        centres = np.column_stack([x, y, (bottom + top) / 2])
+        halves = np.column_stack([radius, radius, (top - bottom) / 2])
+
+        def place(n: int) -> fcl.CollisionObject:
+            shape = fcl.CollisionObject(fcl.Cylinder(radius[n] + SLACK, 2 * (halves[n, 2] + SLACK)))
+            shape.setTranslation(centres[n] - self._origin)
+            return shape
+
+        return self._touching(centres - halves, centres + halves, place)
+
     def touching_triangles(self, triangles: Floats, margins: Floats) -> Ints:
         """For triangles N×3×3, each grown by its margin: a prism with a capsule on each edge."""
         normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])

@@ -22,7 +22,7 @@ RUN_UP = 2.0  # m
 class Run:
     """Speed and density are measured in `area`. Flow is measured across `gate`, which is the
     narrowest place, of the runs that have a queue. People leave by one of the `ends`. Where the
-    measured people were already walking when first seen, ours start at rest `run_up` farther back."""
+    measured people came into view walking, ours start at rest `run_up` farther back."""
 
     name: str
     frame_rate: float

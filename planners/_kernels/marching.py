@@ -71,6 +71,7 @@ from worlds.arrays import Floats, Ints
 
 TURNING, SWING = 3.5, 0.5  # rad/s of the body; m/s at which a carrier swings round the load
 SMOOTHING, MEMORY = 1.0, 3.0  # s, over which the headway and the keeping up are smoothed
+FASTEST = 2.5  # m/s
 WHIM = 20  # steps for which a chance holds
 
 
@@ -141,7 +142,7 @@ def _step(
     if top > 0.0:
         _, gx, gy = ground_at(floor, orders[NODE], row[X], row[Y])
         grade = clamp(gx * row[EX] + gy * row[EY], -STEEPEST, STEEPEST)
-        top /= price(rules.slowness, floor.field.kind[orders[NODE]], grade)
+        top = min(top / price(rules.slowness, floor.field.kind[orders[NODE]], grade), FASTEST)
     steered, row[FORCE], followed = give_way(
         rules, rows, me, near, row[CLAIM] if left > row[RADIUS] else 0.0
     )

@@ -22,15 +22,15 @@ class Walking:
     """The heuristic model of Moussaïd, Helbing and Theraulaz (2011), under a limit on the speed in
     a throng that has the form of Weidmann's (1993)."""
 
-    speed: float = 1.4  # the mean of people's own speeds on the level
+    speed: float = 1.39  # the mean of people's own speeds on the level
     spread: float = 0.18  # their standard deviation
-    time_gap: float = 0.42  # kept to whoever is in the way
+    time_gap: float = 0.43  # kept to whoever is in the way
     reaction: float = 0.2  # in which a new direction is taken
     horizon: float = 3.0  # how far ahead a way is chosen for
     trust: float = 0.7  # the share of their speed that the one ahead is counted on to keep
-    jam: float = 5.4  # the density ahead at which the limit is least
-    caution: float = 2.5  # Weidmann's γ: the larger, the denser a throng must be to slow people
-    wariness: float = 0.1  # the share of speed given up near someone who goes another way
+    jam: float = 5.71  # the density ahead at which the limit is least
+    caution: float = 2.03  # Weidmann's γ: the larger, the denser a throng must be to slow people
+    wariness: float = 0.11  # the share of speed given up near someone who goes another way
 
     def __post_init__(self) -> None:
         for key, limits in _RANGES.items():

@@ -1,6 +1,7 @@
 """An independent check of every step of everyone in a crowd, made as the crowd runs."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 
 import numpy as np
 
@@ -36,6 +37,7 @@ class CrowdCheck:
         self._leaves = Leaves(crowd.doors) if crowd.doors else None
         self._last = np.full((len(crowd.people), 3), np.nan)  # each axis, after the last beat
         self._faults: dict[str, str] = {}
+        self._still: tuple[Stretch, Sweeps] | None = None  # the last beat, if it ended as it began
 
     @property
     def faults(self) -> tuple[str, ...]:
@@ -44,9 +46,14 @@ class CrowdCheck:
     def __call__(self, stretch: Stretch) -> None:
         if len(self._faults) >= MAX_FAULTS:
             return
-        sweeps = _swept(stretch, self._shapes)
-        for finding in sorted(self._findings(stretch, sweeps), key=lambda found: found[:2]):
-            self._tell(stretch, finding)
+        if self._still is not None and _is_repeat(stretch, self._still[0]):
+            sweeps = self._still[1]
+        else:
+            sweeps = _swept(stretch, self._shapes)
+            for finding in sorted(self._findings(stretch, sweeps), key=lambda found: found[:2]):
+                self._tell(stretch, finding)
+            still = np.array_equal(stretch.poses[0], stretch.poses[-1])
+            self._still = (deepcopy(stretch), sweeps) if still else None
         if self._leaves is not None:
             for name in self._leaves.ajar(sweeps, stretch.shut, stretch.times):
                 what = f"the door {name!r} is open with nobody in its doorway"
@@ -83,6 +90,11 @@ class CrowdCheck:
             x, y, z, _ = stretch.poses[step, np.searchsorted(stretch.people, person)]
             when = _clock(stretch.times[step])
             self._faults[what] = f"{what} at {when}, at ({x:.2f}, {y:.2f}, {z:.2f})"
+
+
+def _is_repeat(stretch: Stretch, last: Stretch) -> bool:
+    parts = ((stretch.people, last.people), (stretch.poses, last.poses), (stretch.shut, last.shut))
+    return all(np.array_equal(*pair) for pair in parts)
 
 
 def _clock(time: float) -> str:

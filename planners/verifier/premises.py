@@ -1,6 +1,7 @@
 """A crowd's cylinders against a world of triangles: its walls, and the ground under them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from planners.crowds.stretches import Shapes
 from planners.verifier.facets import Cubes, Facets
 from planners.verifier.sweeps import TOLERANCE, Finding, Points, Sweeps, firsts, gap_between, spread
 from worlds.arrays import Bools, Floats, Ints
+from worlds.referee import FREE, Obstacles
 from worlds.solids import enclosing_part
 from worlds.world import World
 
@@ -29,6 +31,10 @@ class Premises:
         self._world = world
         around = reach + max(float(shapes.radius.max()) + FOOT, STRIDE)
         self._cubes = Cubes(world, around, climb + 2 * HIGHEST_STEP, climb + shapes.height.max())
+
+    @cached_property
+    def _obstacles(self) -> Obstacles:
+        return Obstacles(self._world, self._world.bounds[:1], self._world.bounds[1:], lambda: None)
 
     def __call__(self, sweeps: Sweeps, new: Bools) -> Iterator[Finding]:
         cubes = self._cubes
@@ -57,7 +63,8 @@ class Premises:
         yield from _unborne(sweeps, *floors)
         walls = under & (z1 > lowest + HIGHEST_STEP) & (away < radius - TOLERANCE)
         if walls.any():
-            touches = _touches(sweeps, who[walls], cubes.facets.of(facet[walls]), floors)
+            near = cubes.facets.of(facet[walls])
+            touches = _touches(sweeps, who[walls], near, floors, self._obstacles)
             for step, n, face in touches:
                 yield Finding(step, sweeps.people[n], f"runs into {self._world.part_name(face)!r}")
 
@@ -94,10 +101,11 @@ def _unborne(sweeps: Sweeps, who: Ints, floors: Facets) -> Iterator[Finding]:
 
 
 def _touches(
-    sweeps: Sweeps, who: Ints, walls: Facets, floors: tuple[Ints, Facets]
+    sweeps: Sweeps, who: Ints, walls: Facets, floors: tuple[Ints, Facets], obstacles: Obstacles
 ) -> list[list[int]]:
     """The step, the person and the face of each touch. A cylinder begins a step above the highest
-    ground under it, which is looked for only if there is a touch without it."""
+    ground under it, which is looked for only if there is a touch without it. Unless a
+    plane parts a step from a triangle, both the exact sweep and FCL must find it free."""
     beyond = walls.beyond(sweeps.axis[:, who])
     apart = np.minimum(beyond[:-1], beyond[1:]).max(axis=1) >= sweeps.radius[who] - TOLERANCE
     step, pair = np.nonzero(~apart & sweeps.there[:-1, who])
@@ -110,10 +118,21 @@ def _touches(
             at, n = np.divmod(np.unique(step * len(sweeps.people) + who), len(sweeps.people))
             ground[at, n] = _climbed(sweeps, at, n, ground[at, n], *floors)
         way = sweeps.axis[step, who], sweeps.axis[step + 1, who]
-        gaps = _gaps(walls, *way, ground[step, who] + HIGHEST_STEP, top[step, who])
-        hit = gaps < sweeps.radius[who] - TOLERANCE
+        band = ground[step, who] + HIGHEST_STEP, top[step, who]
+        radius = sweeps.radius[who] - TOLERANCE
+        ends = np.column_stack([way[1].real, way[1].imag, *band, radius])
+        faces = np.where(_gaps(walls, *way, *band) < radius, walls.face, _refereed(obstacles, ends))
+        hit = faces != FREE
         step, who, walls = step[hit], who[hit], walls.of(hit)
-    return sorted(np.column_stack([step, who, walls.face]).tolist())
+    return sorted(np.column_stack([step, who, faces[hit]]).tolist())
+
+
+def _refereed(obstacles: Obstacles, cylinders: Floats) -> Ints:
+    """A face that FCL finds each of some cylinders to touch, or FREE. Many are the same."""
+    distinct, which = np.unique(cylinders, axis=0, return_inverse=True)
+    faces, real = np.full(len(distinct), FREE), distinct[:, 2] < distinct[:, 3]
+    faces[real] = obstacles.touching_cylinders(distinct[real])
+    return faces[which]
 
 
 def _gaps(walls: Facets, start: Points, end: Points, bottom: Floats, top: Floats) -> Floats:

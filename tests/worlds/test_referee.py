@@ -122,3 +122,14 @@ def test_nothing_is_touched_where_no_face_is_near():
     low = np.full((1, 3), 5.0)
     obstacles = Obstacles(soup(np.eye(3)), low, low + 1, tick)
     assert obstacles.touching_capsules(np.array([[5, 5, 5, 6, 6, 6, 0.1]])) == [FREE]
+
+
+@pytest.mark.parametrize("origin", [np.zeros(3), FAR])
+def test_a_cylinder_touches_a_wall_at_its_radius_and_a_ceiling_at_its_top(origin):
+    wall, ceiling = [(1, -2, 0), (1, 2, 0), (1, 0, 3)], [(-9, -2, 2), (-9, 2, 2), (-3, 0, 2)]
+    world = soup(np.array([wall, ceiling]) + origin)
+    rows = [(0.8 + gap, 0, 0.3, 1.5, 0.2) for gap in (-GAP, GAP)]
+    rows += [(-7, 0, 0.3, 2 + gap, 0.2) for gap in (-GAP, GAP)]
+    cylinders = np.array(rows) + (*origin, origin[2], 0)
+    faces = Obstacles(world, world.bounds[:1], world.bounds[1:], tick).touching_cylinders(cylinders)
+    assert faces.tolist() == [FREE, 0, FREE, 1]

@@ -15,13 +15,15 @@ from worlds.io.source import MEGABYTE, naming, read_bytes
 MAX_ARCHIVE_BYTES = 1000 * MEGABYTE  # packed or unpacked
 
 
-def pack(arrays: Mapping[str, ArrayLike]) -> bytes:
+def pack(arrays: Mapping[str, ArrayLike], compress: bool = False) -> bytes:
     """The content of an npz file that holds `arrays`."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name in sorted(arrays):
             # A bare ZipInfo has a fixed date, where a plain name would get the time of writing.
-            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
+            entry = zipfile.ZipInfo(f"{name}.npy")
+            entry.compress_type = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+            with archive.open(entry, "w") as member:
                 array = np.asarray(arrays[name], order="C")
                 np.lib.format.write_array(member, array, allow_pickle=False)
     return content.getvalue()

@@ -115,7 +115,7 @@ def _block(name: str, width: float, depth: float, door: float, color: Color) -> 
     half = width / 2
     windows = [box((0, 0.03), (y - 0.6, y + 0.6), (3.4, 4.8)) for y in np.arange(1 - half, half, 2)]
     return [
-        part(name, color, box((-depth, 0), (-half, half), (0, 5.6))),
+        part(name, color, box((-depth, 0), (-half, half), (-0.05, 5.6))),
         part(f"{name} windows", GLASS, join(windows)),
         part(f"{name} doors", GLASS, box((0, 0.03), (-door / 2, door / 2), (0, 2.4))),
     ]

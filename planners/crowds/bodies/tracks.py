@@ -95,13 +95,7 @@ class Bodies:
 
 
 def _extend(spells: list[_Spell], times: Floats, poses: Floats) -> None:
-    """Someone may leave and come in elsewhere between two beats, which only their place shows."""
-    goes_on = (
-        spells
-        and times[0] - spells[-1].ends < STEP / 2
-        and np.allclose(poses[0, :3], spells[-1].poses[-1][-1, :3], rtol=0.0, atol=1e-3)
-    )
-    if not goes_on:
+    if not spells or times[0] - spells[-1].ends > STEP / 2:
         spells.append(_Spell(float(times[0]), [poses]))
     elif len(poses) > 1:
         spells[-1].poses.append(poses[1:])

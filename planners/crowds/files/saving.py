@@ -41,7 +41,7 @@ def save_crowd(
     stay, since the run may have streamed them there."""
     files: dict[str, bytes | Path] = {
         CROWD_FILE: pack(crowd_arrays(result.crowd)),
-        DAYS_FILE: pack(_day_arrays(result)),
+        DAYS_FILE: pack(_day_arrays(result), compress=True),
         PEOPLE_TABLE: people_table(result.days),
         DAYS_TABLE: days_table(result.days),
         RESULT_FILE: (json_text(_summary(result), indent=2) + "\n").encode(),

@@ -36,23 +36,23 @@ def streaming(crowd: Crowd, path: str | PathLike[str]) -> Iterator[Watcher]:
 
     def watch(stretch: Stretch) -> None:
         steps = np.rint((stretch.times - crowd.begins) / STEP).astype(np.int64)
-        for row in np.flatnonzero(steps % every == 0):
-            frame, poses = steps[row] // every, stretch.poses[row]
-            new = np.isfinite(poses[:, 0]) & (written[stretch.people] < frame)
-            people = stretch.people[new]
-            written[people] = frame
-            if len(people):
-                append(_rows(people + 1, frame, poses[new, :3]))
+        frames, poses = steps[steps % every == 0] // every, stretch.poses[steps % every == 0]
+        new = np.isfinite(poses[..., 0]) & (written[stretch.people] < frames[:, None])
+        row, column = np.nonzero(new)
+        if len(row):
+            people = stretch.people[column]
+            np.maximum.at(written, people, frames[row])
+            append(_rows(people + 1, frames[row], poses[row, column, :3]))
 
     with appending_atomically(Path(path)) as append:
         append(HEADER.format(version=VERSION, rate=crowd.frame_rate, begins=crowd.begins).encode())
         yield watch
 
 
-def _rows(ids: Ints, frame: int, points: Floats) -> bytes:
+def _rows(ids: Ints, frames: Ints, points: Floats) -> bytes:
     """Python's own formatting takes longer than the walking, so the text is looked up, in words
     of four characters that are padded with zero bytes."""
-    columns = [*_digits(ids), *_words(f" {frame}")]
+    columns = [*_digits(ids), *_words(" "), *_digits(frames)]
     signs, fractions = _words(" \0\0\0 -"), _tables()[2]
     for millimetres in np.rint(points.T * 1000.0).astype(np.int64):
         metres, rest = np.divmod(np.abs(millimetres), 1000)

@@ -14,6 +14,7 @@ IN_HAND = 1.1  # times the pace that would just do
 TIRED, RESTED = 0.2, 0.8  # of the stamina
 LONGEST_REST = 600.0  # s
 BENCH_NEAR = 15.0  # m of walk
+AT_HAND = 2.0  # m of walk from a seat that cannot be reached, where standing will do
 STALLED = 0.5  # m in a review
 
 Going = Generator[Alarm, None, Outcome]
@@ -69,12 +70,14 @@ def _walk(mind: Mind, trip: Trip) -> Going:
         if queues:
             walk = mind.seconds_to(host)
             host.expected[mind] = mind.now + walk
-            if (ahead := walk - host.line.reach / mind.speed) <= 0:
+            ahead = walk - host.line.reach / mind.speed
+            if ahead <= 0 and _is_shut_out(mind, host):
+                ahead = 2 * BEAT
+            if ahead <= 0:
                 mind.trip = None
                 if outcome := (yield from _queue(mind, trip)):
                     return outcome
-                if host.seated and mind in host.holders:
-                    yield from _sit_down(mind, host)
+                if host.seated and mind in host.holders and (yield from _sit_down(mind, host)):
                     return "there"
                 continue
             wake = min(wake, mind.now + min(ahead / 2, REVIEW))
@@ -128,7 +131,12 @@ def _queue(mind: Mind, trip: Trip) -> Generator[Alarm, None, Outcome | None]:
     return None
 
 
-def _sit_down(mind: Mind, host: Host) -> Living:
+def _is_shut_out(mind: Mind, host: Host) -> bool:
+    return mind.throng.door_wait(mind.number, host.venue) > 0.0
+
+
+def _sit_down(mind: Mind, host: Host) -> Generator[Alarm, None, bool]:
+    """Whether they got to their seat, or as near as others let them. If not, they give it up."""
     if mind.diary.doing not in ("queueing", "hurrying"):
         mind.diary.write("walking", host.name)
     if not mind.take_spot(host.seat_of(mind), host.facing()):
@@ -137,8 +145,13 @@ def _sit_down(mind: Mind, host: Host) -> Living:
     while not mind.arrived and mind.now < mind.settles:
         yield Alarm(mind.settles, arrival=True)
     mind.settles = math.inf
-    if not mind.arrived:
-        mind.throng.stand(mind.number, host.facing())
+    if mind.arrived:
+        return True
+    if _is_shut_out(mind, host) or not mind.is_within(AT_HAND / mind.speed, host):
+        mind.vacate()
+        return False
+    mind.throng.stand(mind.number, host.facing())
+    return True
 
 
 def _rest(mind: Mind, trip: Trip) -> Living:

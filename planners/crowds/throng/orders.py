@@ -11,7 +11,6 @@ from planners._kernels.floors import NOWHERE, line_end
 from planners._kernels.folk import Folk, Rules, note_doors
 from planners.clock import Clock
 from planners.crowds.crowd import Crowd
-from planners.crowds.people import SPEED_RANGE
 from planners.crowds.stretches import Stretch
 from planners.crowds.throng.effort import Effort
 from planners.crowds.throng.entering import Entering
@@ -67,6 +66,8 @@ class Throng:
         self._stepper, self._beats = Stepper(ground.floor, folk, threads), 0
         self._goals: dict[int, Venue] = {}
         self._spots: dict[int, Floats] = {}
+        self._at_rest: Floats | None = None
+        self._shown = np.zeros(count, bool)  # in the last beat's last poses
 
     def __enter__(self) -> Self:
         return self
@@ -83,8 +84,9 @@ class Throng:
         return self._ways.site(venue).middle.copy()
 
     def enter(self, person: int, where: Venue | Place) -> bool:
-        """Stand at a free spot of a venue, or at or next to a place; False if there is none now."""
-        found = self._entering.spot(person, where)
+        """Stand at a free spot of a venue, or at or next to a place; False if there is none now,
+        or they have only just left."""
+        found = None if self._shown[person] else self._entering.spot(person, where)
         if found is None:
             return False
         row, heading = self._state[person], math.radians(where.heading or 0.0)
@@ -97,7 +99,7 @@ class Throng:
         return True
 
     def leave(self, person: int) -> None:
-        self.present[person], self.velocity[person] = False, 0.0
+        self.present[person], self.velocity[person], self._at_rest = False, 0.0, None
 
     def stand(self, person: int, heading: float | None = None) -> None:
         """They still make way for someone who is stuck."""
@@ -154,23 +156,16 @@ class Throng:
 
     def step(self) -> Stretch:
         """Walk for a beat."""
-        people, state, doorways = np.flatnonzero(self.present), self._state, self._ways.doorways
-        self._find_ways(people)
-        shut = doorways.shut(self.position[people], self.shapes.radius[people])
-        if self.crowd.doors:
-            self._rules = self._rules._replace(doors=doorways.due)
-            note_doors(self._folk, people, self._rules.doors, A_BEAT_AWAY)
-        state[:, at.TOP] = np.minimum(self.speed * self.pace * self._effort.ease, SPEED_RANGE[1])
-        state[:, at.RUN : at.RISE + 1] = 0.0
+        people, doorways = np.flatnonzero(self.present), self._ways.doorways
         times = self.time + STEP * np.arange(STEPS + 1)
-        poses = self._stepper.beat(self._rules, people, self._beats * STEPS)
-        share = np.isfinite(poses[1:, :, 0]).sum(axis=0) / STEPS
-        run, rise, nodes = (
-            state[people, at.RUN],
-            state[people, at.RISE],
-            self._orders[people, at.NODE],
-        )
-        joules = self._effort.spend(people, nodes, run, rise, share)
+        shut = doorways.shut(self.position[people], self.shapes.radius[people])
+        self._state[:, at.RUN : at.RISE + 1] = 0.0
+        poses = self._walk(people) if self._at_rest is None else self._at_rest
+        there, nodes = np.isfinite(poses[1:, :, 0]), self._orders[people, at.NODE]
+        run, rise = self._state[people, at.RUN : at.RISE + 1].T
+        joules = self._effort.spend(people, nodes, run, rise, there.sum(axis=0) / STEPS)
+        self._shown[:] = False
+        self._shown[people] = there[-1]
         self._beats += 1
         if doorways.keep_time(self.time):
             for person in people[self._orders[people, at.MODE] == at.FLOWING].tolist():
@@ -178,8 +173,20 @@ class Throng:
                 self._orders[person, at.FLOW] = flow
         return Stretch(times, people, poses, joules, shut)
 
+    def _walk(self, people: Ints) -> Floats:
+        """The poses of a beat. Once all are at rest, they are kept until the next order."""
+        self._find_ways(people)
+        if self.crowd.doors:
+            self._rules = self._rules._replace(doors=self._ways.doorways.due)
+            note_doors(self._folk, people, self._rules.doors, A_BEAT_AWAY)
+        self._state[:, at.TOP] = self.speed * self.pace * self._effort.ease
+        poses = self._stepper.beat(self._rules, people, self._beats * STEPS)
+        if not self._state[people, at.GX : at.GY + 1].any() and (poses == poses[0]).all():
+            self._at_rest = poses
+        return poses
+
     def _order(self, person: int, mode: int, heading: float | None) -> None:
-        orders, self.arrived[person] = self._orders[person], False
+        orders, self.arrived[person], self._at_rest = self._orders[person], False, None
         orders[at.MODE], orders[at.LEADER], orders[at.LOST] = mode, -1, 0
         self._state[person, at.FACE] = math.nan if heading is None else heading
 

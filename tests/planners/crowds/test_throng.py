@@ -134,3 +134,21 @@ def test_flows_that_do_not_fit_are_made_again_with_the_same_result(monkeypatch):
     roomy = simulate(crowd)
     monkeypatch.setattr(ways, "MAX_FLOWS", 2)
     assert roomy.solved and simulate(crowd).days == roomy.days
+
+
+def test_going_in_and_straight_out_again_is_no_jump():
+    home = Venue("home", (-4, 0), "entrance", width=4)
+    people = [Person(f"p{n}", "home", [Visit("east"), Visit("home")]) for n in range(30)]
+    result = simulate(Crowd(ROOM, people, [replace(EAST, width=4), home]))
+    assert result.solved, result.reason
+
+
+def test_nobody_passes_the_top_speed_to_catch_up_with_a_friend():
+    level, goal = Terrain(np.zeros((20, 80)), north_up(20, 1.0)), Venue("end", (75, 10), "entrance")
+    people = [
+        Person("a", Place((5, 10)), [Visit("end")], speed=2.5, friends="b"),
+        Person("b", Place((4, 8.5)), [Visit("end")], speed=2.5),
+    ]
+    result = simulate(Crowd(level, people, [goal]))
+    assert result.solved, result.reason
+    assert "accompanying" in [entry.doing for entry in result.days[1].entries]

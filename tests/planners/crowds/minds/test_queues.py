@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from planners.crowds import Venue, Visit
+from planners.crowds import Door, Venue, Visit
 from tests.planners.crowds.minds.watching import EAST, WEST, walker, walled, watch
 
 COUNTER = Venue("counter", (10, 0), "counter", width=1, service=10)
@@ -92,3 +92,16 @@ def test_a_queue_that_would_cost_an_appointment_is_left():
     seen = watch(people, PLACES)
     assert seen.on_floor("x")[-1] < 60 and seen.notes("x") == "gave up counter: too late"
     assert watch(people, PLACES, off="change_plan").on_floor("x")[-1] > 100
+
+
+@pytest.mark.parametrize("kind", ["counter", "bench"])
+@pytest.mark.parametrize("shut", [(0, 100), (3, 100), (3, np.inf)])
+def test_nobody_is_served_or_seated_through_a_shut_door(kind, shut):
+    world = walled(((9.9, 10.1), (-10, -0.5)), ((9.9, 10.1), (0.5, 10)))
+    place = Venue("inside", (12.5, 0), kind, heading=180, service=5)
+    door = Door("door", ((10, -0.5), (10, 0.5)), [shut])
+    seen = watch(
+        [walker("a", 5, 0, Visit("inside", stay=5))], [place], world, seconds=150, doors=[door]
+    )
+    assert seen.done == (shut[1] == 100)
+    assert not seen.done or (seen.times[-1] > 105 and seen.last("a")[0] > 10.2)
