@@ -36,7 +36,7 @@ from worlds._kernels.compile import inline, inner
 
 REACHED, SETTLED = 0.15, 0.06  # m from a spot: to have arrived, and to stop
 BRAKING = 0.5  # s, in which the rest of the way to a spot would be walked
-LOOK_EVERY = 5  # steps between two looks for the next corner
+PEER_EVERY = 5  # steps between two looks for the next corner
 COMPANY, BEHIND, AHEAD = 4.0, 0.5, 0.7  # m: to keep company; to follow at; to look for room
 CATCHING_UP, CLOSING = 1.3, 1.0  # times one's own speed; s in which to close a gap
 BERTH, WARY = 2.5, 7.0  # m from someone who is shunned: to pass at, and to begin to turn
@@ -66,7 +66,7 @@ def _to_spot(floor: Floor, folk: Folk, n: int, tick: int) -> tuple[complex, floa
     row, orders, legs = folk.state[n], folk.orders[n], folk.legs[n]
     here, leg = complex(row[X], row[Y]), orders[LEG]
     to = complex(legs[leg, 0], legs[leg, 1])
-    if (tick + n) % LOOK_EVERY == 0:
+    if (tick + n) % PEER_EVERY == 0:
         following = legs[min(leg + 1, orders[LEGS] - 1)]
         after = complex(following[0], following[1])
         if after != to and (size_of(to - here) < REACHED or _is_straight(floor, folk, n, after)):

@@ -24,7 +24,7 @@ from worlds._kernels.compile import inline
 from worlds.arrays import Floats
 
 SKIN = 0.004  # m kept from a wall, for what lies between the points at which it is known
-FIXED_LIMITS = 18 + LISTED  # the most that walls, closed cells and doors make
+FIXED_LIMITS = 9 + LISTED  # the most that walls, closed cells and doors make
 
 
 @inline

@@ -6,9 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planners._kernels.aims import aim, size_of, unit_of
-from planners._kernels.avoiding import (
-    ELBOWS,
-)
+from planners._kernels.avoiding import ELBOWS
 from planners._kernels.contacts import (
     add_neighbours,
     fixed_limits,

@@ -10,9 +10,7 @@ from planners._kernels.avoiding import (
     free_run,
     thronged,
 )
-from planners._kernels.contacts import (
-    slid,
-)
+from planners._kernels.contacts import slid
 from planners._kernels.folk import (
     CHOICE_X,
     CHOICE_Y,

@@ -59,6 +59,10 @@ def summarise_crowd(result: "CrowdResult") -> None:
         say(f"late: {len(late):,}, by {sum(late) / len(late):,.0f} s each on average")
     if missed := sum(day.missed for day in days):
         say(f"visits given up: {missed:,}")
+    chosen = {n for n, person in enumerate(result.crowd.people) if person.whole_body}
+    if unseen := sorted(chosen - {walk.person for walk in result.walks}):
+        names = ", ".join(days[n].name for n in unseen)
+        say(f"no whole-body motion, as they were not on the floor while it was filmed: {names}")
 
 
 def compare(

@@ -120,23 +120,25 @@ class Crowd:
             raise person.error(f"{both[0]!r} is both a friend and disliked; keep one")
 
     def _check_schedule(self, person: Person) -> None:
-        """`free` is the earliest that the person can have done everything so far."""
-        free = self.begins if person.enters is None else person.enters
-        if free < self.begins:
+        """Someone may enter too late for a visit, but no visit may begin before the last ends."""
+        if person.enters is not None and person.enters < self.begins:
             raise person.error(
-                f"enters at {time_of_day(free)}, before the crowd begins at "
+                f"enters at {time_of_day(person.enters)}, before the crowd begins at "
                 f"{time_of_day(self.begins)}; change one"
             )
-        busy = "they enter only at"
+        free, busy = self.begins, ""
         for visit in person.schedule:
             fixed = visit.until if visit.at is None else visit.at
             if fixed is not None and fixed < free:
-                raise person.error(
-                    f"the schedule overlaps: the visit to {visit.named} is "
-                    f"{'until' if visit.at is None else 'at'} {time_of_day(fixed)}, but {busy} "
-                    f"{time_of_day(free)}; change one of the times",
-                    visit,
+                when = f"{'until' if visit.at is None else 'at'} {time_of_day(fixed)}"
+                problem = (
+                    f"the schedule overlaps: the visit to {visit.named} is {when}, but {busy} "
+                    f"{time_of_day(free)}; change one of the times"
+                    if fixed >= self.begins
+                    else f"the visit to {visit.named} is {when}, before the crowd begins at "
+                    f'{time_of_day(self.begins)}; write times as "9:30" or "14:00"'
                 )
+                raise person.error(problem, visit)
             ends = (visit.at or free) + visit.stay if visit.until is None else visit.until
             if ends > free:
                 free, busy = ends, f"the one to {visit.named} lasts until"

@@ -21,6 +21,7 @@ from planners.verifier.crowds import CrowdCheck
 from planners.warmup import prepare_crowds
 
 REPORT_EVERY = 20  # beats
+NAMED = 3  # doors, in a reason
 
 
 def simulate_crowd(
@@ -96,9 +97,12 @@ def _failure(
         return f"the verifier found that {faults[0]}"
     if unfinished := [day.name for day in days if not day.finished]:
         others = f" and {len(unfinished) - 1:,} more" * (len(unfinished) > 1)
+        ends = crowd.begins + crowd.time_limit
+        shut = [repr(door.name) for door in crowd.doors if door.opens(ends) > ends]
+        doors = f"; shut then: {', '.join(shut[:NAMED])}{', …' * (len(shut) > NAMED)}" * bool(shut)
         return (
-            f"{unfinished[0]}{others} had not finished at the time limit, "
-            f"{time_of_day(crowd.begins + crowd.time_limit)}"
+            f"{unfinished[0]}{others} had not finished at {time_of_day(ends)}, when the time_limit "
+            f"ran out{doors}"
         )
     for walk in walks:
         if walk.motion is None:

@@ -1,6 +1,7 @@
 """The named places that people go to, and the doors on their way."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -67,16 +68,18 @@ class Door:
             raise InputError("span must be the two ends of the shut leaf")
         first, last = (Place(end).position for end in self.span)
         check_range("the length of span", math.dist(first[:2], last[:2]), *SIZE_RANGE, "metres")
-        shut = tuple(sorted((float(begin), float(end)) for begin, end in self.shut))
-        for begin, end in shut:
+        shut: list[tuple[float, float]] = []
+        for begin, end in sorted((float(begin), float(end)) for begin, end in self.shut):
             check_range("the time at which it closes", begin, 0.0, LATEST, "seconds")
             if not end > begin:
                 raise InputError(f"it closes at {begin:g} s and opens at {end:g} s; open it later")
+            if shut and begin <= shut[-1][1]:
+                begin, end = shut[-1][0], max(shut.pop()[1], end)
+            shut.append((begin, end))
         object.__setattr__(self, "span", (first, last))
-        object.__setattr__(self, "shut", shut)
+        object.__setattr__(self, "shut", tuple(shut))
 
     def opens(self, time: float) -> float:
         """When it is next due to be open: `time` itself, a later time, or infinity."""
-        for begin, end in self.shut:
-            time = end if begin <= time < end else time
-        return time
+        begun = bisect_right(self.shut, (time, math.inf))
+        return max(time, self.shut[begun - 1][1]) if begun else time

@@ -34,7 +34,7 @@ class CrowdCheck:
             if isinstance(world, Terrain)
             else Premises(world, shapes, TOP_SPEED * BEAT / 2, HIGHEST_STEP * STEPS / 2)
         )
-        self._leaves = Leaves(crowd.doors) if crowd.doors else None
+        self._leaves = Leaves(crowd.doors, not isinstance(world, Terrain)) if crowd.doors else None
         self._last = np.full((len(crowd.people), 3), np.nan)  # each axis, after the last beat
         self._faults: dict[str, str] = {}
         self._still: tuple[Stretch, Sweeps] | None = None  # the last beat, if it ended as it began

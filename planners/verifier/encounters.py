@@ -52,12 +52,13 @@ def _neighbours(sweeps: Sweeps) -> tuple[Ints, Ints]:
 
 
 class Leaves:
-    """A leaf whose span has no height stands on whatever ground a person is on."""
+    """A leaf stands on whatever ground a person is on, unless there are `storeys` and its span has
+    a height."""
 
-    def __init__(self, doors: Sequence[Door]) -> None:
+    def __init__(self, doors: Sequence[Door], storeys: bool) -> None:
         self._names = [door.name for door in doors]
         self._ends = np.array([[complex(*end[:2]) for end in door.span] for door in doors]).T
-        heights = [[end[2] for end in door.span if len(end) > 2] for door in doors]
+        heights = [[end[2] for end in door.span if storeys and end[2:]] for door in doors]
         self._sills = np.array([min(given, default=np.nan) for given in heights])
         spells = [(n, *spell) for n, door in enumerate(doors) for spell in door.shut]
         self._spells = np.array(spells).reshape(-1, 3).T

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mannequin.load import Load
-from planners.crowds.crowd import MAX_PEOPLE, Crowd, Habits
+from planners.crowds.crowd import MAX_PEOPLE, MAX_TIME_LIMIT, Crowd, Habits
 from planners.crowds.files.crowd_tables import CrowdTables, Someone, VenueTable
 from planners.crowds.files.door_times import shut_times
 from planners.crowds.files.groups import members
@@ -39,6 +39,14 @@ def crowd_of(tables: dict[str, Any], text: str, path: Path) -> Crowd:
         return _Reader(tables, text, path).crowd()
 
 
+def _planned(person: Person, begins: float) -> float:
+    """The seconds until their last visit ends, if the way takes none."""
+    time = max(person.enters or 0.0, begins)
+    for visit in person.schedule:
+        time = max(time, visit.at or 0.0, visit.until or 0.0) + visit.stay
+    return time - begins
+
+
 class _Reader:
     def __init__(self, tables: dict[str, Any], text: str, path: Path) -> None:
         self.path, self.lines, self.sources = path, lines_of(text), Sources()
@@ -69,7 +77,10 @@ class _Reader:
         for index, place in enumerate(file.place):
             with self.within(place.name, "place", index):
                 check_place(place, kind)
-        doors, people = tuple(self.doors(begins, begins + limit)), self.people()
+        people = self.people()
+        if "time_limit" not in table.model_fields_set:
+            limit = min(limit + max(_planned(one, begins) for one in people), MAX_TIME_LIMIT)
+        doors = tuple(self.doors(begins, begins + limit))
         spots = [list(p.start.position) for p in people if isinstance(p.start, Place)]
         if not spots and not file.place:
             raise people[0].error(f"there is no place {people[0].start!r}; add it as a [[place]]")

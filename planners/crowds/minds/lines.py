@@ -31,7 +31,8 @@ class Line:
         self._host, self._throng = host, host.setting.throng
         self._pitch = max(PITCH, widest)
         front = host.spots.placed(np.array([[host.spots.half[0] + CLEARANCE, 0.0]]))[0]
-        self._slots = Slots(self._throng, front, math.radians(host.venue.heading), self._pitch)
+        heading = math.radians(host.venue.heading)
+        self._slots = Slots(self._throng, front, host.spots.middle, heading, self._pitch)
         self.waiting: dict[Mind, float] = {}
         self.members: list[Mind] = []
         self.moved = -math.inf  # when someone was last let in
@@ -42,7 +43,8 @@ class Line:
     @property
     def reach(self) -> float:
         """The metres of walk from the venue at which someone comes to the queue."""
-        return NOTICED + self._length * self._pitch
+        lined = min(self._length, self._slots.most)  # The others stand round its end.
+        return NOTICED + (lined + math.sqrt(self._length - lined)) * self._pitch
 
     def ahead_of(self, mind: Mind) -> int:
         if mind in self.members:

@@ -1,5 +1,6 @@
 """The doors of a running crowd: which are shut, and what they add to the ways through them."""
 
+import functools
 import math
 
 import numpy as np
@@ -28,6 +29,8 @@ class Doorways:
         self._due: Bools = np.zeros(len(crowd.doors), bool)
         self.sealed: set[int] = set()
         self.waits: Waits = ()
+        self._marks: dict[float, np.ndarray] = {}  # by radius: each node's place in `waits`, from 1
+        self._round = functools.cache(self._nodes_round)
         self.keep_time(crowd.begins)
 
     @property
@@ -47,7 +50,8 @@ class Doorways:
                 waits.append(
                     (number, BRIEF * 4 ** max(round(math.log((opens - time) / BRIEF, 4)), 0))
                 )
-        self.waits = tuple(waits)
+        if self.waits != tuple(waits):
+            self.waits, self._marks = tuple(waits), {}
         return before != (len(self.sealed), self.waits)
 
     def shut(self, points: Floats, radii: Floats) -> Bools:
@@ -64,12 +68,24 @@ class Doorways:
             clear &= _gaps(leaf, points) >= radius + LEAF
         return clear
 
-    def add_tolls(self, tolls: np.ndarray, radius: float, speed: float) -> None:
-        """Make passing each shut door as dear as the walk that its wait is worth."""
-        reach = max(radius, 0.75 * self._ground.floor.cell)
-        for number, seconds in self.waits:
-            nodes, gaps = self._round(number)
-            tolls[nodes[gaps < reach]] += seconds * speed / (2.0 * reach)
+    def add_tolls(self, tolls: np.ndarray, waits: Waits, radius: float, speed: float) -> None:
+        """Make passing each of some doors as dear as the walk that its wait is worth."""
+        for number, seconds in waits:
+            nodes, reach = self._band(number, radius)
+            tolls[nodes] += seconds * speed / (2.0 * reach)
+
+    def across(self, path: Ints, radius: float) -> Waits:
+        """The doors that are shut across a path for now."""
+        if radius not in self._marks:
+            self._marks[radius] = np.zeros(len(self._ground.regions), np.int16)
+            for place, (number, _) in enumerate(self.waits, 1):
+                self._marks[radius][self._band(number, radius)[0]] = place
+        return tuple(self.waits[k - 1] for k in np.unique(self._marks[radius][path]) if k)
+
+    def _band(self, number: int, radius: float) -> tuple[Ints, float]:
+        """The nodes where a body would touch a leaf, and how far from it they reach."""
+        (nodes, gaps), reach = self._round(number), max(radius, 0.75 * self._ground.floor.cell)
+        return nodes[gaps < reach], reach
 
     def _seal(self, number: int) -> None:
         if number not in self.sealed:
@@ -78,7 +94,7 @@ class Doorways:
             gaps = np.where(gaps < 0.5 * floor.cell, 0.0, gaps)
             floor.room[:, nodes] = np.minimum(floor.room[:, nodes], gaps)
 
-    def _round(self, number: int) -> tuple[Ints, Floats]:
+    def _nodes_round(self, number: int) -> tuple[Ints, Floats]:
         """The nodes near a leaf, and how far each is from it."""
         leaf, reach = self._leaves[number], self._widest + 2.0 * self._ground.floor.cell
         ends = leaf[:4].reshape(2, 2)

@@ -1,6 +1,7 @@
 """Where people come onto the floor, and whether they can get from there to where they must."""
 
 import functools
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,9 +9,9 @@ import numpy as np
 from planners._kernels.contacts import FIXED_LIMITS
 from planners._kernels.flows import UNREACHED
 from planners._kernels.folk import RADIUS, Folk
-from planners._kernels.placing import first_vacant, standing_at
+from planners._kernels.placing import WARNING, Roll, enrol, first_vacant, standing_at
 from planners.crowds.crowd import Crowd
-from planners.crowds.people import Person, Visit
+from planners.crowds.people import SPEED_RANGE, Person, Visit
 from planners.crowds.throng.sites import grown, node_of
 from planners.crowds.throng.ways import Kind, Ways
 from planners.crowds.venues import Venue
@@ -26,6 +27,8 @@ class Entering:
     def __init__(self, crowd: Crowd, ways: Ways, folk: Folk, rng: np.random.Generator) -> None:
         self._crowd, self._ways, self._folk, self._rng = crowd, ways, folk, rng
         self._limits = np.empty((FIXED_LIMITS, 3))
+        self._roll: Roll | None = None
+        self._square = 2.0 * float(folk.state[:, RADIUS].max()) + WARNING * SPEED_RANGE[1]
         self.nodes: Callable[[Venue | Place, Kind], Ints] = functools.cache(self._nodes)
 
     def spot(self, person: int, where: Venue | Place) -> tuple[Floats, int] | None:
@@ -42,6 +45,15 @@ class Entering:
         return self._first(person, exact) or self._first(
             person, ground.chart.points(self._round(nodes[0], exact[0], kind))
         )
+
+    def note(self, person: int) -> None:
+        """Someone has entered."""
+        if self._roll is not None:
+            enrol(self._roll, self._folk.state, np.array([person]))
+
+    def forget(self) -> None:
+        """People have moved."""
+        self._roll = None
 
     def standing(self, person: int, points: Floats) -> Ints:
         """The node of each of K×3 points where someone fits, or NOWHERE. Corrects their heights."""
@@ -112,5 +124,9 @@ class Entering:
 
     def _first(self, person: int, points: Floats) -> tuple[Floats, int] | None:
         folk, nodes = self._folk, self.standing(person, points)
-        first = first_vacant(folk.state, folk.present, folk.state[person, RADIUS], points, nodes)
+        if self._roll is None:
+            side, after = math.isqrt(len(folk.state)) + 1, np.empty(len(folk.state), np.int64)
+            self._roll = Roll(np.full(side * side, -1), after, side, self._square)
+            enrol(self._roll, folk.state, np.flatnonzero(folk.present))
+        first = first_vacant(self._roll, folk.state, folk.state[person, RADIUS], points, nodes)
         return None if first < 0 else (points[first], int(nodes[first]))

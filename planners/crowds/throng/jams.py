@@ -44,9 +44,8 @@ class Jams:
         groups: dict[tuple[Venue, Kind], list[int]] = defaultdict(list)
         for person in slow.tolist():
             groups[goals[person], ways.kinds[person]].append(person)
-        ways.drop(lambda key: isinstance(key, tuple) and key[0] == "jam")
         influence = self._influence(going)
-        searches = sum(self._reroute(time, *key, group, influence) for key, group in groups.items())
+        searches = sum(self._reroute(*key, group, influence) for key, group in groups.items())
         work = searches * len(influence) / (NODES_A_STEP * len(people)) * self._step
         self._next = time + float(np.clip(work, *INTERVAL))
 
@@ -58,9 +57,7 @@ class Jams:
         spread(floor, orders[going[slow], NODE], 1.0 / share[slow] - 1.0, reach, tolls)
         return tolls
 
-    def _reroute(
-        self, time: float, venue: Venue, kind: Kind, group: list[int], influence: np.ndarray
-    ) -> bool:
+    def _reroute(self, venue: Venue, kind: Kind, group: list[int], influence: np.ndarray) -> bool:
         """Whether it took a search."""
         ways, orders, floor = self._ways, self._folk.orders, self._ways.ground.floor
         tariff, tolls, row = ways.tariff(kind.burden), influence + ways.tolls(kind), None
@@ -74,7 +71,7 @@ class Jams:
             if row is None and ways.is_half_full:
                 break
             if row is None:
-                row = ways.fresh(("jam", time, venue, kind), venue, kind, tolls)
+                row = ways.detour(venue, kind, tolls)
             other, its_toll, path = ways.way(row, node, tariff, tolls)
             if other + its_toll >= price + toll - worth or self._doubles_back(node, path):
                 continue

@@ -91,15 +91,13 @@ class Throng:
             return False
         row, heading = self._state[person], math.radians(where.heading or 0.0)
         self.position[person], self._orders[person, at.NODE] = found
-        row[[at.VX, at.VY, at.FORCE, at.CLAIM, at.DENSITY, at.CHOICE_Y]] = 0.0
+        row[at.VX : at.SEEN] = row[at.DENSITY :] = 0.0
         row[[at.HEADING, at.EX, at.EY]] = heading, math.cos(heading), math.sin(heading)
         row[[at.HEADWAY, at.KEEPING, at.CHOICE_X]] = 1.0
         self.present[person] = True
+        self._entering.note(person)
         self.stand(person)
         return True
-
-    def leave(self, person: int) -> None:
-        self.present[person], self.velocity[person], self._at_rest = False, 0.0, None
 
     def stand(self, person: int, heading: float | None = None) -> None:
         """They still make way for someone who is stuck."""
@@ -110,7 +108,8 @@ class Throng:
     ) -> None:
         """Go to the part of a venue that costs least to reach, and stop there; or leave the floor;
         or walk straight on until the next order."""
-        self._orders[person, at.FLOW] = self._ways.flow(venue, self._ways.kinds[person])
+        kind, node = self._ways.kinds[person], self._orders[person, at.NODE]
+        self._orders[person, at.FLOW] = self._ways.flow(venue, kind, node)
         self._order(person, at.FLOWING, None)
         self._orders[person, at.THEN] = at.VANISH if vanish else at.GO_ON if through else at.STOP
         self._state[person, at.LAG], self._goals[person] = 0.0, venue
@@ -135,14 +134,18 @@ class Throng:
 
     def seconds_to(self, person: int, venue: Venue, start: Venue | None = None) -> float:
         """At their own speed and unhindered, from where they are or from a venue; or infinity."""
-        return self._way(person, venue, start, self._ways.free)[0] / self.speed[person]
+        ways, node = self._ways, self._node(person, start)
+        if node == NOWHERE:
+            return math.inf
+        flow = ways.flow(venue, ways.kinds[person], node)
+        return ways.way(flow, node, ways.slowness, ways.free)[0] / self.speed[person]
 
     def door_wait(self, person: int, venue: Venue) -> float:
         """About how many seconds the doors on their way will stay shut."""
-        if not self._ways.doorways.waits:
+        ways, kind = self._ways, self._ways.kinds[person]
+        if not ways.doorways.waits or (node := self._node(person, None)) == NOWHERE:
             return 0.0
-        tolls = self._ways.tolls(self._ways.kinds[person])
-        return self._way(person, venue, None, tolls)[1] / self.crowd.walking.speed
+        return sum(wait for _, wait in ways.doors_ahead(ways.flow(venue, kind, node), kind, node))
 
     def in_sight(self, people: Ints, others: Ints) -> Bools:
         """For each pair, whether neither a wall nor a hill is between their eyes."""
@@ -167,10 +170,9 @@ class Throng:
         self._shown[:] = False
         self._shown[people] = there[-1]
         self._beats += 1
+        self._entering.forget()
         if doorways.keep_time(self.time):
-            for person in people[self._orders[people, at.MODE] == at.FLOWING].tolist():
-                flow = self._ways.flow(self._goals[person], self._ways.kinds[person])
-                self._orders[person, at.FLOW] = flow
+            self._heed_doors(people[self.present[people]])
         return Stretch(times, people, poses, joules, shut)
 
     def _walk(self, people: Ints) -> Floats:
@@ -190,17 +192,19 @@ class Throng:
         orders[at.MODE], orders[at.LEADER], orders[at.LOST] = mode, -1, 0
         self._state[person, at.FACE] = math.nan if heading is None else heading
 
-    def _way(
-        self, person: int, venue: Venue, start: Venue | None, tolls: np.ndarray
-    ) -> tuple[float, float]:
-        """Its length and its tolls, in metres of level road."""
-        ways, kind, node = self._ways, self._ways.kinds[person], self._orders[person, at.NODE]
-        if start is not None or node == NOWHERE:
-            nodes = self._entering.nodes(start or self.crowd.start_of(person), kind)
-            if not len(nodes):
-                return math.inf, 0.0
-            node = nodes[len(nodes) // 2]
-        return ways.way(ways.flow(venue, kind), node, ways.slowness, tolls)[:2]
+    def _node(self, person: int, start: Venue | None) -> int:
+        """That of a venue, or else where they are, were last, or will enter."""
+        if start is None and self._orders[person, at.NODE] != NOWHERE:
+            return int(self._orders[person, at.NODE])
+        nodes = self._entering.nodes(start or self.crowd.start_of(person), self._ways.kinds[person])
+        return int(nodes[len(nodes) // 2]) if len(nodes) else NOWHERE
+
+    def _heed_doors(self, people: Ints) -> None:
+        ways, orders = self._ways, self._orders
+        for person in people[orders[people, at.MODE] == at.FLOWING].tolist():
+            kind, node = ways.kinds[person], orders[person, at.NODE]
+            if not ways.still_serves(orders[person, at.FLOW], kind, node):
+                orders[person, at.FLOW] = ways.flow(self._goals[person], kind, node)
 
     def _lay_legs(self, person: int, spot: Floats, end: int) -> bool:
         orders, kind = self._orders[person], self._ways.kinds[person]

@@ -13,7 +13,7 @@ from planners._kernels.field import Tariff
 from planners._kernels.floors import NOWHERE, SPARE
 from planners._kernels.flows import GOAL, corners_of, flood, follow, lead_out
 from planners.crowds.crowd import Crowd
-from planners.crowds.throng.doorways import Doorways
+from planners.crowds.throng.doorways import Doorways, Waits
 from planners.crowds.throng.floor import Ground, regions_of
 from planners.crowds.throng.sites import Site, grown, site_of
 from planners.crowds.venues import Venue
@@ -33,6 +33,13 @@ class Kind(NamedTuple):
     build: int
     radius: float
     burden: float
+
+
+class Detour(NamedTuple):
+    """The key of a flow round a jam."""
+
+    row: int
+    sealed: int  # doors, when it was made
 
 
 class Ways:
@@ -63,15 +70,42 @@ class Ways:
         """Of flows in use; the rest is kept for the ways that people cannot do without."""
         return 2 * len(np.unique(self._in_use())) >= len(self.flows)
 
-    def flow(self, venue: Venue, kind: Kind) -> int:
-        """The row of the flow to a venue, with the doors as they are."""
-        key = (venue, kind, len(self.doorways.sealed), self.doorways.waits)
-        if key not in self._rows:
-            return self.fresh(key, venue, kind, self.tolls(kind))
-        self._rows[key] = self._rows.pop(key)
-        return self._rows[key]
+    def flow(self, venue: Venue, kind: Kind, node: int = NOWHERE) -> int:
+        """The row of a flow to a venue. It knows of the doors that are shut for now only if they
+        are in the way from a node, so that the others cost no search."""
+        waits: Waits = ()
+        while True:
+            key = (venue, kind, len(self.doorways.sealed), waits)
+            if key not in self._rows:
+                self._fresh(key, venue, kind, self.tolls(kind, waits))
+            row = self._rows[key] = self._rows.pop(key)
+            met = () if node == NOWHERE else self.doors_ahead(row, kind, node)
+            if set(met) <= set(waits):
+                return row
+            waits = tuple(sorted({*waits, *met}))
 
-    def fresh(self, key: Hashable, venue: Venue, kind: Kind, tolls: np.ndarray) -> int:
+    def doors_ahead(self, row: int, kind: Kind, node: int) -> Waits:
+        """Those that are shut for now on a flow's way from a node."""
+        if not self.doorways.waits:
+            return ()
+        return self.doorways.across(self.way(row, node, self.slowness, self.free)[2], kind.radius)
+
+    def still_serves(self, row: int, kind: Kind, node: int) -> bool:
+        """Whether a flow is one round a jam, and no door has shut across it."""
+        current = self._rows.get(Detour(row, len(self.doorways.sealed))) == row
+        return current and not self.doors_ahead(row, kind, node)
+
+    def detour(self, venue: Venue, kind: Kind, tolls: np.ndarray) -> int:
+        """The row of a flow round a jam, which is kept only while it is in use."""
+        used = set(self._in_use().tolist())
+        self._rows = {
+            key: row for key, row in self._rows.items() if row in used or type(key) is not Detour
+        }
+        row = self._fresh(None, venue, kind, tolls)
+        self._rows[Detour(row, len(self.doorways.sealed))] = self._rows.pop(None)
+        return row
+
+    def _fresh(self, key: Hashable, venue: Venue, kind: Kind, tolls: np.ndarray) -> int:
         """The row of a new flow under some tolls."""
         row, site, floor = self._spare_row(), self.site(venue), self.ground.floor
         self._rows[key] = row
@@ -82,17 +116,13 @@ class Ways:
         self.flows[row, site.nodes] = GOAL
         return row
 
-    def drop(self, keys: Callable[[Hashable], bool]) -> None:
-        """Forget some flows, unless they are in use."""
-        used = set(self._in_use().tolist())
-        self._rows = {k: row for k, row in self._rows.items() if row in used or not keys(k)}
-
-    def tolls(self, kind: Kind) -> np.ndarray:
-        """Those of the doors."""
-        if not self.doorways.waits:
+    def tolls(self, kind: Kind, waits: Waits | None = None) -> np.ndarray:
+        """Those of some doors, or of all that are shut for now."""
+        waits = self.doorways.waits if waits is None else waits
+        if not waits:
             return self.free
-        tolls = np.zeros_like(self.free)
-        self.doorways.add_tolls(tolls, kind.radius, self._crowd.walking.speed)
+        tolls = np.zeros(len(self.free), np.float32)
+        self.doorways.add_tolls(tolls, waits, kind.radius, self._crowd.walking.speed)
         return tolls
 
     def roomy(self, nodes: Ints, kind: Kind) -> Ints:
@@ -123,11 +153,8 @@ class Ways:
 
     def corners(self, kind: Kind, start: int, end: int, most: int) -> Floats | None:
         """Where the way between two nodes bends, up to `most` times; None if there is no way."""
-        floor, tariff, codes = (
-            self.ground.floor,
-            self.tariff(kind.burden),
-            np.zeros_like(self.flows[0]),
-        )
+        floor, tariff = self.ground.floor, self.tariff(kind.burden)
+        codes = np.zeros(len(self.free), np.uint8)
         seeds = self.roomy(grown(self.ground, np.array([end]), floor.cell), kind)
         self._flood(kind, self.tolls(kind), seeds, start, codes)
         price, _, count = follow(floor, tariff, self.free, codes, start, self._path)

@@ -189,7 +189,7 @@ def test_a_body_keeps_off_a_door_while_it_is_shut(shut, keys):
 
 def test_each_spell_is_a_walk_and_nobody_is_in_two_places():
     out, back = through((0, 0, 0), (2, 2, 0)), through((0, 2, 1), (6, -4, 1))
-    walks = walked(alone(), (0.0, out), (2.0, back), (20.0, out))
+    walks = walked(alone(), (0.0, out), (2.5, back), (20.0, out))
     starts = np.array([walk.task.start.position for walk in walks])
     assert starts == pytest.approx(np.array([(0, 0), (2, 1), (0, 0)]), abs=0.02)
     assert walks[1].begins > walks[0].begins + walks[0].motion.time[-1]

@@ -192,3 +192,9 @@ def test_a_place_on_terrain_may_be_given_in_degrees(read):
     world = '[world]\nfile = "land.asc"\ncrs = "EPSG:32631"\n'
     crowd = read('[[place]]\nname = "gate"\nlat = 0\nlon = 3\n' + PORTER, head=world)
     assert crowd.venue["gate"].position == pytest.approx((500_000, 0), abs=1e-3)  # UTM's origin
+
+
+def test_the_time_limit_is_an_hour_past_the_schedules_unless_it_is_given(read):
+    day = PORTER + 'schedule = [{place = "hall", at = "3:00", stay = "30 min"}, "gate"]\n'
+    assert read(day).time_limit == 4.5 * 3600
+    assert read(day + "[crowd]\ntime_limit = 60").time_limit == 60

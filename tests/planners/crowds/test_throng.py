@@ -1,11 +1,12 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from mannequin import EnergyModel, Load, Mannequin
-from planners import Place, Routing, Task, plan, route, simulate
-from planners.crowds import Crowd, Person, Venue, Visit
+from planners import Place, Routing, Task, plan, read_scenario, route, simulate
+from planners.crowds import Crowd, Door, Person, Venue, Visit
 from planners.crowds.throng import Throng, ways
 from planners.crowds.throng.shapes import shapes_of
 from tests.figures import block
@@ -152,3 +153,32 @@ def test_nobody_passes_the_top_speed_to_catch_up_with_a_friend():
     result = simulate(Crowd(level, people, [goal]))
     assert result.solved, result.reason
     assert "accompanying" in [entry.doing for entry in result.days[1].entries]
+
+
+def test_a_door_that_is_in_nobodys_way_changes_nothing_and_costs_no_search(monkeypatch):
+    crowd = read_scenario(Path(__file__).parents[3] / "experiments/examples/crowds/bridges.toml")
+    door = Door("far", ((1, 38), (3, 38)), [(time, time + 5) for time in range(0, 200, 10)])
+    searches, flood = [], ways.flood
+    monkeypatch.setattr(ways, "flood", lambda *given: searches.append(1) or flood(*given))
+    plain, count = simulate(crowd), len(searches)
+    assert sum(day.replans for day in plain.days) > 20
+    assert simulate(replace(crowd, doors=[door])).days == plain.days
+    assert len(searches) == 2 * count
+
+
+def test_a_run_that_ends_at_a_shut_door_names_it():
+    door = Door("hatch", ((0, -0.45), (0, 0.45)), [(1, 5), (4, np.inf)])
+    crowd = replace(alone(hall(*partition(0.9)), (-4, 0), EAST), doors=[door], time_limit=10)
+    assert [door.opens(time) for time in (0, 1, 4.5)] == [0, np.inf, np.inf]
+    assert simulate(crowd).reason.endswith("when the time_limit ran out; shut then: 'hatch'")
+
+
+def test_someone_may_enter_late_but_no_visit_is_before_the_crowd_begins():
+    late = Person("late", Place((0, 0)), [Visit("east", at=100)], enters=110)
+    assert simulate(Crowd(ROOM, [late], [EAST], begins=90)).days[0].late_s == pytest.approx(
+        13, abs=2
+    )
+    with pytest.raises(
+        InputError, match="late: the visit to 'east' is at 0:01:40, before the crowd"
+    ):
+        Crowd(ROOM, [late], [EAST], begins=105)

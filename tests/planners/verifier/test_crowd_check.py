@@ -277,3 +277,9 @@ def _fcl_touches(corners, track, grown):
         if fcl.collide(shard, body):
             return True
     return False
+
+
+def test_on_a_terrain_a_door_stands_on_the_ground_whatever_its_z():
+    terrain = Terrain(np.full((9, 9), 100.0), north_up(9, 1.0, (-4.5, -4.5)))
+    door, track = Door("gate", ((0, -1, 0), (0, 1, 0))), line((-2, 0, 100), (2, 0, 100))
+    assert told(terrain, track, doors=[door]) == ["walker 1 runs into the shut door 'gate'"]

@@ -105,3 +105,11 @@ def test_nobody_is_served_or_seated_through_a_shut_door(kind, shut):
     )
     assert seen.done == (shut[1] == 100)
     assert not seen.done or (seen.times[-1] > 105 and seen.last("a")[0] > 10.2)
+
+
+def test_a_queue_that_would_run_into_a_wall_forms_another_way():
+    people = [walker(f"p{n}", 2, n - 3, "counter") for n in range(6)]
+    seen = watch(people, [COUNTER], walled(((10.7, 11.0), (-3, 3))))
+    spots = np.array([seen.at(person.name, 15) for person in people])
+    gaps = np.sort(np.linalg.norm(spots - (10, 0), axis=1))
+    assert seen.done and np.diff(gaps) == pytest.approx([0.75] * 5, abs=0.2)
