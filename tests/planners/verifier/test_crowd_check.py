@@ -18,6 +18,7 @@ from tests.lands import land
 from tests.rooms import hall, partition
 from worlds import FloorPlan, Part, World
 from worlds.raster import north_up
+from worlds.terrain import Terrain
 
 RADIUS, HEIGHT, BEGINS = 0.2, 1.75, 9 * 3600.0
 SPAN = ((0, -0.45, 0), (0, 0.45, 0))
