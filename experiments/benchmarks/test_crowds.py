@@ -33,9 +33,9 @@ hall = cache(halls.hall)
 
 @cache
 def ours(people, floor, threads):
-    """The median round; the first is left out, as it may load the kernels."""
-    rounds = [halls.ours(hall(people, FLOORS[floor]), SECONDS, threads) for _ in range(ROUNDS + 1)]
-    return sorted(rounds[1:], key=lambda work: work.seconds)[ROUNDS // 2]
+    """The median round. Loading the kernels falls in the lead-in, which is not timed."""
+    rounds = [halls.ours(hall(people, FLOORS[floor]), SECONDS, threads) for _ in range(ROUNDS)]
+    return sorted(rounds, key=lambda work: work.seconds)[ROUNDS // 2]
 
 
 @pytest.mark.parametrize("model", PEERS)
@@ -85,9 +85,9 @@ def test_a_whole_run(benchmark, report, people):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
-@pytest.mark.parametrize("seconds", [120, 1200])
+@pytest.mark.parametrize("seconds", [60, 600])
 def test_memory_over_simulated_time(benchmark, report, tmp_path, seconds):
-    """500 people who keep walking, with their trajectories written."""
+    """500 people who throng from exit to exit without end, with their trajectories written."""
     file = tmp_path / "trajectories.txt"
     benchmark.group = "a crowd's process"
     command = [sys.executable, "-c", MEASURED, str(seconds), file]

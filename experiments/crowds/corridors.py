@@ -117,7 +117,7 @@ def picture(trials: Sequence[Trials], curves: Sequence[Sequence[State]], data: P
                 back = each.run is TWO_WAY and rows.x.iloc[0] > 0
                 axes.plot(rows.x, rows.y, c="C1" if back else "C0", lw=0.25)
             axes.set(xlim=each.run.plan.x, ylim=each.run.plan.y, aspect=1, xticks=[], yticks=[])
-        column[0].set_title(each.run.name, size=8)
+        column[0].set_title(each.run.name, size=6.5)
     grid[0, 0].set_ylabel("people")
     grid[1, 0].set_ylabel("model")
     return figure

@@ -14,7 +14,7 @@ from planners.crowds.run import simulate_crowd
 
 CORNER = Plan((0, 12), (0, 12), [rectangle((0, 10), (2, 12))])
 DOORS = {"door 1": (7.5, 20), "door 2": (22.5, 20), "door 3": (7.5, 0), "door 4": (22.5, 0)}
-SEEDS = range(100, 105)
+SEEDS = range(100, 103)
 
 
 def corridor() -> Crowd:

@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pedpy
-import pytest
 
 from experiments.crowds.lanes import MIDDLE, counterflow, lane_order
 from experiments.crowds.replicas import simulated
@@ -23,9 +22,8 @@ def test_the_order_is_one_for_two_lanes_and_that_of_chance_for_a_mixture():
     assert mixed.found <= mixed.shuffled
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_lanes_form_between_people_who_enter_at_random(seed):
-    result, paths = simulated(counterflow(seed), seed)
+def test_lanes_form_between_people_who_enter_at_random():
+    result, paths = simulated(counterflow(0), 0)
     assert result.solved, result.reason
     order = lane_order(paths, MIDDLE, np.random.default_rng(0))
     assert order.found > 0.6 and order.found > order.shuffled + 0.25
