@@ -10,6 +10,7 @@ from planners._kernels.folk import (
     EY,
     FLOW,
     FLOWING,
+    FORCE,
     LEADER,
     LEG,
     LEGS,
@@ -85,15 +86,18 @@ def _to_spot(floor: Floor, folk: Folk, n: int, tick: int) -> tuple[complex, floa
 
 @inner
 def _in_company(floor: Floor, folk: Folk, scene: Scene, n: int, alone: complex) -> complex:
-    """Beside the leader, or behind where there is no room; `alone` if they cannot be joined."""
+    """Beside the leader, or behind where there is no room; `alone` if they cannot be joined, or
+    are stuck, as one may be what is in their way."""
     row = folk.state[n]
     leader = scene.rows[scene.row_of[folk.orders[n, LEADER]]]
     here, there = complex(row[X], row[Y]), complex(leader[X], leader[Y])
-    if size_of(there - here) > COMPANY or abs(leader[Z] - row[Z]) > LEVELS:
+    if size_of(there - here) > COMPANY or abs(leader[Z] - row[Z]) > LEVELS or leader[FORCE] > 0.0:
         return alone
     forward = complex(leader[EX], leader[EY])
     for offset in (1j * row[SIDE], complex(-BEHIND - row[RADIUS] - leader[RADIUS], 0.0)):
         to = there + forward * offset
+        if offset.real and ((here - there) * forward.conjugate()).real > 0.0:
+            break  # Whoever is in front goes first.
         if _is_straight(floor, folk, n, to + AHEAD * forward):
             wanted = complex(leader[VX], leader[VY]) + (to - here) * (1.0 / CLOSING)
             back = min((wanted * forward.conjugate()).real, 0.0)  # One waits, and does not return.

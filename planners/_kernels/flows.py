@@ -110,8 +110,9 @@ def lead_out(floor: Floor, build: int, radius: float, cost: Floats, codes: np.nd
                 continue
             least = np.inf
             for k in range(8):
-                known = cost[beside(field, node, DI[k], DJ[k])]
-                if 0.0 < known < least:
+                near = beside(field, node, DI[k], DJ[k])
+                known = cost[near]
+                if 0.0 < known < least and room[near] > 0.0:  # Not through a door's leaf.
                     least, cost[node], codes[node] = known, -known, _code(k)
         for node in range(len(codes)):
             cost[node] = abs(cost[node])

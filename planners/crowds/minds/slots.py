@@ -5,10 +5,11 @@ import math
 import numpy as np
 
 from planners.crowds.throng import Throng
-from worlds.arrays import Floats
+from worlds.arrays import Bools, Floats, Ints
 
 TURNS = np.radians([0, 45, -45, 90, -90])  # that a queue may take at one slot
 ALL_ROUND = np.radians([0, 45, -45, 90, -90, 135, -135, 180])
+PASSING = 0.45  # m to one side of a slot, where there should be room to get by
 LOOK_AHEAD = 8  # slots, to tell which way has more room
 SAMPLES = 4  # a slot, so that a thin wall is not stepped over
 
@@ -42,7 +43,8 @@ class Slots:
         return len(self._points) - 1 if self._ended else math.inf
 
     def _lay(self, person: int, turns: Floats = TURNS) -> None:
-        """Straight on while there is room for two more; else the way that has most."""
+        """Straight on while there is room for two more; else the way that has most. It keeps out
+        of doorways, unless there is no other."""
         headings = self._headings[-1] + turns
         ways = np.column_stack([np.cos(headings), np.sin(headings), np.zeros(len(turns))])
         along = np.arange(1, LOOK_AHEAD * SAMPLES + 1) * self._pitch / SAMPLES
@@ -51,7 +53,11 @@ class Slots:
         laid = np.reshape(self._points[:-1], (-1, 3))
         for earlier in laid[np.linalg.norm(laid - self.last, axis=1) < along[-1] + self._pitch]:
             free &= np.linalg.norm(points - earlier, axis=2) > 0.99 * self._pitch
-        room = np.cumprod(free, axis=1).sum(axis=1) // SAMPLES
+        left = PASSING * np.column_stack([-ways[:, 1], ways[:, 0], ways[:, 2]])[:, None]
+        sides = np.stack([points + left, points - left])
+        passable = self._throng.can_stand(person, sides.reshape(-1, 3)).reshape(2, *free.shape)
+        room = _room(free & passable.any(axis=0))
+        room = room if room.any() else _room(free)
         best = 0 if room[0] >= 2 else int(np.argmax(room))
         if room[best]:
             self._points.append(points[best, SAMPLES - 1])
@@ -61,3 +67,8 @@ class Slots:
             self._lay(person, ALL_ROUND)
         else:
             self._ended = True
+
+
+def _room(free: Bools) -> Ints:
+    """The slots that fit along each row of samples."""
+    return np.cumprod(free, axis=1).sum(axis=1) // SAMPLES

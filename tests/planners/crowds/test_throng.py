@@ -170,7 +170,9 @@ def test_a_run_that_ends_at_a_shut_door_names_it():
     door = Door("hatch", ((0, -0.45), (0, 0.45)), [(1, 5), (4, np.inf)])
     crowd = replace(alone(hall(*partition(0.9)), (-4, 0), EAST), doors=[door], time_limit=10)
     assert [door.opens(time) for time in (0, 1, 4.5)] == [0, np.inf, np.inf]
-    assert simulate(crowd).reason.endswith("when the time_limit ran out; shut then: 'hatch'")
+    result = simulate(replace(crowd, people=[replace(crowd.people[0], start=Place((-1.35, 0)))]))
+    assert result.reason.endswith("when the time_limit ran out; shut then: 'hatch'")
+    assert result.length_m < 1.3
 
 
 def test_someone_may_enter_late_but_no_visit_is_before_the_crowd_begins():
@@ -182,3 +184,11 @@ def test_someone_may_enter_late_but_no_visit_is_before_the_crowd_begins():
         InputError, match="late: the visit to 'east' is at 0:01:40, before the crowd"
     ):
         Crowd(ROOM, [late], [EAST], begins=105)
+
+
+@pytest.mark.parametrize("door", [0.6, 0.8])
+def test_friends_do_not_wait_for_each_other_in_a_doorway(door):
+    west, world = Venue("west", (-3, 0), width=3), hall(*partition(door))
+    people = [Person(f"p{n}", "west", [Visit("east")], friends=f"p{n ^ 1}") for n in range(8)]
+    crowd = Crowd(world, people, [west, EAST], time_limit=40)
+    assert [seed for seed in range(8) if not simulate(crowd, seed=seed).solved] == []

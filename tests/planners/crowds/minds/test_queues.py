@@ -113,3 +113,10 @@ def test_a_queue_that_would_run_into_a_wall_forms_another_way():
     spots = np.array([seen.at(person.name, 15) for person in people])
     gaps = np.sort(np.linalg.norm(spots - (10, 0), axis=1))
     assert seen.done and np.diff(gaps) == pytest.approx([0.75] * 5, abs=0.2)
+
+
+def test_a_queue_turns_before_a_doorway():
+    world = walled(((13.4, 13.6), (-10, -0.45)), ((13.4, 13.6), (0.45, 10)))
+    people = [walker(f"p{n}", 2, n - 4, "counter") for n in range(9)]
+    seen = watch(people, [replace(COUNTER, service=30)], world)
+    assert seen.done and max(seen.at(person.name, 28)[0] for person in people) < 13.3
