@@ -62,6 +62,8 @@ def test_ten_times_the_people(report, floor):
         np.divide(*(ours(people, floor, threads).seconds for people in SIZES[::-1]))
         for threads in (1, None)
     )
+    few, many = (ours(people, floor, 1).agent_steps for people in SIZES)
+    assert many / few == pytest.approx(10, rel=0.05)
     report(
         f"Ten times the people, {floor}: {one:.1f} times as long on one thread, {every:.1f} on all"
     )
@@ -85,19 +87,16 @@ def test_a_whole_run(benchmark, report, people):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
-@pytest.mark.parametrize("seconds", [60, 600])
-def test_memory_over_simulated_time(benchmark, report, tmp_path, seconds):
-    """500 people who throng from exit to exit without end, with their trajectories written."""
-    file = tmp_path / "trajectories.txt"
-    benchmark.group = "a crowd's process"
-    command = [sys.executable, "-c", MEASURED, str(seconds), file]
-    lived, metres, peak = map(
-        float, benchmark.pedantic(subprocess.check_output, (command,)).split()
-    )
-    written = file.stat().st_size
-    file.unlink()
-    assert lived == seconds
-    report(
-        f"500 people for {seconds:,} s: {peak / 1024:.0f} MB at the peak; they walk "
-        f"{metres / 1000:.0f} km, and {written / 1e6:.0f} MB is written"
-    )
+def test_memory_over_simulated_time(report, tmp_path):
+    """500 people who keep walking, with their trajectories written."""
+    file, peaks = tmp_path / "trajectories.txt", []
+    for seconds in (60, 600):
+        command = [sys.executable, "-c", MEASURED, str(seconds), file]
+        lived, metres, peak = map(float, subprocess.check_output(command).split())
+        assert lived == seconds
+        peaks.append(peak)
+        report(
+            f"500 people for {seconds:,} s: {peak / 1024:.0f} MB at the peak; they walk "
+            f"{metres / 1000:.0f} km, and {file.stat().st_size / 1e6:.0f} MB is written"
+        )
+    assert peaks[1] < 1.1 * peaks[0]

@@ -20,10 +20,11 @@ from worlds.arrays import Floats
 # What is free: where it starts, and the standard deviation of its logarithm.
 START = {
     "speed": (1.4, 0.04),
-    "time_gap": (0.42, 0.15),
-    "jam": (5.4, 0.2),
-    "caution": (2.5, 0.25),
+    "time_gap": (0.25, 0.15),
+    "jam": (5.7, 0.15),
+    "caution": (2.3, 0.15),
     "wariness": (0.1, 0.3),
+    "squeeze": (0.35, 0.1),
 }
 GENERATIONS, CANDIDATES, KEPT = 6, 12, 4
 MEMORY = 0.5  # the share of its spread that the search keeps from one generation to the next
@@ -38,7 +39,7 @@ def errors(walking: Walking, data: Path, seed: int) -> Floats:
             ours, theirs = (steady_state(paths, run.area, shares) for paths in both)
             found.append((ours.speed - theirs.speed) / SPEED_ERROR)
             found.append((ours.density / theirs.density - 1) / DENSITY_ERROR)
-        else:
+        if run.gate:
             ours, theirs = (flow(paths, run.gate, shares) for paths in both)
             found.append((ours / theirs - 1) / FLOW_ERROR)
     return np.array(found)

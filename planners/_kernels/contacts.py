@@ -90,6 +90,18 @@ def least_gap(limits: Floats, count: int) -> float:
 
 
 @inline
+def slack(limits: Floats, count: int) -> float:
+    """The room to spare between the nearest limit and any that is opposite it."""
+    nearest, least = 0, np.inf
+    for k in range(count):
+        nearest = k if limits[k, 2] < limits[nearest, 2] else nearest
+    for k in range(count):
+        if limits[k, 0] * limits[nearest, 0] + limits[k, 1] * limits[nearest, 1] < -0.9:
+            least = min(least, limits[k, 2] + limits[nearest, 2])
+    return least
+
+
+@inline
 def slid(limits: Floats, count: int, move: complex, passes: int, least: float) -> complex:
     """A move with what goes past each limit taken off, the worst first. No gap counts as
     under `least`."""

@@ -75,6 +75,7 @@ class Rules(NamedTuple):
     jam: float
     caution: float
     wariness: float
+    squeeze: float
 
 
 @inline

@@ -15,10 +15,11 @@ from planners._kernels.contacts import (
     within,
 )
 from planners._kernels.draws import scrambled
-from planners._kernels.field import STEEPEST, price
+from planners._kernels.field import STEEPEST, beside, price
 from planners._kernels.floors import NOWHERE, Floor, ground_at, node_toward
 from planners._kernels.flows import GOAL
 from planners._kernels.folk import (
+    AT,
     BUILD,
     CHOICE_X,
     CHOICE_Y,
@@ -40,14 +41,17 @@ from planners._kernels.folk import (
     NODE,
     NOTICE,
     OFFSET,
+    ORDERS,
     RADIUS,
     RISE,
     RUN,
     STALLED,
     STANDING,
+    STATE,
     STOP,
     THEN,
     TOP,
+    TOWARD,
     VANISH,
     VX,
     VY,
@@ -62,6 +66,7 @@ from planners._kernels.folk import (
 )
 from planners._kernels.neighbours import CLOSE, gather
 from planners._kernels.precedence import FREE, give_way, stake
+from planners._kernels.prefetch import prefetch
 from planners._kernels.velocities import LOOK_EVERY, choose, velocity_of
 from worlds._kernels.compile import inline, leaf, threaded
 from worlds._kernels.vectors import clamp, wrap
@@ -164,6 +169,26 @@ def _step(
         orders[MODE] = STANDING if orders[THEN] == STOP else FLOWING
 
 
+@inline
+def _fetch(floor: Floor, rules: Rules, folk: Folk, soon: Floats, sooner: Floats) -> None:
+    """Ask for what two later rows of the scene will read, as a large floor is not in the cache."""
+    field, n, node = floor.field, int(soon[WHO]), int(soon[AT])
+    for column in range(0, STATE + 7, 8):
+        prefetch(folk.state[n], min(column, STATE - 1))
+    for column in range(0, ORDERS + 7, 8):
+        prefetch(folk.orders[n], min(column, ORDERS - 1))
+    prefetch(field.cell, node)
+    prefetch(floor.rim, node)
+    if len(field.links):
+        prefetch(field.links[node], 0)
+        prefetch(field.links[node], 8)
+    for k in range(-1, 2):
+        near = beside(field, int(sooner[AT]), k, k)
+        prefetch(field.height, near)
+        prefetch(field.kind, near)
+        prefetch(rules.flows[max(int(sooner[TOWARD]), 0)], near)
+
+
 @threaded
 def step_rows(
     floor: Floor,
@@ -177,6 +202,8 @@ def step_rows(
 ) -> None:
     """Move the people of some rows of the scene."""
     for own in range(first, last):
+        soon, sooner = scene.rows[min(own + 4, last - 1)], scene.rows[min(own + 2, last - 1)]
+        _fetch(floor, rules, folk, soon, sooner)
         _step(floor, rules, folk, scene, own, tick, scratch)
 
 

@@ -10,7 +10,7 @@ from planners._kernels.avoiding import (
     free_run,
     thronged,
 )
-from planners._kernels.contacts import slid
+from planners._kernels.contacts import slack, slid
 from planners._kernels.folk import (
     CHOICE_X,
     CHOICE_Y,
@@ -18,6 +18,7 @@ from planners._kernels.folk import (
     EX,
     EY,
     MEETING,
+    TOP,
     VX,
     VY,
     WANT_X,
@@ -36,6 +37,7 @@ KEEP_RIGHT, WAVER = 0.03, 0.05  # m by which others seem farther left: always, a
 LOOK_EVERY = 3  # steps from one choice of a velocity to the next
 SIDESTEP = 0.5  # the share of their speed at which people step aside, however dense the throng
 SPREADING = 1.5  # the tangent of the turn away from the denser side, at most
+WEDGED = 0.25  # the share of their speed at which people pass a gap with no room to spare
 GLANCE = 0.4  # s, over which the density is smoothed
 
 
@@ -82,6 +84,7 @@ def velocity_of(
         along = unit_of(slid(limits, count, want * (most * WALL_TIME), 2, 0.0))
         way = slid(limits, count, steered * WALL_TIME, 2, 0.0)
         most = max(size_of(way) / WALL_TIME, most * (along * want.conjugate()).real ** 2)
+        most = min(most, row[TOP] * (WEDGED + max(slack(limits, count), 0.0) / rules.squeeze))
         way, want = unit_of(way), along
     direction = complex(row[EX], row[EY])
     if most > 0.0:
@@ -91,12 +94,8 @@ def velocity_of(
     most *= max((way * direction.conjugate()).real, 0.0)
     most = clamp(most, speed - SLOWING_DOWN * dt, speed + SPEEDING_UP * dt)
     most = min(most, free_run(near, direction) / rules.time_gap)
-    row[EX], row[EY], row[WANT_X], row[WANT_Y] = (
-        direction.real,
-        direction.imag,
-        want.real,
-        want.imag,
-    )
+    row[EX], row[EY] = direction.real, direction.imag
+    row[WANT_X], row[WANT_Y] = want.real, want.imag
     made = most * (direction * eager.conjugate()).real
     if made < HEMMED * size_of(eager) ** 2 and not (meeting and free_run(near, way) > 2.0 * ELBOWS):
         edging = edge_past(rules, near, eager, limits, count)
