@@ -28,7 +28,7 @@ picture: install
 	$(BIN)/python -m experiments.picture docs/report.png
 
 install: $(READY)
-	@echo "Preparing the kernels; the first time, compiling them takes about three minutes."
+	@echo "Preparing the kernels; the first time, compiling them takes about four minutes."
 	@$(BIN)/python -c "from planners.warmup import compile_all; compile_all()"
 
 $(READY): requirements.lock pyproject.toml

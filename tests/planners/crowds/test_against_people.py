@@ -26,11 +26,6 @@ def trials(run, data, inflow=1.0):
     )
 
 
-def missed(*values, reason):
-    """A target that the model is known to miss. The test fails once it is met."""
-    return pytest.param(*values, marks=pytest.mark.xfail(strict=True, reason=reason))
-
-
 def test_the_measures_find_the_known_figures_in_the_data(data):
     for run, (density, speed) in zip(CORRIDORS, KNOWN, strict=True):
         state = steady_state(measured(run, data), run.area)
@@ -52,7 +47,6 @@ def test_one_way_flow_has_the_measured_speed_at_the_measured_density(run, data):
 
 
 def test_two_way_flow_has_the_measured_speed_and_density(data):
-    """The median, as a seed now and then jams for a while."""
     replica, real = trials(TWO_WAY, data), steady_state(measured(TWO_WAY, data), TWO_WAY.area)
     assert replica.solved == len(replica.paths)
     assert np.median(replica.states(), axis=0) == pytest.approx(real, abs=0.15)
@@ -63,8 +57,8 @@ def test_two_way_flow_has_the_measured_speed_and_density(data):
     [
         (BOTTLENECK, WHOLE),
         (ONE_WAY[3], WHOLE),
-        missed(BOTTLENECK, SECOND_HALF, reason="people slacken as a queue shortens; ours do not"),
-        missed(ONE_WAY[4], WHOLE, reason="two of ours cannot share a gap of 0.7 m"),
+        (BOTTLENECK, SECOND_HALF),
+        (ONE_WAY[4], WHOLE),
     ],
     ids=["0.5 m", "1.2 m", "0.5 m, the second half", "0.7 m"],
 )
