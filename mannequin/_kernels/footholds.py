@@ -37,6 +37,7 @@ CLEAR, BORNE = 0.0017, 0.0045  # m that a planted foot keeps clear; within which
 END_SHARE = 0.38  # of the foot, at each end, that must be supported somewhere
 MARGINS = (0.07, 0.045, 0.02)  # m of room wanted before the toe and behind the heel
 SHANK_LEAN = 0.25  # rad each way at which the shank should be free
+ROCKER = 0.02  # m that the ankle is behind its planted place as the heel strikes
 
 # What a foothold costs, in the units of a step's departure from its beat.
 UNSOUND = 10.0  # no support, or no room
@@ -149,6 +150,7 @@ def put_down(index: Index, foot: Floats, shank: Floats, hold: Floats, probes: Fl
             return UNSOUND
         cost += _crowded(index, end, scale(axes[0], outward), radius)
         calf = apply(yawed(hold[YAW]), (-outward * SHANK_LEAN * shank[5], 0.0, -shank[5]))
-        low = add(ankle, scale(calf, 0.15))
-        cost += GRAZING * (capsule_hit(index, low, add(ankle, calf), shank[6]) >= 0)
+        rocked = add(ankle, scale(axes[0], ROCKER * min(outward, 0.0)))
+        low = add(rocked, scale(calf, 0.15))
+        cost += GRAZING * (capsule_hit(index, low, add(rocked, calf), shank[6]) >= 0)
     return cost

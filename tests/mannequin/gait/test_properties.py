@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from experiments.gait import grounds
@@ -77,6 +77,7 @@ def test_stairs_with_no_risers(person, riser, going, share, offset):
 
 
 @given(people, st.floats(0.01, 0.18), st.floats(0.03, 0.6), st.floats(-35, 35), shares)
+@example(Mannequin(2.0, 124.0), 0.125, 0.328125, 22.375, 0.59375)  # A heel strikes just beyond it.
 def test_sills(person, height, depth, bearing, offset):
     assert_sound(grounds.sill(height, depth, 1.2 + offset), keys_along(0.8, 4.5, bearing), person)
 
