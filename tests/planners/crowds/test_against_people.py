@@ -36,9 +36,8 @@ def test_the_measures_find_the_known_figures_in_the_data(data):
 
 @pytest.mark.parametrize("run", ONE_WAY, ids=lambda run: run.name)
 def test_one_way_flow_has_the_measured_speed_at_the_measured_density(run, data):
-    sparse, inflow = WIDER_ONE_WAY[0]
     curve = [
-        trials(sparse, data, inflow).state(),
+        *(trials(each, data, inflow).state() for each, inflow in WIDER_ONE_WAY),
         *(trials(each, data).state() for each in ONE_WAY),
     ]
     real = steady_state(measured(run, data), run.area)
