@@ -1,0 +1,1 @@
+"""Comparing planners: suites of tasks, trials, their statistics and their outputs."""

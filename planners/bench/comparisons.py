@@ -1,0 +1,90 @@
+"""What a benchmark found, as values: the trials, and their summaries with intervals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from planners.bench.trials import Trial
+
+CONFIDENCE = 0.95
+
+Scope = Literal["overall", "family", "difficulty", "task"]
+SCOPES: tuple[Scope, ...] = ("overall", "family", "difficulty", "task")
+
+
+class Estimate(NamedTuple):
+    """A value and its 95% interval, whose ends are None where one run gives none. A time is
+    infinite where too few runs were solved to reach it: it is more than the timeout."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Curve(NamedTuple):
+    """Success against time, in steps: from `times[n]` on, `shares[n]` of the runs are solved,
+    with an interval from `lows[n]` to `highs[n]`. It begins at 0 s and ends at the timeout."""
+
+    times: tuple[float, ...]
+    shares: tuple[float, ...]
+    lows: tuple[float, ...]
+    highs: tuple[float, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary:
+    """One planner on one `group` of tasks: a family's, difficulty's or task's name, or "all".
+
+    `runs` are the counted trials, on `tasks` tasks; `errors` of them crashed or overran. `success`
+    is None if there are none. `medians` and `ratios` are by the names of `MEASURES`, and lack a
+    measure that has no data. A ratio is the geometric mean of this planner's value over the
+    baseline's, on the `paired` runs that both solved; the baseline has none.
+
+    Runs on tasks that are impossible by construction are counted only in `proven`, `gave_up` and
+    `falsely_solved`. `falsely_refuted` are runs that called a solvable task impossible.
+    """
+
+    planner: str
+    scope: Scope
+    group: str
+    tasks: int = 0
+    runs: int = 0
+    solved: int = 0
+    errors: int = 0
+    unsupported: int = 0
+    success: Estimate | None = None
+    medians: Mapping[str, Estimate] = field(default_factory=dict)
+    paired: int = 0
+    ratios: Mapping[str, Estimate] = field(default_factory=dict)
+    proven: int = 0
+    gave_up: int = 0
+    falsely_solved: int = 0
+    falsely_refuted: int = 0
+
+    @property
+    def impossible_runs(self) -> int:
+        return self.proven + self.gave_up + self.falsely_solved
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """Planners × tasks × seeds. `planners` maps each label to the settings that it changes, in the
+    suite's order. `trials` are by task, planner and seed, and `summaries` by scope, group and
+    planner. `versions` names the software, and `machine` the computers that ran the trials."""
+
+    suite: str
+    planners: Mapping[str, Mapping[str, Any]]
+    baseline: str
+    seeds: tuple[int, ...]
+    timeout_s: float
+    trials: tuple[Trial, ...]
+    summaries: tuple[Summary, ...]
+    versions: Mapping[str, str] = field(default_factory=dict)
+    machine: str = ""
+
+    def summaries_by(self, scope: Scope) -> list[Summary]:
+        return [summary for summary in self.summaries if summary.scope == scope]
+
+    @property
+    def unsound(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.unsound]

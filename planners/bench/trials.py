@@ -1,0 +1,87 @@
+"""One run of one planner on one task, as a value, and the measures that are compared."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+# A plan's statuses; then a task that the planner cannot take, and two ends of a whole process.
+Outcome = Literal[
+    "solved",
+    "not_found",
+    "impossible",
+    "invalid_start",
+    "invalid_goal",
+    "unsupported",
+    "crashed",
+    "overran",
+]
+
+
+class Measure(NamedTuple):
+    """A `censored` one is a time: a failure counts as never finishing, and is not left out."""
+
+    label: str
+    unit: str
+    censored: bool = False
+    more_is_better: bool = False
+
+
+MEASURES: Mapping[str, Measure] = {
+    "search_s": Measure("Stage I time", "s", censored=True),
+    "total_s": Measure("time to a verified motion", "s", censored=True),
+    "length_m": Measure("length", "m"),
+    "duration_s": Measure("duration", "s"),
+    "energy_kcal": Measure("energy", "kcal"),
+    "least_clearance_m": Measure("least clearance", "m", more_is_better=True),
+    "mean_clearance_m": Measure("mean clearance", "m", more_is_better=True),
+}
+TIMES = tuple(name for name, measure in MEASURES.items() if measure.censored)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trial:
+    """`solvable` is what the task is by construction, or None where that is not known.
+
+    Times are warm: the kernels are loaded, and the world is read, indexed and surveyed, which took
+    `setup_s`. `timings` has the seconds of each stage, over all attempts. `search_s` is Stage I's
+    part, and `total_s` the whole plan with its verification; a failure has the time that it used.
+    The measures of the motion are None unless it is solved. `nodes` are those of the roadmaps or
+    trees that gave the path, or of the last search.
+    """
+
+    planner: str
+    task: str
+    seed: int
+    status: Outcome
+    reason: str = ""
+    family: str = ""
+    difficulty: str = ""
+    solvable: bool | None = None
+    setup_s: float | None = None
+    timings: Mapping[str, float] = field(default_factory=dict)
+    search_s: float | None = None
+    total_s: float | None = None
+    length_m: float | None = None
+    duration_s: float | None = None
+    energy_kcal: float | None = None
+    least_clearance_m: float | None = None
+    mean_clearance_m: float | None = None
+    attempts: int | None = None
+    nodes: int | None = None
+
+    @property
+    def solved(self) -> bool:
+        """The verifier passed the whole motion, within the timeout."""
+        return self.status == "solved"
+
+    @property
+    def counted(self) -> bool:
+        """Whether it is in the rates of success: the planner took it, and it may have an answer."""
+        return self.status != "unsupported" and self.solvable is not False
+
+    @property
+    def unsound(self) -> bool:
+        """It solved what has no solution, or proved impossible what has one."""
+        if self.solvable is None:
+            return False
+        return self.status == ("impossible" if self.solvable else "solved")
