@@ -70,7 +70,11 @@ class Summary:
 class Comparison:
     """Planners × tasks × seeds. `planners` maps each label to the settings that it changes, in the
     suite's order. `trials` are by task, planner and seed, and `summaries` by scope, group and
-    planner. `versions` names the software, and `machine` the computers that ran the trials."""
+    planner. `versions` names the software, and `machine` the computers that ran the trials.
+
+    A trial is the first query in its world, unless the suite is `rehearsed`: then the same planner
+    has planned the task there once before, with another seed.
+    """
 
     suite: str
     planners: Mapping[str, Mapping[str, Any]]
@@ -81,6 +85,7 @@ class Comparison:
     summaries: tuple[Summary, ...]
     versions: Mapping[str, str] = field(default_factory=dict)
     machine: str = ""
+    rehearsed: bool = False
 
     def summaries_by(self, scope: Scope) -> list[Summary]:
         return [summary for summary in self.summaries if summary.scope == scope]
