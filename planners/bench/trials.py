@@ -27,8 +27,10 @@ class Measure(NamedTuple):
 
 
 MEASURES: Mapping[str, Measure] = {
-    "search_s": Measure("Stage I time", "s", censored=True),
+    "search_s": Measure("search time", "s", censored=True),
+    "stage_one_s": Measure("Stage I time", "s", censored=True),
     "total_s": Measure("time to a verified motion", "s", censored=True),
+    "raw_length_m": Measure("length as found", "m"),
     "length_m": Measure("length", "m"),
     "duration_s": Measure("duration", "s"),
     "energy_kcal": Measure("energy", "kcal"),
@@ -43,10 +45,13 @@ class Trial:
     """`solvable` is what the task is by construction, or None where that is not known.
 
     Times are warm: the kernels are loaded, and the world is read, indexed and surveyed, which took
-    `setup_s`. `timings` has the seconds of each stage, over all attempts. `search_s` is Stage I's
-    part, and `total_s` the whole plan with its verification; a failure has the time that it used.
-    The measures of the motion are None unless it is solved. `nodes` are those of the roadmaps or
-    trees that gave the path, or of the last search.
+    `setup_s`. `timings` has the seconds of each stage, over all attempts. `search_s` is the planner's
+    own part, `stage_one_s` adds the optimiser and the timing of the path, and `total_s` is the
+    whole plan with its verification; a failure has the time that it used.
+
+    The measures of the motion are None unless it is solved. `raw_length_m` is the path's before the
+    optimiser, where one search gave it. `nodes` are those of the roadmaps or trees that gave the
+    path, or of the last search.
     """
 
     planner: str
@@ -60,7 +65,9 @@ class Trial:
     setup_s: float | None = None
     timings: Mapping[str, float] = field(default_factory=dict)
     search_s: float | None = None
+    stage_one_s: float | None = None
     total_s: float | None = None
+    raw_length_m: float | None = None
     length_m: float | None = None
     duration_s: float | None = None
     energy_kcal: float | None = None
