@@ -23,7 +23,6 @@ from planners.tasks import Place, Task
 from planners.trace import Trace, with_searches
 from worlds.arrays import Floats
 
-MAX_ATTEMPTS = 60  # paths that may fail in Stage III or the verifier
 MAX_SLOWINGS = 8  # of the first attempts, after each of which the walk may be slowed
 MARK_RADIUS, MARK_GROWTH, MARK_PRICE = 0.25, 0.04, 4.0  # m; m for each attempt; for each metre
 ATTEMPT_EFFORT = 2000  # roadmap samples that take as long as Stages II and III and the verifier
@@ -80,11 +79,18 @@ class Attempts:
         self._explored: dict[int, Explored] = {}
         self._draft: Draft | None = None
 
-    def draft(self, most_samples: float = math.inf, most_setbacks: int = MAX_ATTEMPTS) -> Draft:
+    @property
+    def exhausted(self) -> bool:
+        """Whether the settings allow no further path."""
+        return len(self.setbacks) > self.system.task.settings.retries
+
+    def draft(self, most_samples: float = math.inf, most_setbacks: float = math.inf) -> Draft:
         """A walk for the verifier; the same one, until it is rejected. Raises NotFound once a
         search has drawn `most_samples`, or at `most_setbacks`; it can then be asked again."""
         while self._draft is None:
-            if len(self.setbacks) >= min(most_setbacks, MAX_ATTEMPTS):
+            if self.exhausted or len(self.setbacks) >= most_setbacks:
+                if len(self.setbacks) == 1:
+                    raise NotFound("a path was found, and could not be walked")
                 raise NotFound(f"{len(self.setbacks)} paths were found, and none could be walked")
             self.count += 1
             with self._clock.stage("path", "Stage I: searching"):

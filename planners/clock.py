@@ -5,6 +5,8 @@ import math
 import time
 from collections.abc import Callable, Iterator
 
+from planners.search.record import Search
+
 Progress = Callable[[str], None]
 
 DEFAULT_TIMEOUT = 60.0  # s
@@ -25,6 +27,7 @@ class Clock:
         self.deadline = deadline  # by time.monotonic()
         self.effort = math.inf
         self.timings: dict[str, float] = {}
+        self.searches: list[Search] = []
         self._progress = progress
         self.when_stuck: Callable[[], None] | None = None
 

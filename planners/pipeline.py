@@ -89,7 +89,7 @@ def answer(
         from planners.diagnosis.bottlenecks import located
 
         result = located(result)
-    return replace(result, timings=dict(clock.timings))
+    return replace(result, timings=dict(clock.timings), searches=tuple(clock.searches))
 
 
 def _solve(

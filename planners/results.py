@@ -9,6 +9,7 @@ import numpy as np
 
 from mannequin.grasps import Point
 from mannequin.motion import Motion
+from planners.search.record import Search
 from planners.tasks import Place, Task
 from planners.trace import Trace
 from worlds.arrays import Floats
@@ -85,6 +86,7 @@ class Result:
     attempts: int = 0  # paths that Stage I was asked for
     trace: Trace | None = None  # for the viewers
     bottleneck: Bottleneck | None = None  # of a task that failed
+    searches: tuple[Search, ...] = ()  # one for each path that Stage I found; not stored
 
     @property
     def solved(self) -> bool:

@@ -10,12 +10,13 @@ from worlds.errors import InputError
 from worlds.footing import MAX_STEP
 
 ROADMAP_PLANNERS = ("visibility-prm", "prm")
-# OMPL's own PRM is missing: it calls back from a second thread, and hangs on Python's lock.
 OMPL_PLANNERS = tuple(
     f"ompl:{name}"
-    for name in ("RRTConnect", "RRT", "RRTstar", "InformedRRTstar", "BITstar", "KPIECE1")
+    for name in ("RRTConnect", "RRT", "RRTstar", "InformedRRTstar", "PRM", "BITstar", "KPIECE1")
 )
 SAMPLERS = ("guided", "uniform")
+CHECKERS = ("kernels", "fcl")
+MAX_RETRIES = 59
 
 METHODS = ("astar", "dijkstra", "corridor")
 PACES = ("steady", "tobler")
@@ -34,6 +35,7 @@ _RANGES = {
     "acceleration": (0.1, 1.5, "m/s²"),
     "frame_rate": (MIN_FRAME_RATE, MAX_FRAME_RATE, "frames a second"),
     "optimisation_rounds": (0, 1000, "rounds"),
+    "retries": (0, MAX_RETRIES, "paths"),
     "swivel_range": (0.0, 90.0, "degrees"),
 }
 
@@ -44,6 +46,7 @@ class Settings:
 
     planner: str = "visibility-prm"
     sampler: str = "guided"  # "uniform" is the paper's: the whole floor plan and reach box
+    checker: str = "kernels"  # what answers Stage I's collision queries; "fcl" is for comparison
     speed: float | None = None  # m/s on the level, by default the pace's; over about 2.1, a run
     acceleration: float = 1.0  # m/s², the most along and across the path together
     max_step: float = MAX_STEP  # m, the highest riser or kerb to step up or down
@@ -52,11 +55,14 @@ class Settings:
     swivel_range: float = 30.0  # degrees that an elbow may swivel before the load is moved
     move_load: bool = True  # Stage I may move the load in the arms
     hug_load: bool = True  # planning for strain may draw the load in to the body
+    bend_knees: bool = True  # Stage II may crouch
     repair_spine: bool = True  # Stage III may bend the spine and the neck
     repair_arms: bool = True  # Stage III may swivel the elbows and move the load
+    retries: int = MAX_RETRIES  # further paths to try, if the first cannot be walked
 
     def __post_init__(self) -> None:
-        _check(self, {"planner": ROADMAP_PLANNERS + OMPL_PLANNERS, "sampler": SAMPLERS}, _RANGES)
+        planners = ROADMAP_PLANNERS + OMPL_PLANNERS
+        _check(self, {"planner": planners, "sampler": SAMPLERS, "checker": CHECKERS}, _RANGES)
 
 
 @dataclass(frozen=True, kw_only=True)

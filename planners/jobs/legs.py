@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mannequin.load import Load
-from planners.attempts import MAX_ATTEMPTS, Attempts
+from planners.attempts import Attempts
 from planners.clock import Clock, NotFound
 from planners.jobs.fences import fenced, in_the_way
 from planners.jobs.snags import CARRY, Patience, Snag, reworded
@@ -46,7 +46,7 @@ class Leg:
         attempts, trace = self.attempts, self.attempts.trace()
         # The ways are known to be open, so a guide that fails has met the resting load.
         shut = isinstance(stop, DeadEnd) and not len(stop.explored.states)
-        hopeful = not shut and len(attempts.setbacks) < MAX_ATTEMPTS
+        hopeful = not shut and not attempts.exhausted
         at, stretch = None, attempts.stretch
         if isinstance(stop, DeadEnd) and len(stop.explored.nearest):
             at = stop.explored.nearest[0]

@@ -33,7 +33,8 @@ class Animation:
 def animate(system: System, trajectory: Trajectory) -> Animation:
     """Walk the trajectory. The upper body may still collide."""
     task, carrier = system.task, trajectory.states.copy()
-    course = system.course(carrier, trajectory.rate, trajectory.crouch)
+    crouch = trajectory.crouch * task.settings.bend_knees
+    course = system.course(carrier, trajectory.rate, crouch)
     walking, contact, carrier[:, 2], _ = task.gait.walk(course)
     frames, short = posed(system.grip, walking, carrier)
     return Animation(trajectory.time, frames, contact, short)

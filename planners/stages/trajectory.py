@@ -2,7 +2,9 @@
 
 import contextlib
 import math
+import time
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -12,8 +14,10 @@ from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, relief_of
 from planners._kernels.timing import SPEED, TIME, lay_grid, pieces_of, schedule, states_at
 from planners.clock import Clock, NotFound
 from planners.search import prm
+from planners.search.checkers import on_checker
 from planners.search.guide import close_marks, close_off_guide
 from planners.search.path import Path, optimise
+from planners.search.record import Search
 from planners.search.roadmap import Roadmap
 from planners.search.system import System
 from planners.settings import OMPL_PLANNERS
@@ -59,11 +63,40 @@ def find_path(
 ) -> Path:
     """Search with the planner that the task's settings name, and optimise what it finds. A roadmap
     gives up after `most_samples`."""
+    began = time.perf_counter()
     if system.task.settings.planner in OMPL_PLANNERS:
         from planners.search.ompl import search
 
-        return optimise(system, search(system, start, goal, rng, clock), rng, clock)
-    first = _first_path(system, start, goal, roadmap, rng, clock, most_samples)
+        first, found = search(system, start, goal, rng, clock), time.perf_counter()
+        best = optimise(system, first, rng, clock)
+    else:
+        with on_checker(system) as checked:
+            first = _first_path(checked, start, goal, roadmap, rng, clock, most_samples)
+            found = time.perf_counter()
+            best = _improved(checked, first, start, goal, roadmap, rng, clock)
+    lengths = partial(length_of, system, first), partial(length_of, system, best)
+    clock.searches.append(Search(found - began, time.perf_counter() - found, *lengths))
+    return best
+
+
+def length_of(system: System, path: Path) -> float:
+    """The metres that a path covers along the ground."""
+    with contextlib.suppress(NotFound):
+        places = _relief(system, path)[:, : LEVEL + 1]
+        return float(np.linalg.norm(np.diff(places, axis=0), axis=1).sum())
+    return 0.0
+
+
+def _improved(
+    system: System,
+    first: Path,
+    start: Floats,
+    goal: Floats,
+    roadmap: Roadmap | None,
+    rng: np.random.Generator,
+    clock: Clock,
+) -> Path:
+    """The best of a roadmap's first path, optimised, and of other ways that are worth a search."""
     best = optimise(system, first, rng, clock)
     if system.along is not None and not len(system.ground.marks):
         return _back_to_route(system, best, rng, clock)

@@ -1,0 +1,92 @@
+"""The named planners and ablations of a comparison. Each is a few changes to a task's settings, so
+`plan` runs it, and its path goes through the same Stages II and III and the verifier."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from planners.tasks import Task
+
+ON_FCL = "+fcl"  # the ending of the name of a planner that checks with python-fcl
+
+
+@dataclass(frozen=True)
+class Contender:
+    """`settings` has the fields of `Settings` that it changes."""
+
+    name: str
+    settings: Mapping[str, str | int | bool]
+    about: str
+
+
+_ALGORITHMS = {
+    "visibility-prm": "Our visibility PRM",
+    "prm": "Our plain PRM",
+    "ompl:RRTConnect": "OMPL's RRTConnect",
+    "ompl:PRM": "OMPL's PRM",
+    "ompl:BITstar": "OMPL's BIT*",
+    "ompl:KPIECE1": "OMPL's KPIECE",
+}
+_CHECKERS = (("kernels", "", "our kernels"), ("fcl", ON_FCL, "python-fcl"))
+_PEERS = tuple(
+    Contender(planner + ending, {"planner": planner, "checker": checker}, f"{what}, on {engine}")
+    for planner, what in _ALGORITHMS.items()
+    for checker, ending, engine in _CHECKERS
+)
+_ABLATIONS = tuple(
+    Contender(name, {**_PEERS[0].settings, **changes}, about)
+    for name, changes, about in (
+        ("uniform-sampling", {"sampler": "uniform"}, "Stage I samples uniformly, with no guide"),
+        ("no-optimiser", {"optimisation_rounds": 0}, "Stage I keeps the roadmap's own path"),
+        ("fixed-load", {"move_load": False}, "Stage I never moves the load in the arms"),
+        ("no-crouch", {"bend_knees": False}, "Stage II walks upright under everything"),
+        ("no-spine-repair", {"repair_spine": False}, "Stage III never bends the spine or the neck"),
+        ("no-arm-repair", {"repair_arms": False}, "Stage III never moves the arms or the load"),
+        ("no-repair", {"repair_spine": False, "repair_arms": False}, "There is no Stage III"),
+        ("no-retries", {"retries": 0}, "Stage I never runs again after a setback"),
+    )
+)
+
+CONTENDERS: Mapping[str, Contender] = MappingProxyType({c.name: c for c in _PEERS + _ABLATIONS})
+# The first of each is the planner as it comes, with which the rest are compared.
+PEERS = tuple(contender.name for contender in _PEERS)
+ABLATIONS = (PEERS[0], *(contender.name for contender in _ABLATIONS))
+
+# The settings that count only for one carrier in a mesh.
+_FOR_ONE = (
+    *("planner", "sampler", "checker", "optimisation_rounds", "move_load"),
+    *("bend_knees", "retries"),
+)
+
+
+def unsupported(task: Task[Any]) -> str:
+    """Why a plan of this task would not do as its settings say; or ''."""
+    from planners.settings import OMPL_PLANNERS, ROADMAP_PLANNERS, Settings
+    from worlds.terrain import Terrain
+
+    settings, usual = task.settings, Settings()
+    changed = [name for name in _FOR_ONE if getattr(settings, name) != getattr(usual, name)]
+    if changed and task.partner is not None:
+        return f"two carriers have a planner of their own, to which {changed[0]} does not apply"
+    if changed and isinstance(task.world, Terrain):
+        return f"a plan on terrain follows its route, to which {changed[0]} does not apply"
+    if "sampler" in changed and settings.planner in OMPL_PLANNERS:
+        return "OMPL's planners draw their own samples"
+    if "checker" in changed and settings.planner not in ROADMAP_PLANNERS + OMPL_PLANNERS:
+        return "a plug-in planner checks with our kernels"
+    return ""
+
+
+def warm(task: Task[Any]) -> None:
+    """Import and build what the task's planner and checker keep with its world."""
+    from planners.pipeline import in_a_mesh
+    from planners.search.checkers import prepare_search
+    from planners.search.system import system_of
+    from worlds.terrain import Terrain
+
+    if task.partner is None and not isinstance(task.world, Terrain):
+        prepare_search(system_of(in_a_mesh(task)))
