@@ -8,6 +8,7 @@ import numpy as np
 from worlds._kernels import queries
 from worlds._kernels.bvh import Index, build
 from worlds.arrays import Bools, Floats, Ints
+from worlds.checkers import checker_address
 from worlds.world import World
 
 CACHE_LINE = 64  # bytes
@@ -15,7 +16,7 @@ CACHE_LINE = 64  # bytes
 RAY = 1e-4  # m, the radius of a line
 
 
-def build_index(triangles: Floats) -> Index:
+def build_index(triangles: Floats, checker: int = 0) -> Index:
     """The hierarchy over triangles T×3×3."""
     a, b, c = triangles[:, 0], triangles[:, 1], triangles[:, 2]
     boxes = np.hstack([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)])
@@ -26,13 +27,15 @@ def build_index(triangles: Floats) -> Index:
     nodes = aligned.view(np.float64).reshape(-1, 8)
     count = build(boxes, order, nodes, nodes.view(np.int32))
     return Index(
-        nodes[:count], nodes[:count].view(np.int32), triangles[order].reshape(-1, 9), order
+        nodes[:count], nodes[:count].view(np.int32), triangles[order].reshape(-1, 9), order, checker
     )
 
 
 def index_of(world: World) -> Index:
     """The world's hierarchy, built on first use."""
-    return world._derive("index", lambda: build_index(world.vertices[world.faces]))
+    return world._derive(
+        "index", lambda: build_index(world.vertices[world.faces], checker_address(world))
+    )
 
 
 def box_hits(world: World, size: Floats, centres: Floats, rotations: Floats) -> Ints:

@@ -25,6 +25,7 @@ class Index(NamedTuple):
     links: np.ndarray
     triangles: Floats
     faces: Ints
+    checker: int = 0
 
 
 @inline

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import UserProvidedCacheLocator
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -35,19 +36,31 @@ def cache_folder(module: str) -> Path:
     return Path(base) / f"{module}-{_source_digest(module)}"
 
 
+class Locator(UserProvidedCacheLocator):
+    """The hash says all about the source, so every copy of the package shares one cache."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, py_file: str) -> str:
+        return ""
+
+
+# numba's own places come next, for a cache folder that cannot be written.
+_LOCATORS = f"{__name__}.Locator,InTreeCacheLocator,UserWideCacheLocator"
+
+
 def _compile(function: Function, **options: bool) -> Function:
     if numba.config.DISABLE_JIT:
         return function
-    # numba reads the folder once, when the function is decorated.
-    previous, numba.config.CACHE_DIR = (
-        numba.config.CACHE_DIR,
-        str(cache_folder(function.__module__)),
-    )
+    # numba reads these once, when the function is decorated.
+    config = numba.config
+    previous = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+    config.CACHE_DIR = str(cache_folder(function.__module__))
+    config.CACHE_LOCATOR_CLASSES = _LOCATORS
     try:
         jit = numba.njit(cache=True, error_model="numpy", no_cfunc_wrapper=True, **options)
         dispatcher = jit(function)
     finally:
-        numba.config.CACHE_DIR = previous
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = previous
     # Left alone, numba compiles a callee once more for every constant that is passed to it.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(

@@ -4,6 +4,7 @@ import math
 
 from worlds._kernels.bvh import FIRST, LAST, SKIP, Index
 from worlds._kernels.compile import inline, inner, leaf
+from worlds._kernels.foreign import BOX, CAPSULE, NEAREST, ask
 from worlds._kernels.overlap import band_gap_squared, box_meets_triangle, capsule_meets_triangle
 from worlds._kernels.vectors import (
     Rot,
@@ -31,6 +32,8 @@ def _beyond(offset: Vec, reach: Vec) -> bool:
 @inner
 def box_hit(index: Index, centre: Vec, axes: Rot, half: Vec) -> int:
     """An oriented box."""
+    if index.checker:
+        return ask(index.checker, BOX, centre + axes[0] + axes[1] + axes[2] + half)[1]
     spread = (absolute(axes[0]), absolute(axes[1]), absolute(axes[2]))
     extent = apply(spread, half)
     node = 0
@@ -55,6 +58,8 @@ def box_hit(index: Index, centre: Vec, axes: Rot, half: Vec) -> int:
 @inner
 def capsule_hit(index: Index, p: Vec, q: Vec, radius: float) -> int:
     """A capsule from p to q."""
+    if index.checker:
+        return ask(index.checker, CAPSULE, (*p, *q, radius))[1]
     centre, along = lerp(p, q, 0.5), scale(sub(q, p), 0.5)
     x, y, z = absolute(along)
     node = 0
@@ -82,6 +87,8 @@ def nearest_in_band(
 
     Nothing beyond `limit` is looked at, and the search ends at a face within `enough`.
     """
+    if index.checker:
+        return ask(index.checker, NEAREST, (x, y, z0, z1, limit, enough))
     best, face, axis = limit * limit, -1, (x, y, 0.0)
     middle, half = 0.5 * (z0 + z1), 0.5 * (z1 - z0)
     node = 0
