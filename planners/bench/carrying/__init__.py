@@ -1,0 +1,1 @@
+"""The seeded generators of the carrying benchmark, and the real buildings that join it."""
