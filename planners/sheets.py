@@ -147,19 +147,21 @@ def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
 
 
-def sheet_bytes(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def sheet_bytes(
+    header: Sequence[str], rows: Iterable[Sequence[object]], decimals: int = 3
+) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)
-    writer.writerows(map(_cell, row) for row in rows)
+    writer.writerows([_cell(value, decimals) for value in row] for row in rows)
     return text.getvalue().encode(errors="backslashreplace")
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, decimals: int) -> object:
     if isinstance(value, str):
         return f"'{value}" if value.lstrip().startswith(_FORMULA) else value
     if isinstance(value, float):
-        return "" if math.isnan(value) else round(value, 3)
+        return "" if math.isnan(value) else round(value, decimals)
     return value
 
 

@@ -1,0 +1,104 @@
+"""Numbers and names as every output writes them."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from planners.bench.comparisons import CONFIDENCE, Comparison, Estimate
+from planners.bench.trials import MEASURES
+
+SIGNIFICANT = 3
+ABSENT = "–"
+INTERVALS = f"{CONFIDENCE:.0%} confidence intervals"
+MAX_NAME = 80  # characters
+
+
+class Cell(NamedTuple):
+    """A figure, and its interval or another aside."""
+
+    text: str
+    aside: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.aside}".strip()
+
+
+class Unit(NamedTuple):
+    """`scale` of it make one of the measure's own."""
+
+    name: str
+    scale: float = 1.0
+
+
+def unit_for(measure: str, estimates: Iterable[Estimate | None]) -> Unit:
+    """One unit for a whole column: thousandths, if any value is less than a second or a metre."""
+    unit = MEASURES[measure].unit
+    small = any(estimate is not None and estimate.value < 1 for estimate in estimates)
+    return Unit(f"m{unit}", 1000.0) if small and unit in ("s", "m") else Unit(unit)
+
+
+def heading(measure: str, unit: Unit | None = None) -> str:
+    label = MEASURES[measure].label
+    return label[0].upper() + label[1:] + (f" ({unit.name})" if unit else "")
+
+
+def number(value: float) -> str:
+    """To three significant figures, and never with an exponent."""
+    rounded = float(f"{value:.{SIGNIFICANT}g}")
+    if rounded == 0 or not math.isfinite(rounded):
+        return f"{abs(rounded):g}"
+    return f"{rounded:,.{max(SIGNIFICANT - 1 - math.floor(math.log10(abs(rounded))), 0)}f}"
+
+
+def percent(share: float) -> str:
+    """Only all is 100, and only none is 0."""
+    return f"{100 * share:.0f}" if share in (0, 1) else f"{min(max(100 * share, 0.1), 99.9):.1f}"
+
+
+def share_cell(estimate: Estimate | None) -> Cell:
+    if estimate is None:
+        return Cell(ABSENT)
+    value, low, high = estimate
+    aside = "" if low is None or high is None else f"[{percent(low)}, {percent(high)}]"
+    return Cell(percent(value), aside)
+
+
+def estimate_cell(
+    estimate: Estimate | None, scale: float = 1.0, timeout_s: float = math.inf
+) -> Cell:
+    """An infinite time is written as more than the timeout."""
+
+    def written(value: float) -> str:
+        return number(scale * value) if value < math.inf else f">{number(scale * timeout_s)}"
+
+    if estimate is None:
+        return Cell(ABSENT)
+    value, low, high = estimate
+    if low is None or high is None or low == math.inf:
+        return Cell(written(value))
+    return Cell(written(value), f"[{written(low)}, {written(high)}]")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def extent(comparison: Comparison) -> str:
+    tasks = len({trial.task for trial in comparison.trials})
+    return (
+        f"{counted(len(comparison.planners), 'planner')}, {counted(tasks, 'task')} and "
+        f"{counted(len(comparison.seeds), 'seed')}, with a timeout of {comparison.timeout_s:g} s."
+    )
+
+
+def one_line(text: str, most: int | None = None) -> str:
+    """With control codes made visible, and the middle left out if it is longer than `most`."""
+    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
+    if most is None or len(line) <= most:
+        return line
+    return f"{line[: most // 2]}…{line[most // 2 - most + 1 :]}"
+
+
+def code_point(character: str) -> str:
+    """For a character that a font lacks."""
+    return f"<U+{ord(character):04X}>"
