@@ -1,0 +1,207 @@
+"""A batch's folder. A run is finished when its whole line is in the journal, and not before.
+
+Its files reach the disk first. So a kill at any moment leaves at worst a torn last line or files
+without a line, and both are cleared when the batch resumes.
+"""
+
+import fcntl
+import json
+import os
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from planners.batches.entries import Entry, check_entry, entry_of, files_folder, record_of
+from planners.batches.runs import Record, json_line
+from worlds.errors import InputError
+
+if TYPE_CHECKING:
+    from planners.batches.orders import Order
+    from planners.batches.worker import Outcome
+
+VERSION = 1
+FORMAT = "mannequin-planner batch"
+JOURNAL, LOCK, UNFINISHED = "records.jsonl", ".batch.lock", ".unfinished"
+LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}  # found in empty folders
+
+_HEADER = json_line({"format": FORMAT, "version": VERSION})
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.entries: dict[str, Entry] = {}
+        self.added: list[Entry] = []
+        self._clear_scratch()
+        whole = False
+        if (folder / JOURNAL).exists():
+            self.entries, whole = _read(folder / JOURNAL)
+        if not whole:
+            self._rewrite()
+
+    def has_files(self, id: str) -> bool:
+        """Whether a run's files are still as it left them."""
+        home = files_folder(self.folder, id)
+        try:
+            sizes = self.entries[id]["files"].items()
+            return all((home / name).stat().st_size == size for name, size in sizes)
+        except OSError:
+            return False
+
+    def forget(self, ids: Collection[str]) -> None:
+        """All at once, so that a batch that is killed later cannot take them up again."""
+        forgotten = [id for id in ids if self.entries.pop(id, None)]
+        if forgotten:
+            self._rewrite()
+        for id in forgotten:
+            shutil.rmtree(files_folder(self.folder, id), ignore_errors=True)
+
+    def scratch(self) -> Path:
+        """An empty folder for one run's files."""
+        folder = self.folder.absolute() / UNFINISHED / os.urandom(8).hex()
+        with _writing(self.folder):
+            folder.mkdir(parents=True)
+        return folder
+
+    def add(self, order: "Order", outcome: "Outcome", scratch: Path) -> None:
+        home = files_folder(self.folder, order.run.id)
+        with _writing(self.folder):
+            files = files_in(scratch) if outcome.status == "done" else {}
+            entry = entry_of(order, outcome, {n: path.stat().st_size for n, path in files.items()})
+            shutil.rmtree(home, ignore_errors=True)
+            if files:
+                for path in {*files.values(), *(path.parent for path in files.values())}:
+                    _sync(path)
+                home.parent.mkdir(exist_ok=True)
+                scratch.rename(home)
+                _sync(home.parent)
+            shutil.rmtree(scratch, ignore_errors=True)
+            with (self.folder / JOURNAL).open("r+b") as file:
+                file.seek(0, os.SEEK_END)
+                file.write(json_line(entry))
+                file.flush()
+                os.fsync(file.fileno())
+        self.entries[order.run.id] = entry
+        self.added.append(entry)
+
+    def close(self) -> None:
+        self._clear_scratch()
+
+    def _clear_scratch(self) -> None:
+        shutil.rmtree(self.folder / UNFINISHED, ignore_errors=True)
+
+    def _rewrite(self) -> None:
+        # Not write_atomically: this file must be on the disk before it replaces the old one.
+        draft = self.scratch() / JOURNAL
+        with _writing(self.folder):
+            draft.write_bytes(_HEADER + b"".join(map(json_line, self.entries.values())))
+            _sync(draft)
+            draft.replace(self.folder / JOURNAL)
+            _sync(self.folder)
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[Journal]:
+    """The folder's journal, for this batch alone. The system drops the lock of a killed one."""
+    with _writing(folder):
+        _check_folder(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = (folder / LOCK).open("ab")
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(
+                f"{folder}: another batch is running here; wait for it, or choose another folder"
+            ) from None
+        except OSError:
+            pass  # Some clusters' file systems have no locks.
+        journal = Journal(folder)
+        try:
+            yield journal
+        finally:
+            journal.close()
+
+
+def read_batch(folder: str | Path) -> list[Record]:
+    """The records in a batch's folder, by id. It may be running, or unfinished."""
+    entries, _ = _read(Path(folder) / JOURNAL)
+    return [record_of(entries[id], Path(folder), True) for id in sorted(entries)]
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _check_folder(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder}: is a file; give a folder for the batch")
+    names = {path.name for path in folder.iterdir()} - LITTER if folder.exists() else set()
+    if JOURNAL in names:
+        _read(folder / JOURNAL, header_only=True)
+    elif others := sorted(names - {LOCK, UNFINISHED} if LOCK in names else names):
+        raise InputError(
+            f"{folder}: holds {others[0]}, and no batch's {JOURNAL}; give a new or empty folder"
+        )
+
+
+def _read(path: Path, header_only: bool = False) -> tuple[dict[str, Entry], bool]:
+    """The entries, and whether the file ends with a whole line."""
+    entries: dict[str, Entry] = {}
+    try:
+        with path.open("rb") as file:
+            line = file.readline(len(_HEADER) * 100)
+            _check_header(path, line)
+            for number, line in enumerate(() if header_only else file, 2):
+                try:
+                    if line.strip():
+                        check_entry(entry := json.loads(line))
+                        entries[entry["id"]] = entry
+                except (ValueError, RecursionError) as error:
+                    if line.endswith(b"\n"):
+                        cause = "it is not JSON" if hasattr(error, "pos") else error
+                        raise InputError(
+                            f"{path}: line {number} is damaged ({cause}); "
+                            "delete that line, and its run is made again"
+                        ) from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; give the folder of a batch") from error
+    return entries, line.endswith(b"\n")
+
+
+def _check_header(path: Path, line: bytes) -> None:
+    header = None
+    with suppress(ValueError, RecursionError):
+        header = json.loads(line)
+    if not isinstance(header, dict) or header.get("format") != FORMAT:
+        raise InputError(f"{path}: is not the journal of a batch; choose another folder")
+    if header.get("version") != VERSION:
+        raise InputError(
+            f"{path}: has version {header.get('version')}, and this release reads {VERSION}; "
+            "upgrade mannequin-planner, or choose another folder"
+        )
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError:
+        if not path.is_dir():  # Not every file system can sync a folder.
+            raise
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"cannot write in {folder}: {error.strerror}; put that right and run again to resume, "
+            "or choose another folder"
+        ) from error
