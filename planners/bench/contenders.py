@@ -23,27 +23,41 @@ class Contender:
     about: str
 
 
-_ALGORITHMS = {
-    "visibility-prm": "Our visibility PRM",
-    "prm": "Our plain PRM",
-    "ompl:RRTConnect": "OMPL's RRTConnect",
-    "ompl:PRM": "OMPL's PRM",
-    "ompl:BITstar": "OMPL's BIT*",
-    "ompl:KPIECE1": "OMPL's KPIECE",
+_NO_FIRST_TRY = {"try_guide": False}
+_ALGORITHMS: Mapping[str, tuple[Mapping[str, str | bool], str]] = {
+    "default": ({}, "Our guide pulled taut, then our visibility PRM"),
+    **{
+        planner: ({"planner": planner, **_NO_FIRST_TRY}, about)
+        for planner, about in (
+            ("visibility-prm", "Our visibility PRM"),
+            ("prm", "Our plain PRM"),
+            ("ompl:RRTConnect", "OMPL's RRTConnect"),
+            ("ompl:PRM", "OMPL's PRM"),
+            ("ompl:BITstar", "OMPL's BIT*"),
+            ("ompl:KPIECE1", "OMPL's KPIECE"),
+        )
+    },
 }
+# A task may name a planner of its own, and a contender must not run as that one.
+_DEFAULT = {"planner": "visibility-prm", "checker": "kernels", "try_guide": True}
 _CHECKERS = (("kernels", "", "our kernels"), ("fcl", ON_FCL, "python-fcl"))
 _PEERS = tuple(
-    Contender(planner + ending, {"planner": planner, "checker": checker}, f"{what}, on {engine}")
-    for planner, what in _ALGORITHMS.items()
+    Contender(name + ending, {**_DEFAULT, **changes, "checker": checker}, f"{what}, on {engine}")
+    for name, (changes, what) in _ALGORITHMS.items()
     for checker, ending, engine in _CHECKERS
 )
 _ABLATIONS = tuple(
-    Contender(name, {**_PEERS[0].settings, **changes}, about)
+    Contender(name, {**_DEFAULT, **changes}, about)
     for name, changes, about in (
-        ("uniform-sampling", {"sampler": "uniform"}, "Stage I samples uniformly, with no guide"),
-        ("no-optimiser", {"optimisation_rounds": 0}, "Stage I keeps the roadmap's own path"),
+        ("no-taut-guide", _NO_FIRST_TRY, "Stage I always grows a roadmap along the guide"),
+        (
+            "uniform-sampling",
+            {"sampler": "uniform", **_NO_FIRST_TRY},
+            "Stage I has no guide, and samples uniformly",
+        ),
+        ("no-optimiser", {"optimisation_rounds": 0}, "Stage I keeps the first path that it finds"),
         ("fixed-load", {"move_load": False}, "Stage I never moves the load in the arms"),
-        ("no-crouch", {"bend_knees": False}, "Stage II walks upright under everything"),
+        ("no-crouch", {"bend_knees": False}, "Stage II never bends the knees to pass under"),
         ("no-spine-repair", {"repair_spine": False}, "Stage III never bends the spine or the neck"),
         ("no-arm-repair", {"repair_arms": False}, "Stage III never moves the arms or the load"),
         ("no-repair", {"repair_spine": False, "repair_arms": False}, "There is no Stage III"),
@@ -58,7 +72,7 @@ ABLATIONS = (PEERS[0], *(contender.name for contender in _ABLATIONS))
 
 # The settings that count only for one carrier in a mesh.
 _FOR_ONE = (
-    *("planner", "sampler", "checker", "optimisation_rounds", "move_load"),
+    *("planner", "sampler", "checker", "try_guide", "optimisation_rounds", "move_load"),
     *("bend_knees", "retries"),
 )
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from planners._kernels.relief import LEVEL, relief_of
+from planners._kernels.steering import SLIDE, STATE
 from planners._kernels.timing import lay_grid, pieces_of
 from planners.clock import NotFound
 from planners.search.system import System
@@ -61,6 +62,14 @@ class Explored:
         joined = np.concatenate(segments)
         lengths = np.linalg.norm(joined[:, 1] - joined[:, 0], axis=1)
         return joined[np.isfinite(lengths) & (lengths > 0.0)]
+
+
+def explored_by(moves: Floats) -> Explored:
+    """From straight moves (N×2×10). The states at one place are one node."""
+    states = moves.reshape(-1, STATE)
+    _, first, nodes = np.unique(states[:, :3].round(6), True, True, axis=0)
+    edges = np.column_stack([nodes.reshape(-1, 2), np.full(len(moves), SLIDE)])
+    return Explored(states[first], edges)
 
 
 class DeadEnd(NotFound):
