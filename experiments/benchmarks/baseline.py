@@ -1,4 +1,5 @@
-"""The peer of Stage I: OMPL's RRTConnect with python-fcl, on the same 9 coordinates.
+"""The plain peer of Stage I: OMPL's RRTConnect with python-fcl, on the same 9 coordinates, with
+OMPL's own motion validator. It shows that the set-up in `planners.search.ompl` is no slower.
 
 It checks the same cylinder and load boxes with the same margin. Wherever the two problems differ,
 the peer's is the easier one: it tests neither the ground nor the arms' reach (its holds come from a
@@ -8,25 +9,25 @@ optimise or time its path, and its FCL model is built beforehand.
 
 import math
 import time
-from dataclasses import replace
 
 import fcl
 import numpy as np
-from ompl import base, geometric
+from ompl import base, geometric, util
 
 from planners import Task
 from planners._kernels.edges import LEVER
 from planners._kernels.sweeps import LOAD_MARGIN
 from planners.search.ends import end_states
-from planners.search.ompl import Space, reseed, solve
+from planners.search.ompl_space import HEADINGS
 from planners.search.system import system_of
 from worlds import World
-from worlds._kernels.ground import UNDERFOOT
+from worlds._kernels.ground import CELL, UNDERFOOT
 
 # m between checks: the coarsest step that a 1 cm margin covers. Ours go down to 4 mm.
 RESOLUTION = 2 * LOAD_MARGIN
 RANGE = 1.0  # m; from 0.5 to 4 and OMPL's default the median hardly changes; the tail grows above 1
 HOLDS = np.array([0.05, 0.05, 0.05, 0.2, 0.2, 0.2])  # m and rad each side of the comfortable hold
+SCALES = np.repeat([1.0, LEVER, 1.0, LEVER], [2, 1, 3, 3])  # to metres
 
 
 def fcl_world(world: World) -> fcl.CollisionObject:
@@ -43,8 +44,16 @@ class Baseline:
         self.ends, self.obstacles, self.reach = end_states(system), obstacles, reach
         grip, radius, height = system.grip, system.ground.room.radius, system.ground.room.ducked
         held = np.array([end[4:] for end in self.ends])
-        grip = grip._replace(low=held.min(axis=0) - HOLDS, high=held.max(axis=0) + HOLDS)
-        self.space = Space(replace(system, grip=grip), *self.ends)
+        start, goal = self.vectors = np.delete(self.ends, 2, axis=1)
+        goal[2] = start[2] + math.remainder(goal[2] - start[2], math.tau)
+        x, y, nx, ny = system.ground.surface[:4]
+        heading = (start[2] + goal[2]) / 2
+        low = [x, y, heading - HEADINGS, *held.min(axis=0) - HOLDS]
+        high = [x + nx * CELL, y + ny * CELL, heading + HEADINGS, *held.max(axis=0) + HOLDS]
+        bounds = base.RealVectorBounds(9)
+        bounds.low, bounds.high = (SCALES * low).tolist(), (SCALES * high).tolist()
+        self.space = base.RealVectorStateSpace(9)
+        self.space.setBounds(bounds)
         self.ground = max(end[2] for end in self.ends)
         self.middle = self.ground + (UNDERFOOT + height) / 2
         self.cylinder = fcl.CollisionObject(fcl.Cylinder(radius, height - UNDERFOOT))
@@ -80,17 +89,24 @@ class Baseline:
                 return n == 0
         return True
 
-    def solve(self, seed: int, timeout: float) -> bool:
-        """Whether it finds an exact solution in time."""
-        reseed(np.random.default_rng(seed))
+    def solve(self, seed: int, timeout: float) -> float:
+        """The metres on the map of its first exact solution, or NaN if it finds none in time."""
+        util.setLogLevel(util.LOG_NONE)
+        util.RNG.setSeed(int(np.random.default_rng(seed).integers(1, 2**31)))
         deadline = time.monotonic() + timeout
-        information = base.SpaceInformation(self.space.ompl)
+        information = base.SpaceInformation(self.space)
         information.setStateValidityChecker(self.valid)
         information.setStateValidityCheckingResolution(RESOLUTION / information.getMaximumExtent())
         information.setup()
-        planner = geometric.RRTConnect(information)
+        start, goal = self.space.allocState(), self.space.allocState()
+        start[0:9], goal[0:9] = (SCALES * self.vectors).tolist()
+        problem, planner = base.ProblemDefinition(information), geometric.RRTConnect(information)
+        problem.setStartAndGoalStates(start, goal)
         planner.setRange(self.reach)
-        path = solve(
-            self.space, information, planner, self.ends, lambda: time.monotonic() > deadline
-        )
-        return path is not None
+        planner.setProblemDefinition(problem)
+        planner.setup()
+        planner.solve(base.PlannerTerminationCondition(lambda: time.monotonic() > deadline))
+        if not problem.hasExactSolution():
+            return math.nan
+        places = [state[0:2] for state in problem.getSolutionPath().getStates()]
+        return sum(map(math.dist, places, places[1:]))

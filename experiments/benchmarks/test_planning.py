@@ -1,91 +1,146 @@
-"""The planner against OMPL's RRTConnect with python-fcl, on the reference tasks."""
+"""The planner against OMPL's RRTConnect, on the reference tasks. docs/peers.md has the method."""
 
-import functools
 import itertools
+import math
 import time
 from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from experiments.benchmarks.baseline import Baseline, fcl_world
-from experiments.benchmarks.reference import building, queries, read_building
-from planners import plan
+from experiments.benchmarks.planning_figures import OURS, PEERS, PLAIN, summary
+from experiments.benchmarks.reference import building, queries
+from planners import Settings, plan
+from planners.clock import Clock, NotFound
+from planners.search import ompl
+from planners.search.ends import end_states
+from planners.search.fcl_world import fcl_of
+from planners.search.heights import heights_of
+from planners.search.system import system_of
+from planners.stages.trajectory import length_of
 
-SEEDS = 10
+SEEDS, FIRST_QUERIES = 10, 3
+SIMPLIFIED = 2  # of each peer's paths for a task, since that takes longer than finding them
 PEER_TIMEOUT = 10.0  # s; a run that fails counts as this long
 STAGE_ONE = ("path", "trajectory")
 THREE_STAGES = ("prepare", *STAGE_ONE, "animation", "repair")
 QUERIES = pytest.mark.parametrize("query", queries(), ids=lambda query: query.name)
 
-obstacles = functools.cache(lambda scene: fcl_world(building(scene)))
-
-
-def seconds(result, stages):
-    return sum(result.timings[stage] for stage in stages)
-
 
 @pytest.fixture(scope="module")
 def runs(report):
-    """Lists of figures, by their name and then by the task's."""
+    """Lists of figures, by the planner and the figure, and then by the task."""
     found = defaultdict(lambda: defaultdict(list))
     yield found
-    scenes = dict.fromkeys(name.split("-")[0] for name in found["peer"] if name in found["one"])
-    report("Medians, in ms: Stage I, three stages, verifier, peer; ratios; solved; length")
-    for scene in [*scenes, ""] if scenes else []:
-        of = {
-            figure: np.concatenate([row for name, row in tasks.items() if name.startswith(scene)])
-            for figure, tasks in found.items()
-            if any(name.startswith(scene) for name in tasks)
-        }
-        one, three, verify, peer = (
-            1e3 * np.median(of[k]) for k in ("one", "three", "verify", "peer")
-        )
-        report(
-            f"{scene or 'all':10} {one:5.1f} {three:5.1f} {verify:5.0f} {peer:6.0f};"
-            f" Stage I {peer / one:.0f}x, three stages {peer / three:.1f}x;"
-            f" ours {of['solved'].sum()}/{len(of['solved'])},"
-            f" peer {of['peer solved'].sum()}/{len(of['peer solved'])};"
-            f" {np.median(of['length']):.3f} of the reference, at most {of['length'].max():.3f}"
-        )
-        if {"cold", "cold peer"} <= of.keys():
-            cold, cold_peer = 1e3 * np.median(of["cold"]), 1e3 * np.median(of["cold peer"])
-            report(f"{'':10} on a world just read: three stages {cold:.0f}, peer {cold_peer:.0f}")
+    for line in summary(found):
+        report(line)
 
 
-@pytest.mark.parametrize("planner", ["ours", "peer"])
-@QUERIES
-def test_on_a_world_used_before(benchmark, runs, query, planner):
-    """Each has its world's structures, and no roadmap or tree."""
-    task, seeds, name = query.task(), itertools.count(), query.name
-    peer = Baseline(task, obstacles(query.scene))
+@pytest.fixture
+def note(runs, query, planner):
+    def add(**figures):
+        for name, value in figures.items():
+            runs[planner, name][query.name].append(value)
+
+    return add
+
+
+def seconds(result, stages):
+    return sum(result.timings.get(stage, 0.0) for stage in stages)
+
+
+def timed(function, *arguments):
+    began = time.perf_counter()
+    return function(*arguments), time.perf_counter() - began
+
+
+def posed(task, planner):
+    """A peer's system and its two ends."""
+    system = system_of(replace(task, settings=Settings(**PEERS[planner])))
+    return system, *end_states(system)
+
+
+def search(problem, seed):
+    """The peer with its first path, or None."""
+    with suppress(NotFound):
+        clock = Clock(time.monotonic() + PEER_TIMEOUT)
+        return ompl.solved(*problem, np.random.default_rng(seed), clock)
+    return None
+
+
+def warm_ours(benchmark, note, task, reference):
+    seeds = itertools.count()
     plan(task, seed=SEEDS)
 
-    def ours():
+    def run():
         result = plan(task, seed=next(seeds))
-        runs["solved"][name].append(result.solved)
-        runs["one"][name].append(seconds(result, STAGE_ONE))
-        runs["three"][name].append(seconds(result, THREE_STAGES))
-        runs["verify"][name].append(result.timings["verify"])
-        runs["length"][name].append(result.length_m / query.reference_length)
+        playing, three = result.duration_s or math.nan, seconds(result, THREE_STAGES)
+        verify = seconds(result, ["verify"])
+        note(warm=seconds(result, STAGE_ONE), length=(result.length_m or math.nan) / reference)
+        note(three=three, verify=verify, playing=playing)
 
-    def theirs():
-        runs["peer solved"][name].append(peer.solve(next(seeds), PEER_TIMEOUT))
-
-    benchmark.group = f"plan and verify, against the peer's Stage I: {name}"
-    benchmark.pedantic(ours if planner == "ours" else theirs, rounds=SEEDS)
-    if planner == "peer":
-        runs["peer"][name] = list(benchmark.stats.stats.data)
+    benchmark.pedantic(run, rounds=SEEDS)
 
 
+def warm_peer(benchmark, note, problem, reference):
+    seeds, found, system = itertools.count(), [], problem[0]
+    search(problem, SEEDS)
+    benchmark.pedantic(lambda: found.append(timed(search, problem, next(seeds))), rounds=SEEDS)
+    for n, (peer, taken) in enumerate(found):
+        note(warm=taken, length=length_of(system, peer.path()) / reference if peer else math.nan)
+        if peer and n < SIMPLIFIED:
+            note(simplifying=timed(peer.simplify)[1])
+            note(simplified=length_of(system, peer.path()) / reference)
+
+
+def warm_plain(benchmark, note, task, reference):
+    seeds = itertools.count()
+    peer = Baseline(task, task.world._derive("plain peer", lambda: fcl_world(task.world)))
+
+    def run():
+        length, taken = timed(peer.solve, next(seeds), PEER_TIMEOUT)
+        note(warm=taken, length=length / reference)
+
+    benchmark.pedantic(run, rounds=SEEDS)
+
+
+@pytest.mark.parametrize("planner", [OURS, *PEERS, PLAIN])
 @QUERIES
-def test_on_a_world_just_read(benchmark, runs, query):
-    """Each first builds what it needs of the world."""
-    task = query.task(read_building(query.scene))
-    benchmark.group = "plan and verify on a world just read"
-    result = benchmark.pedantic(plan, (task,))
-    runs["cold"][query.name].append(seconds(result, THREE_STAGES))
-    began = time.perf_counter()
-    fcl_world(task.world)
-    building_time = time.perf_counter() - began
-    runs["cold peer"][query.name] = [building_time + run for run in runs["peer"][query.name]]
+def test_on_a_world_used_before(benchmark, note, query, planner):
+    """Each has what it keeps with the world, and no roadmap or tree."""
+    benchmark.group = f"plan and verify, against the peers' search: {query.name}"
+    task = query.task()
+    if planner in PEERS:
+        warm_peer(benchmark, note, posed(task, planner), query.reference_length)
+    else:
+        (warm_ours if planner == OURS else warm_plain)(
+            benchmark, note, task, query.reference_length
+        )
+
+
+@pytest.mark.parametrize("planner", [OURS, *PEERS])
+@QUERIES
+def test_on_a_world_just_read(benchmark, note, query, planner):
+    """Each first builds what it needs of the world. A peer is given its height map."""
+    benchmark.group = f"a first query: {query.name}"
+    seeds = itertools.count()
+
+    def ours(task):
+        result = plan(task, seed=next(seeds))
+        note(first=seconds(result, ("prepare", *STAGE_ONE)))
+
+    def peer(task):
+        problem, building_time = timed(posed, task, planner)
+        if PEERS[planner]["checker"] == "fcl":
+            building_time = timed(fcl_of, task.world)[1]
+        heights_of(problem[0])
+        note(first=building_time + timed(search, problem, next(seeds))[1])
+
+    benchmark.pedantic(
+        ours if planner == OURS else peer,
+        setup=lambda: ((query.task(replace(building(query.scene))),), {}),
+        rounds=FIRST_QUERIES,
+    )

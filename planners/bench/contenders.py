@@ -79,7 +79,7 @@ _FOR_ONE = (
 
 def unsupported(task: Task[Any]) -> str:
     """Why a plan of this task would not do as its settings say; or ''."""
-    from planners.settings import OMPL_PLANNERS, ROADMAP_PLANNERS, Settings
+    from planners.settings import OMPL_PLANNERS, Settings
     from worlds.terrain import Terrain
 
     settings, usual = task.settings, Settings()
@@ -90,8 +90,6 @@ def unsupported(task: Task[Any]) -> str:
         return f"a plan on terrain follows its route, to which {changed[0]} does not apply"
     if "sampler" in changed and settings.planner in OMPL_PLANNERS:
         return "OMPL's planners draw their own samples"
-    if "checker" in changed and settings.planner not in ROADMAP_PLANNERS + OMPL_PLANNERS:
-        return "a plug-in planner checks with our kernels"
     return ""
 
 

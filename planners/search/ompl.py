@@ -54,10 +54,13 @@ class Peer:
         )
 
     def advance(self, questions: int, clock: Clock) -> bool:
-        """Search on for so much work; true once there is a path."""
-        validity, until = self.validity, self.validity.asked + questions
+        """Search on for so much work; true once there is a path. A question is about as much
+        effort as a roadmap's sample."""
+        validity, before = self.validity, self.validity.asked
+        until = before + min(questions, clock.effort)
         self._problem.clearSolutionPaths()  # An approximate one stops short of the goal.
         self._solve(lambda: validity.asked >= until or clock.expired)
+        clock.spend(validity.asked - before)
         return bool(self._problem.hasExactSolution())
 
     def path(self) -> Path:

@@ -1,4 +1,4 @@
-"""OMPL's validity checker and motion validator, on either checker, and the record of what passed."""
+"""OMPL's validity checker and motion validator, on either checker, and what they passed."""
 
 import math
 from collections.abc import Callable
@@ -30,7 +30,7 @@ class Validity:
     """
 
     def __init__(self, system: System, space: Space, ends: tuple[Floats, Floats]) -> None:
-        self.space, self.asked, self.closed = space, 0, False
+        self.space, self.asked = space, 0
         self.may_shorten: Callable[[Vector], bool] | None = None
         self.on_state: Callable[[Vector], object] | None = None
         self.on_motion: Callable[[Vector, Vector], object] | None = None
@@ -64,8 +64,6 @@ class Validity:
     def _state(self, state: Any) -> bool:
         self.asked += 1
         vector = tuple(state[0 : self.space.size])
-        if self.closed:
-            return False
         if vector not in self._known:
             pose = self.space.pose(vector)
             if pose is None or not (self._holds(pose) and self._checks.state(pose)):
@@ -79,8 +77,6 @@ class Validity:
         self.asked += 1
         size = self.space.size
         a, b = tuple(source[0:size]), tuple(target[0:size])
-        if self.closed:
-            return False
         if self.may_shorten is not None and self.may_shorten(b):
             if (end := self._farthest(a, b)) is None:
                 return False
