@@ -2,6 +2,7 @@
 
 import math
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike
 from planners.attempts import walk_alone
 from planners.clock import DEFAULT_TIMEOUT, Clock, Progress
 from planners.jobs.rescue import carry_or_regrip
+from planners.plugins.usage import SEARCHING, noted, ready, refuse, watched
 from planners.results import Blocked, Impossible, Result
 from planners.search import prm
 from planners.search.ends import end_states
@@ -48,6 +50,11 @@ def plan(
     _check(seed, timeout)
     if roadmap is not None and task.settings.planner in OMPL_PLANNERS:
         raise InputError(f"planner is {task.settings.planner!r}, which cannot use a roadmap")
+    if roadmap is not None:
+        refuse(task, ["planner"], "a roadmap is searched by the planner that learned it")
+    if along is not None:
+        refuse(task, SEARCHING, "a walk along a route samples that route")
+    ready(task)  # Importing is not counted in the time.
     points = None if along is None else _checked_route(task, along)
     if roadmap is not None and (points is not None or isinstance(task.world, Terrain)):
         raise InputError("a walk along a route, as on any terrain, uses no roadmap; leave it out")
@@ -67,6 +74,24 @@ def answer(
     like: Result | None = None,
 ) -> Result:
     """`plan` on the caller's clock. The paths of `like`, someone else's, are tried first."""
+    with watched(task := ready(task), clock):
+        result = _outcome(task, seed, clock, roadmap, along, like)
+        if not result.solved and result.bottleneck is None:
+            from planners.diagnosis.bottlenecks import located
+
+            with suppress(TimeoutError):  # of a plug-in that is stopped again
+                result = located(result)
+    return replace(result, timings=dict(clock.timings), searches=tuple(clock.searches))
+
+
+def _outcome(
+    task: Task[Any],
+    seed: int,
+    clock: Clock,
+    roadmap: Roadmap | None,
+    along: Floats | None,
+    like: Result | None,
+) -> Result:
     try:
         if not isinstance(task.world, Terrain):
             with clock.stage("prepare", "finding the walkable surface"):
@@ -79,17 +104,15 @@ def answer(
             result = held_to_limits(solve(task), solve)
         if result.status == "not_found":
             clock.stuck()
+            result = replace(result, reason=noted(result.reason, task))
     except Blocked as blocked:
         result = Result(task, blocked.status, str(blocked), seed)
     except Impossible as proof:
         result = Result(task, "impossible", str(proof), seed, bottleneck=proof.bottleneck)
-    except TimeoutError:
-        result = Result(task, "not_found", "the time ran out before the search began", seed)
-    if not result.solved and result.bottleneck is None:
-        from planners.diagnosis.bottlenecks import located
-
-        result = located(result)
-    return replace(result, timings=dict(clock.timings), searches=tuple(clock.searches))
+    except TimeoutError as stop:
+        reason = str(stop) or "the time ran out before the search began"
+        result = Result(task, "not_found", noted(reason, task), seed)
+    return result
 
 
 def _solve(
@@ -138,6 +161,7 @@ def learn(
     _check(seed, timeout)
     if task.settings.planner in OMPL_PLANNERS:
         raise InputError(f"planner is {task.settings.planner!r}, which has no learning phase")
+    refuse(task, ["planner"], "only the built-in roadmaps have a learning phase")
     if isinstance(task.world, Terrain):
         raise InputError(
             "the world is a terrain, where a plan follows its route; it needs no roadmap"
@@ -147,7 +171,8 @@ def learn(
         system_of(replace(in_a_mesh(task), goal=task.start)),
     )
     try:
-        return prm.learn(system, end_states(system)[0], np.random.default_rng(seed), clock)
+        with watched(task, clock):
+            return prm.learn(system, end_states(system)[0], np.random.default_rng(seed), clock)
     except Blocked as blocked:
         raise InputError(f"{blocked}; learning spreads from the start, so move it") from None
     except TimeoutError:

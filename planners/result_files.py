@@ -1,6 +1,5 @@
 """A result as a folder that can be moved, and verified alone: result.json, motion.npz, task.npz."""
 
-import dataclasses
 import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import Any, get_args
 import numpy as np
 
 from mannequin.motion import Motion
+from planners.plugins.stored import stored_plugins, stored_settings
 from planners.results import Bottleneck, Repair, Result, Status
 from planners.stored import VERSION, check_version, figure, json_text, reading
 from planners.stored_tasks import motion_arrays, stored_motion, stored_task, task_arrays
@@ -264,7 +264,8 @@ def _summary(result: Result) -> dict[str, Any]:
         "bottleneck": result.bottleneck and _bottleneck_summary(result.bottleneck),
         "attempts": result.attempts,
         "repairs": [repair._asdict() for repair in result.repairs],
-        "settings": dataclasses.asdict(result.task.settings),
+        "settings": stored_settings(result.task.settings),
+        "plugins": stored_plugins(result.task),
     }
 
 

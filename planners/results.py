@@ -61,7 +61,8 @@ class Impossible(Exception):
 class Repair(NamedTuple):
     """One deformation by Stage III, of the colliding frames `first` to `last`.
 
-    `kind` is "spine", "swivel", "loop" (the load was moved) or "arms" (free arms were moved).
+    `kind` is "spine", "swivel", "loop" (the load was moved) or "arms" (free arms were moved); or a
+    plug-in's name.
     """
 
     kind: str

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from mannequin.energy.equations import energy_model
 from mannequin.energy.model import EnergyModel
 from mannequin.motion import MAX_FRAME_RATE, MAX_SPEED, MIN_FRAME_RATE
+from planners.plugins.protocols import Planner, Repairer, Sampler
+from planners.plugins.registry import check_choice
 from worlds.errors import InputError
 from worlds.footing import MAX_STEP
 
@@ -14,6 +16,7 @@ OMPL_PLANNERS = tuple(
     f"ompl:{name}"
     for name in ("RRTConnect", "RRT", "RRTstar", "InformedRRTstar", "PRM", "BITstar", "KPIECE1")
 )
+PLANNERS = ROADMAP_PLANNERS + OMPL_PLANNERS
 SAMPLERS = ("guided", "uniform")
 CHECKERS = ("kernels", "fcl")
 MAX_RETRIES = 59
@@ -42,10 +45,14 @@ _RANGES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """How to plan. The switches turn a stage's freedom off, to show what it contributes."""
+    """How to plan. The switches turn a stage's freedom off, to show what it contributes.
 
-    planner: str = "visibility-prm"
-    sampler: str = "guided"  # "uniform" is the paper's: the whole floor plan and reach box
+    `planner`, `sampler` and `repair` may be a plug-in's name, or the function itself.
+    """
+
+    planner: str | Planner = "visibility-prm"
+    sampler: str | Sampler = "guided"  # "uniform" is the paper's: the whole floor and reach box
+    repair: str | Repairer | None = None  # is offered each of Stage III's collisions first
     checker: str = "kernels"  # what answers Stage I's collision queries; "fcl" is for comparison
     speed: float | None = None  # m/s on the level, by default the pace's; over about 2.1, a run
     acceleration: float = 1.0  # m/s², the most along and across the path together
@@ -53,6 +60,7 @@ class Settings:
     frame_rate: float = MIN_FRAME_RATE
     optimisation_rounds: int = 60  # the most passes over the path; 0 keeps the roadmap's own
     swivel_range: float = 30.0  # degrees that an elbow may swivel before the load is moved
+    try_guide: bool = True  # Stage I tries the guide, pulled taut, before it grows a roadmap
     move_load: bool = True  # Stage I may move the load in the arms
     hug_load: bool = True  # planning for strain may draw the load in to the body
     bend_knees: bool = True  # Stage II may crouch
@@ -61,8 +69,11 @@ class Settings:
     retries: int = MAX_RETRIES  # further paths to try, if the first cannot be walked
 
     def __post_init__(self) -> None:
-        planners = ROADMAP_PLANNERS + OMPL_PLANNERS
-        _check(self, {"planner": planners, "sampler": SAMPLERS, "checker": CHECKERS}, _RANGES)
+        check_choice("planner", self.planner, PLANNERS)
+        check_choice("sampler", self.sampler, SAMPLERS)
+        if self.repair is not None:
+            check_choice("repair", self.repair, ())
+        _check(self, {"checker": CHECKERS}, _RANGES)
 
 
 @dataclass(frozen=True, kw_only=True)

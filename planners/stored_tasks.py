@@ -13,7 +13,15 @@ from mannequin.load import UNTURNED, Load
 from mannequin.motion import Motion
 from mannequin.skeleton import DOF_COUNT
 from planners.limits import StrainLimits
-from planners.settings import Routing, Settings
+from planners.plugins.stored import (
+    gait_description,
+    gait_in,
+    name_in,
+    settings_in,
+    stored_plugins,
+    stored_settings,
+)
+from planners.settings import Routing
 from planners.stored import VERSION, Arrays, array_in, check_version, figure, json_in, json_text
 from planners.tasks import Place, Task
 from worlds.arrays import Bools, Floats, Ints
@@ -76,7 +84,9 @@ def task_arrays(task: Task) -> dict[str, Any]:
         "start": dataclasses.asdict(task.start),
         "goal": dataclasses.asdict(task.goal),
         "cost": task.cost if isinstance(task.cost, str) else None,  # code is never stored
-        "settings": dataclasses.asdict(task.settings),
+        "settings": stored_settings(task.settings),
+        "gait": gait_description(task.gait),
+        "plugins": stored_plugins(task),
         "routing": stored_routing(task.routing),
         "pick": task.pick and dataclasses.asdict(task.pick),
         "via": [dataclasses.asdict(place) for place in task.via],
@@ -96,15 +106,16 @@ def task_arrays(task: Task) -> dict[str, Any]:
 def stored_task(arrays: Arrays) -> Task:
     check_version(arrays["version"].item())
     description = json_in(arrays, "description")
+    plugins = description.get("plugins", ())
     return Task(
         world=stored_world(arrays, description["part_names"], figure(description["floor"])),
         start=Place(**description["start"]),
         goal=Place(**description["goal"]),
         load=stored_load(arrays, description["load"]) if description["load"] else None,
         mannequin=Mannequin(**description["mannequin"]),
-        cost=str(description["cost"] or "distance"),
-        settings=Settings(**description["settings"]),
-        gait=stored_gait(arrays),
+        cost=name_in("cost", description["cost"] or "distance", plugins),
+        settings=settings_in(description["settings"], plugins),
+        gait=gait_in(stored_gait(arrays), description.get("gait"), plugins),
         routing=routing_in(description.get("routing", {})),
         pick=Place(**description["pick"]) if description.get("pick") else None,
         via=[Place(**place) for place in description.get("via", ())],

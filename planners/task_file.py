@@ -9,10 +9,11 @@ import numpy as np
 
 from mannequin.body import Mannequin
 from mannequin.gait.course import Gait
-from mannequin.gait.parametric import ATTRIBUTES, ParametricGait
+from mannequin.gait.parametric import ATTRIBUTES
 from mannequin.load import Load
 from planners.costs import cost_of
 from planners.limits import StrainLimits
+from planners.plugins.gaits import gait_named
 from planners.settings import Routing, Settings
 from planners.task_problems import refuse_scenario, validated
 from planners.task_sources import Sources, beside, check_source, latest, mesh_of, once, table_named
@@ -34,7 +35,7 @@ MAX_TASK_BYTES = 1 * MEGABYTE
 
 _QUOTED_PATHS = re.compile(
     r"""\b(?:file|joint_map|cover)\s*=\s*"[^"\n]*"|"""
-    r"""\bcaptures\s*=\s*\[(?:"[^"\n]*"|'[^'\n]*'|#.*|[\s,\xa0])*+"""
+    r"""\b(?:captures|tasks)\s*=\s*\[(?:"[^"\n]*"|'[^'\n]*'|#.*|[\s,\xa0])*+"""
 )
 _STRING_OR_NO_BREAK_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|\xa0""")
 _SEPARATOR = re.compile(r"\\\\|\\(?!u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
@@ -175,7 +176,7 @@ def _gait(table: GaitSource, folder: Path, sources: Sources) -> Gait:
             if getattr(table, key) is not None:
                 raise InputError(f"has {key} but no captures; give captures, or remove it")
         style = "normal" if table.style is None else table.style.strip().lower()
-        return ParametricGait.named(style, **attributes)
+        return gait_named(style, "style", **attributes)
     if table.style is not None or attributes:
         other = "style" if table.style is not None else next(iter(attributes))
         raise InputError(

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar, get_args, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
@@ -112,8 +113,12 @@ class SpotTable(Table):
     heading: float | None = Field(None, description="degrees, counter-clockwise from +x")
 
 
+def _one_of(names: Iterable[str]) -> str:
+    return " or ".join([*map(json.dumps, names), "a plug-in's name"])
+
+
 class _Cost(Table):
-    cost: str = Field(default=str(Task.cost), description=" or ".join(map(json.dumps, COSTS)))
+    cost: str = Field(default=str(Task.cost), description=_one_of(COSTS))
 
 
 def table_of(values: type, base: type[Table]) -> Any:
@@ -128,7 +133,7 @@ def table_of(values: type, base: type[Table]) -> Any:
 
 
 class GaitSource(Table):
-    style: str | None = Field(None, description=" or ".join(map(json.dumps, STYLES)))
+    style: str | None = Field(None, description=_one_of(STYLES))
     captures: list[str] | None = Field(
         None, min_length=1, description='a list of BVH or AMC files, as ["walk.bvh", "turn.bvh"]'
     )

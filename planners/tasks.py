@@ -3,17 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from typing_extensions import TypeVar
 
 from mannequin.body import Mannequin
 from mannequin.energy.equations import tobler_speed
-from mannequin.gait.course import Gait, check_gait
+from mannequin.gait.course import Gait
 from mannequin.gait.parametric import ParametricGait
 from mannequin.load import Load
 from planners.costs import Cost, cost_of
 from planners.limits import StrainLimits
+from planners.plugins.gaits import gait_of
 from planners.settings import Routing, Settings
 from worlds.errors import InputError
 from worlds.floor_plan import FloorPlan
@@ -25,6 +26,17 @@ MAX_WAYPOINTS = 100
 JOB_FIELDS = ("pick", "via", "put", "partner")
 
 Where = TypeVar("Where", bound=World | Terrain | FloorPlan, default=World)
+
+if TYPE_CHECKING:
+
+    class _GaitField:
+        """Takes a gait or its name, and gives a gait."""
+
+        def __get__(self, task: object, owner: object) -> Gait: ...
+        def __set__(self, task: object, gait: Gait | str) -> None: ...
+
+else:
+    _GaitField = Gait
 
 
 @dataclass(frozen=True)
@@ -48,8 +60,10 @@ class Place:
 class Task(Generic[Where]):
     """Walk from `start` to `goal` through `world`, with `load` in both hands if there is one.
 
-    `cost` is "distance", "energy", "time", "strain" or any `Cost`. The way leads through each of
-    `via` in turn. With `pick` the load rests there at first, and with `put` it is left there: these
+    `cost` is "distance", "energy", "time", "strain", a plug-in's name or any `Cost`, and `gait` a
+    style's name, a plug-in's or any `Gait`. The way leads through each of `via` in turn.
+
+    With `pick` the load rests there at first, and with `put` it is left there: these
     places give the middle of its underside and the heading of its x axis. A goal at the position
     of `put` ends the job beside the load. A `partner` takes the load's far end.
     """
@@ -61,7 +75,7 @@ class Task(Generic[Where]):
     mannequin: Mannequin = field(default_factory=Mannequin)
     cost: str | Cost = "energy"
     settings: Settings = field(default_factory=Settings)
-    gait: Gait = field(default_factory=ParametricGait)
+    gait: _GaitField = field(default_factory=ParametricGait)  # type: ignore[assignment]
     routing: Routing = field(default_factory=Routing)
     _: KW_ONLY
     pick: Place | None = None
@@ -72,7 +86,7 @@ class Task(Generic[Where]):
 
     def __post_init__(self) -> None:
         cost_of(self.cost, self.routing.energy_model)
-        check_gait(self.gait)
+        object.__setattr__(self, "gait", gait_of(self.gait))
         object.__setattr__(self, "via", tuple(self.via))
         if len(self.via) > MAX_WAYPOINTS:
             raise InputError(f"via has {len(self.via):,} places; give up to {MAX_WAYPOINTS}")

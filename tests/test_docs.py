@@ -10,6 +10,7 @@ import mannequin
 import planners
 import planners.agents
 import planners.crowds
+import planners.plugins
 import worlds
 
 ROOT = Path(__file__).parents[1]
@@ -34,7 +35,9 @@ def test_the_examples_of_the_python_page_run_in_order(monkeypatch):
     assert names["result"].solved and names["motion"].foot_contact[-1].all()
 
 
-@pytest.mark.parametrize("package", [worlds, mannequin, planners, planners.agents, planners.crowds])
+@pytest.mark.parametrize(
+    "package", [worlds, mannequin, planners, planners.agents, planners.crowds, planners.plugins]
+)
 def test_every_export_exists_and_is_documented(package):
     page = (ROOT / "docs" / "python.md").read_text()
     for name in package.__all__:

@@ -13,6 +13,7 @@ from planners.agents.simulation import Simulation
 from planners.agents.site import Site, site_of
 from planners.clock import Clock, Progress
 from planners.pipeline import check_seed
+from planners.plugins.usage import pinned, refuse
 from planners.results import Blocked, Status
 from planners.tasks import Place
 from planners.verifier import verify
@@ -26,6 +27,8 @@ def simulate(scenario: Scenario, *, seed: int = 0, progress: Progress | None = N
     if not isinstance(scenario, Scenario):
         raise InputError(f"simulate was given a {type(scenario).__name__}; give Scenario(task)")
     check_seed(seed)
+    refuse(scenario.task, ("planner", "sampler", "repair"), "an agent chooses each step as it goes")
+    scenario = replace(scenario, task=pinned(scenario.task))
     prepare_agents(progress)
     clock = Clock(progress=progress)
     with clock.stage("prepare", "finding the start and the goal"):

@@ -10,6 +10,7 @@ from planners.agents.patnets import Diagram, format_trace
 from planners.agents.simulation import Simulation
 from planners.agents.stored_records import record_arrays, stored_record
 from planners.agents.stored_scenarios import scenario_arrays, stored_scenario
+from planners.plugins.stored import stored_plugins, stored_settings
 from planners.result_files import (
     EVENTS_FILE,
     FIGURES,
@@ -99,7 +100,8 @@ def _summary(simulation: Simulation) -> dict[str, Any]:
         "replans": simulation.replans,
         "seen_s": simulation.seen_s,
         "faults": [dataclasses.asdict(fault) for fault in simulation.faults],
-        "settings": dataclasses.asdict(simulation.task.settings),
+        "settings": stored_settings(simulation.task.settings),
+        "plugins": stored_plugins(simulation.task),
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from planners.assessment import wording
 from planners.assessment.outcomes import MEASURES, Assessment, Outcome
+from planners.plugins.stored import stored_plugins
 from planners.result_files import (
     ASSESSMENT_TABLE,
     FIGURES,
@@ -77,6 +78,7 @@ def _summary(assessment: Assessment, rows: list[dict[str, Any]]) -> dict[str, An
             for sex, (able, count) in assessment.by_sex.items()
         },
         "population": {"source": population.source, "drawn_from": population.drawn_from},
+        "plugins": stored_plugins(assessment.task),
         "limits": dict(assessment.limits),
         "default_limits": not assessment.task.limits.given,
         "groups": [

@@ -1,8 +1,9 @@
 """The kinds of argument that several commands take."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, Token
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from planners.agents.simulation import Simulation
     from planners.crowds.result import CrowdResult
     from planners.results import Result
+    from planners.tasks import Task
 
 MAX_SEED = 2**63 - 1
 
@@ -29,6 +31,47 @@ def _whole_number(_: type, tokens: Sequence[Token]) -> int:
 Whole = Annotated[int, Parameter(converter=_whole_number)]  # cyclopts itself would round 1.5
 Seed = Whole
 Count = Annotated[int | None, Parameter(converter=_whole_number)]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """Names in place of the task file's own.
+
+    Parameters
+    ----------
+    planner
+        Stage I's planner, in place of the task's. `mannequin plugins` lists the names.
+    sampler
+        Its sampler.
+    cost
+        What the way minimises.
+    gait
+        A style or a plug-in, in place of the whole [gait] table.
+    repair
+        A plug-in that is offered Stage III's collisions first.
+    """
+
+    planner: str | None = None
+    sampler: str | None = None
+    cost: str | None = None
+    gait: str | None = None
+    repair: str | None = None
+
+    def task_in(self, path: Path) -> "Task[Any]":
+        """A wrong name is refused before the world is read."""
+        from planners.plugins.choices import check_choices, with_choices
+        from planners.task_file import read_task
+        from worlds.io.source import naming
+
+        changes = {kind: name for kind, name in vars(self).items() if name is not None}
+        for kind, name in changes.items():
+            with naming(f"--{kind}"):
+                check_choices({kind: name})
+        return with_choices(read_task(path), changes) if changes else read_task(path)
+
+
+AS_IN_THE_FILE = Choices()
 
 
 def crowd_in(folder: Path) -> "CrowdResult | None":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from planners.assessment import PERSON_TIMEOUT
-from planners.cli.arguments import Count, Seed, Switch
+from planners.cli.arguments import AS_IN_THE_FILE, Choices, Count, Seed, Switch
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 
@@ -29,6 +29,7 @@ def assess(
     seed: Seed = 0,
     timeout: float = PERSON_TIMEOUT,
     motions: Switch = False,
+    choices: Choices = AS_IN_THE_FILE,
 ) -> int:
     """Say what share of people can do a task, and who cannot and why.
 
@@ -57,7 +58,6 @@ def assess(
     with showing_progress(f"reading {task}") as progress:
         from planners.assessment import assessing, saving, tables
         from planners.result_files import REPORT_FILE, check_folder
-        from planners.task_file import read_task
 
         check_folder(out, saving.OUTPUTS)
         sample = tables.SAMPLE if people is None else people
@@ -65,7 +65,12 @@ def assess(
             tables.read_population(population, people=sample, seed=seed) if population else people
         )
         assessment = assessing.assess(
-            read_task(task), whom, seed=seed, timeout=timeout, motions=motions, progress=progress
+            choices.task_in(task),
+            whom,
+            seed=seed,
+            timeout=timeout,
+            motions=motions,
+            progress=progress,
         )
         progress("writing the report")
         saving.save_assessment(assessment, out)

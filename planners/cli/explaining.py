@@ -3,7 +3,7 @@
 import dataclasses
 from pathlib import Path
 
-from planners.cli.arguments import Seed, Started
+from planners.cli.arguments import AS_IN_THE_FILE, Choices, Seed, Started
 from planners.cli.output import FAILURE, SUCCESS, say, showing_progress
 from planners.cli.planning import _check_timeout, _left, _read
 from planners.diagnosis.remedies import DEFAULT_TIMEOUT
@@ -16,6 +16,7 @@ def explain(
     out: Path,
     seed: Seed = 0,
     timeout: float = DEFAULT_TIMEOUT,
+    choices: Choices = AS_IN_THE_FILE,
     started: Started,
 ) -> int:
     """Say why a task fails, and find the nearest changes that work, each with a verified plan.
@@ -38,7 +39,7 @@ def explain(
         from planners.warmup import prepare
 
         saving.check_folders(out)
-        question, reading = _read(task)
+        question, reading = _read(task, choices)
         progress("loading the kernels")
         deadline = started + timeout + prepare(progress, question.world)
         found = explaining.explain(question, seed=seed, timeout=_left(deadline), progress=progress)

@@ -6,7 +6,15 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from planners.cli.arguments import Seed, Started, Switch, crowd_in, moving_result
+from planners.cli.arguments import (
+    AS_IN_THE_FILE,
+    Choices,
+    Seed,
+    Started,
+    Switch,
+    crowd_in,
+    moving_result,
+)
 from planners.cli.bodies import verify_walks
 from planners.cli.output import FAILURE, SUCCESS, complain, say, say_faults, showing_progress
 from planners.clock import DEFAULT_TIMEOUT
@@ -29,6 +37,7 @@ def plan(
     timeout: float = DEFAULT_TIMEOUT,
     roadmap: Path | None = None,
     along: Path | None = None,
+    choices: Choices = AS_IN_THE_FILE,
     started: Started,
 ) -> int:
     """Plan and verify a whole-body motion.
@@ -58,7 +67,9 @@ def plan(
             save_result,
         )
 
-        question, reading = _read(task, *(out / name for name in (RESULT_FILE, *PLAN_FILES)))
+        question, reading = _read(
+            task, choices, *(out / name for name in (RESULT_FILE, *PLAN_FILES))
+        )
 
         from planners import pipeline
         from planners.search.roadmap import Roadmap
@@ -91,7 +102,15 @@ def plan(
     return SUCCESS if result.solved else FAILURE
 
 
-def route(task: Path, /, *, out: Path, cost_map: Switch = False, trade_off: Switch = False) -> int:
+def route(
+    task: Path,
+    /,
+    *,
+    out: Path,
+    cost: str | None = None,
+    cost_map: Switch = False,
+    trade_off: Switch = False,
+) -> int:
     """Find where to walk at the least cost, on terrain, on a floor plan or in a building.
 
     Parameters
@@ -100,6 +119,8 @@ def route(task: Path, /, *, out: Path, cost_map: Switch = False, trade_off: Swit
         The task's TOML file.
     out
         The folder for result.json, report.html, the pictures, the table, and KML, GPX and GeoJSON.
+    cost
+        What the way minimises, in place of the task's. `mannequin plugins` lists the names.
     cost_map
         Also map the cost from the start to everywhere.
     trade_off
@@ -109,7 +130,7 @@ def route(task: Path, /, *, out: Path, cost_map: Switch = False, trade_off: Swit
         from planners.result_files import REPORT_FILE, RESULT_FILE
         from planners.routes import routing, saving, tables
 
-        question, reading = _read(task, out / RESULT_FILE, out / REPORT_FILE)
+        question, reading = _read(task, Choices(cost=cost), out / RESULT_FILE, out / REPORT_FILE)
         found = routing.route(question, progress=progress)
         found = dataclasses.replace(found, timings={"read": reading, **found.timings})
         mapped = cost_map and not found.status.startswith("invalid")
@@ -151,7 +172,7 @@ def learn(
     """
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
-        question, _ = _read(task, out)
+        question, _ = _read(task, AS_IN_THE_FILE, out)
         if out.exists() and out.samefile(task):
             raise InputError(f"--out is the task file {task}; give the roadmap another name")
 
@@ -212,15 +233,14 @@ def _verify_crowd(result: "CrowdResult", person: str) -> int:
     return FAILURE if faults else status
 
 
-def _read(task: Path, *outputs: Path) -> "tuple[Task[Any], float]":
+def _read(task: Path, choices: Choices, *outputs: Path) -> "tuple[Task[Any], float]":
     """A task and the seconds that reading it took, once its outputs are known to be writable."""
-    from planners.task_file import read_task
     from worlds.io.atomic import check_writable
 
     for path in outputs:
         check_writable(path)
     before = time.monotonic()
-    return read_task(task), time.monotonic() - before
+    return choices.task_in(task), time.monotonic() - before
 
 
 def _check_timeout(timeout: float) -> None:

@@ -18,6 +18,7 @@ from planners.editor.rewriting import rewritten
 from planners.handling.rests import rest_of
 from planners.limits import COUPLINGS, StrainLimits
 from planners.pipeline import in_a_mesh, plan
+from planners.plugins.registry import installed
 from planners.report.contents import search_of
 from planners.report.jobs import places_of
 from planners.report.packing import Document
@@ -76,6 +77,7 @@ class Desk:
             ground = task.world.with_floor(floor, room).parts()[-1]
             base = World.from_parts([*(base.parts() if isinstance(base, World) else ()), ground])
         assert base is not None  # A world has a file, a scene or a floor.
+        costs = [p.name for p in installed() if p.kind == "cost" and p.name not in COSTS]
         return {
             "file": self.path.name,
             "revision": revision,
@@ -83,7 +85,7 @@ class Desk:
             "origin": self._origin.tolist(),
             "scenery": scenery_of(base, focus, self._origin),
             "terrain": isinstance(base, Terrain),
-            "choices": {"cost": list(COSTS), "sex": SEXES, "coupling": COUPLINGS},
+            "choices": {"cost": [*COSTS, *costs], "sex": SEXES, "coupling": COUPLINGS},
             "defaults": {
                 "mannequin": dataclasses.asdict(Mannequin()),
                 "stairs": {f.name: f.default for f in dataclasses.fields(Flight)[1:]},

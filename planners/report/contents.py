@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from planners.plugins.usage import plugins_of
 from planners.report.failures import blocked_headline, bottleneck_of, posed_at
 from planners.report.jobs import places_of
 from planners.report.packing import Document
@@ -199,4 +200,8 @@ def facts_of(task: Task[Any]) -> list[tuple[str, str]]:
         ("Load", carried),
         *ends,
         ("Cost", task.cost if isinstance(task.cost, str) else "a function"),
+        *(
+            (f"Plug-in {p.kind}", f"{p.name}, of {p.distribution} {p.version}")
+            for p in plugins_of(task)
+        ),
     ]

@@ -10,6 +10,8 @@ from mannequin.energy.model import JOULES_PER_KCAL, Going
 from planners import costs
 from planners.clock import Clock, Progress
 from planners.costs import Cost
+from planners.plugins.registry import name_of
+from planners.plugins.usage import pinned, titles
 from planners.results import Blocked, Status
 from planners.routes.chart import RasterChart
 from planners.routes.finder import Finder, NoRoute, finder_of
@@ -74,12 +76,12 @@ def route(task: Task[Any], *, compare: bool = True, progress: Progress | None = 
 
     With `compare`, the shortest way and the one of least energy are found too.
     """
-    clock, passable = Clock(progress=progress), None
+    task, clock, passable = pinned(task), Clock(progress=progress), None
     try:
         with clock.stage("prepare", "charting the ground"):
             finder = finder_of(task, clock)
         passable = finder.chart.passable
-        own = _NAMES[task.cost] if isinstance(task.cost, str) else OWN
+        own = _NAMES.get(name_of(task.cost), OWN)
         wanted: dict[str, Cost] = {own: finder.walker.cost}
         if compare:
             wanted |= {SHORTEST: costs.distance, LEAST_ENERGY: finder.walker.model}
@@ -94,6 +96,9 @@ def route(task: Task[Any], *, compare: bool = True, progress: Progress | None = 
         name: min([way, *found], key=lambda way: round(getattr(way, _FIGURES[name]), 6))
         for name, way in zip(wanted, found, strict=True)
     }
+    unused = titles(task, ("planner", "sampler", "repair"))
+    notes = tuple(f"{title} is for `plan`, and has no part in a route" for title in unused)
+    ways[own] = replace(ways[own], warnings=ways[own].warnings + notes)
     return Route(task, "solved", "a route was found", dict(clock.timings), ways, passable)
 
 
@@ -103,7 +108,7 @@ def cost_map(task: Task[Any], *, progress: Progress | None = None) -> CostMap:
         finder = finder_of(task, Clock(progress=progress))
     except Blocked:
         finder = _sound_finder(replace(task, goal=task.start), progress)
-    unit, scale = _UNITS[task.cost] if isinstance(task.cost, str) else ("", 1.0)
+    unit, scale = _UNITS.get(name_of(task.cost), ("", 1.0))
     reached = finder.search(finder.walker.cost).costs_from(finder.start)
     values = np.divide(reached, scale, out=np.empty(len(reached), np.float32), casting="unsafe")
     values[(values < 0.0) | (values == np.inf)] = np.nan

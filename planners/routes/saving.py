@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from planners.plugins.stored import stored_plugins
 from planners.report import route_report
 from planners.result_files import REPORT_FILE, RESULT_FILE, write_folder
 from planners.routes import geo_files, maps, plots, tables
@@ -91,6 +92,7 @@ def _summary(route: Route) -> dict[str, Any]:
         "warnings": way.warnings if way else [],
         "ways": ways,
         "cost": task.cost if isinstance(task.cost, str) else None,
+        "plugins": [each for each in stored_plugins(task) if each["kind"] in ("cost", "gait")],
         "routing": stored_routing(task.routing) | {"pace": task.pace, "speed": task.speed},
         "crs": task.world.world_crs if isinstance(task.world, Terrain) else None,
         "path": np.round(way.path, 6).tolist() if way else [],

@@ -8,7 +8,7 @@ import numpy as np
 
 from planners._kernels.survey import GAITS
 from planners._kernels.timing import Limits
-from planners.costs import rate_of
+from planners.costs import COSTS, rate_of
 from planners.tasks import Task
 from planners.walker import Lie, Walker
 from worlds._kernels.room import STEEPEST
@@ -34,7 +34,7 @@ class Prices(NamedTuple):
 
 def prices_of(task: Task, walker: Walker, limits: Limits) -> Prices:
     """The tables of built-in costs are kept. A user's own function may answer differently later."""
-    built_in = isinstance(task.cost, str) and isinstance(task.routing.model, str)
+    built_in = task.cost in COSTS and isinstance(task.routing.model, str)
     return (_kept if built_in else _tabulated)(walker, limits)
 
 

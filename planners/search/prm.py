@@ -19,6 +19,7 @@ from planners._kernels.growth import END_NEIGHBOURS, NEIGHBOURS, add_end, grow
 from planners._kernels.sampling import Sampler
 from planners._kernels.steering import HEADING, HOLD, SLIDE, STATE
 from planners.clock import Clock
+from planners.plugins.sampling import feeder_of
 from planners.search.explored import DeadEnd, Explored
 from planners.search.guide import guide, spread
 from planners.search.path import Path
@@ -46,11 +47,15 @@ def learn(system: System, start: Floats, rng: np.random.Generator, clock: Clock)
     sampler = Sampler(anchors, False, seeded(rng))
     enough = MAX_NODES if visibility else NODES_PER_ANCHOR * len(anchors) or UNIFORM_NODES
     first = add_end(system.ground, system.grip, graph, start)
+    feeder = feeder_of(system, start, start, rng, clock)
     while graph.counts[STALLED] < LEARNED and graph.counts[NODES] < enough:
         if clock.expired or _full(graph):
             break
         clock.say(f"learning the roadmap: {graph.counts[NODES]} nodes")
-        grow(system.ground, system.grip, graph, sampler, visibility, first, -1, BATCH)
+        if feeder is None:
+            grow(system.ground, system.grip, graph, sampler, visibility, first, -1, BATCH)
+        elif feeder.grow(graph, visibility, first, -1, BATCH) or feeder.end:
+            break
     nodes, edges = graph.counts[NODES], graph.counts[EDGES]
     return Roadmap(
         graph.states[:nodes].copy(),
@@ -75,6 +80,7 @@ def query(
     visibility, guided = settings.planner == "visibility-prm", settings.sampler == "guided"
     graph, ends = _with_ends(system, roadmap, start, goal)
     sampler = Sampler(np.empty((0, 4)), False, seeded(rng))
+    feeder = feeder_of(system, start, goal, rng, clock)
     stuck_at: list[Floats] = []
     joined = graphs.shortest(graph, *ends, graphs.WEIGHT, np.inf) < np.inf
     while not joined:
@@ -96,7 +102,10 @@ def query(
             except TimeoutError:
                 raise _dead_end(system, graph, sampler, ends) from None
             _place_on_guide(graph, sampler.anchors, ends)
-        joined = grow(system.ground, system.grip, graph, sampler, visibility, *ends, BATCH)
+        if feeder is None:
+            joined = grow(system.ground, system.grip, graph, sampler, visibility, *ends, BATCH)
+        elif not (joined := feeder.grow(graph, visibility, *ends, BATCH)) and feeder.end:
+            raise DeadEnd(feeder.end, _dead_end(system, graph, sampler, ends).explored)
         most_samples -= BATCH
         clock.spend(BATCH)
         if not joined and (clock.expired or most_samples <= 0):

@@ -13,6 +13,7 @@ from planners.clock import Clock, NotFound
 from planners.search import prm
 from planners.search.path import Path, optimise
 from planners.search.system import System
+from planners.settings import PLANNERS
 from worlds.arrays import Floats
 
 SAME_END = 0.6  # m: stances at one load differ by less, from one person to another
@@ -38,6 +39,8 @@ def refitted(
 
     Every edge is checked anew, so the path is as free as one that is searched for.
     """
+    if system.task.settings.planner not in PLANNERS:  # Mending is the built-in roadmap's work.
+        return None
     ends = np.array([start[:3], goal[:3]])
     gaps = [np.linalg.norm(pattern[[0, -1], :3] - ends, axis=1).max() for pattern in patterns]
     for n in np.argsort(gaps, kind="stable")[: np.less_equal(gaps, SAME_END).sum()]:

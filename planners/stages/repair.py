@@ -14,6 +14,9 @@ from mannequin._kernels.holding import LEFT_ARM, LEGS, LOAD, RIGHT_ARM, SPINE
 from mannequin._kernels.warp import SHIFT
 from planners._kernels.residual import Frames, Window, first_cure, pose_frames, scan, warp
 from planners.clock import Clock
+from planners.plugins.calling import load
+from planners.plugins.registry import name_of
+from planners.plugins.repairing import offer
 from planners.results import Repair
 from planners.search.system import System
 from planners.stages import deformations
@@ -68,8 +71,9 @@ def repair(
 ) -> tuple[Animation, list[Repair]]:
     """The animation without its collisions, and what was done. Raises Unrepaired if it cannot be.
 
-    A chain whose repair is switched off in the settings is left as it is. With `load_fixed`, as
-    when someone else holds its other end, no repair moves the load.
+    A plug-in repair is offered each block first. What it leaves of a chain whose repair is switched
+    off in the settings stays as it is. With `load_fixed`, as when someone else holds its other
+    end, no repair moves the load.
     """
     settings, frames = system.task.settings, animation.frames
     faults = animation.short.copy()
@@ -82,14 +86,37 @@ def repair(
     animation = replace(animation, frames=frames, short=animation.short.copy())
     work, repairs = _Work(system, animation, faults, rng, clock, load_fixed), []
     for chain, allowed in ((SPINE, settings.repair_spine), (CHAIN, settings.repair_arms)):
+        if settings.repair is not None:
+            repairs += _mended_by_plugin(work, chain)
         while allowed and (colliding := np.flatnonzero(faults & chain)).size:
             repairs.append(_mend_first_block(work, chain, colliding))
     return animation, repairs
 
 
+def _mended_by_plugin(work: _Work, chain: int) -> Iterator[Repair]:
+    system, animation, faults = work.system, work.animation, work.faults
+    choice, done = system.task.settings.repair, -1
+    assert choice is not None
+    plugin = load("repair", choice)
+    while (colliding := done + 1 + np.flatnonzero(faults[done + 1 :] & chain)).size:
+        first, done = int(colliding[0]), _block_end(work, colliding, JOINED[0])
+        found = np.bitwise_or.reduce(faults[first : done + 1]) & chain
+        parts = tuple(name for fault, name in NAMES.items() if found & fault)
+        tolerated = faults.copy()
+        tolerated[first : done + 1] &= ~chain
+        block = (first, done), parts, tolerated, work.load_fixed
+        if rows := offer(plugin, system, animation, *block, work.rng, work.clock):
+            _scan_again(work, rows.start, rows.stop - 1)
+            yield Repair(name_of(choice), first, done)
+
+
+def _block_end(work: _Work, colliding: Ints, gap: float) -> int:
+    """The last frame of the first block, in which collisions are up to `gap` seconds apart."""
+    return int(colliding[np.argmax(np.diff(colliding, append=np.inf) > work.frames_in(gap) + 1)])
+
+
 def _mend_first_block(work: _Work, chain: int, colliding: Ints) -> Repair:
-    first, gaps = int(colliding[0]), np.diff(colliding, append=np.inf)
-    ends = {int(colliding[np.argmax(gaps > work.frames_in(gap) + 1)]) for gap in JOINED}
+    first, ends = int(colliding[0]), {_block_end(work, colliding, gap) for gap in JOINED}
     for last in sorted(ends, reverse=True):
         for kind, changes, excused in _remedies(work, chain, first, last):
             if work.load_fixed:
@@ -155,5 +182,10 @@ def _apply(work: _Work, window: Window, change: Floats) -> None:
     first, last = max(window.first - window.ramp, 0), min(window.last + window.ramp, len(short) - 1)
     warp(frames, window, change)
     pose_frames(grip, frames, first, last, short)
-    work.faults[first : last + 1] = short[first : last + 1]
+    _scan_again(work, first, last)
+
+
+def _scan_again(work: _Work, first: int, last: int) -> None:
+    grip, frames = work.system.grip, work.animation.frames
+    work.faults[first : last + 1] = work.animation.short[first : last + 1]
     scan(work.system.ground.obstacles, grip, frames, first, last, work.faults)

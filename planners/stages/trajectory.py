@@ -20,7 +20,7 @@ from planners.search.path import Path, optimise
 from planners.search.record import Search
 from planners.search.roadmap import Roadmap
 from planners.search.system import System
-from planners.settings import OMPL_PLANNERS
+from planners.settings import OMPL_PLANNERS, ROADMAP_PLANNERS
 from planners.stages.easing import Easing, easing_of
 from worlds.arrays import Bools, Floats
 
@@ -69,6 +69,13 @@ def find_path(
 
         first, found = search(system, start, goal, rng, clock), time.perf_counter()
         best = optimise(system, first, rng, clock)
+    elif system.task.settings.planner not in ROADMAP_PLANNERS:
+        from planners.plugins import searching
+
+        with on_checker(system) as checked:
+            first = searching.search(checked, start, goal, rng, clock, most_samples)
+            found = time.perf_counter()
+            best = optimise(checked, first, rng, clock)
     else:
         with on_checker(system) as checked:
             first = _first_path(checked, start, goal, roadmap, rng, clock, most_samples)

@@ -17,6 +17,7 @@ from planners.agents.motor.crossing import TOE, widest
 from planners.agents.motor.figure import Figure, figure_of
 from planners.agents.motor.frames import Performer
 from planners.agents.motor.options import Size
+from planners.plugins.gaits import PluggedGait
 from planners.search.cylinder import SWAY, cylinder_of
 from planners.tasks import Task
 from worlds.errors import InputError
@@ -29,6 +30,11 @@ ROOM = 0.02  # m before the toes or a load
 
 
 def fitted(task: Task) -> tuple[Figure, Size]:
+    if isinstance(task.gait, PluggedGait):
+        raise InputError(
+            f"the gait {task.gait.name!r} walks whole courses, and an agent takes single steps; "
+            "give a style, or a plug-in that is a ParametricGait"
+        )
     if not isinstance(task.gait, ParametricGait):
         raise InputError(
             "an agent's gait must be a ParametricGait, since captures hold no single steps; "

@@ -12,6 +12,7 @@ from planners.crowds.files.stored_crowds import crowd_arrays, json_bytes, json_f
 from planners.crowds.files.stored_walks import load_walks, walk_files
 from planners.crowds.result import CrowdResult, Day, Playback, Usage
 from planners.crowds.stretches import Shapes
+from planners.plugins.stored import stored_cost_plugin
 from planners.result_files import (
     COMPARISON_TABLE,
     CROWD_FILE,
@@ -89,6 +90,7 @@ def _summary(result: CrowdResult) -> dict[str, Any]:
         **{name: sum(getattr(day, name) for day in result.days) for name in totals},
         "walks": len(result.walks),
         "faults": result.faults,
+        "plugins": stored_cost_plugin(result.crowd.cost),
     }
 
 

@@ -15,6 +15,7 @@ from planners.crowds.crowd import Crowd, Habits
 from planners.crowds.people import Person, Visit
 from planners.crowds.venues import Door, Venue
 from planners.crowds.walking import Walking
+from planners.plugins.stored import name_in, stored_cost_plugin
 from planners.stored import VERSION, Arrays, array_in, check_version, figure, json_text
 from planners.stored_tasks import (
     load_arrays,
@@ -67,6 +68,7 @@ def crowd_arrays(crowd: Crowd) -> dict[str, Any]:
         ],
         "filmed": crowd.filmed and [figure(time) for time in crowd.filmed],
         "cost": crowd.cost if isinstance(crowd.cost, str) else None,
+        "plugins": stored_cost_plugin(crowd.cost),
         "routing": stored_routing(crowd.routing),
         "habits": _fields(crowd.habits),
         "walking": _fields(crowd.walking),
@@ -96,7 +98,7 @@ def stored_crowd(arrays: Arrays) -> Crowd:
             Door(**door | {"shut": list(map(_span, door["shut"]))}) for door in stored["doors"]
         ),
         "filmed": stored["filmed"] and _span(stored["filmed"]),
-        "cost": stored["cost"] or "distance",
+        "cost": name_in("cost", stored["cost"] or "distance", stored.pop("plugins", ())),
         "routing": routing_in(stored["routing"]),
         "habits": Habits(**stored["habits"]),
         "walking": Walking(**stored["walking"]),

@@ -1,0 +1,133 @@
+"""The `Problem` that a planner or a sampler is given."""
+
+import math
+import operator
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from planners._kernels.steering import HEADING, STATE
+from planners.clock import Clock
+from planners.plugins.budgets import Budget
+from planners.plugins.calling import read_only
+from planners.plugins.protocols import Problem
+from planners.plugins.space import METRES, Space, steps, wrapped
+from planners.search.roadmap import MAX_EDGES
+from planners.search.system import System
+from planners.tasks import Task
+from worlds.arrays import Bools, Floats
+from worlds.errors import InputError
+
+# The work of a question, in samples of a roadmap, each of which tries a state and a few motions.
+STATE_WORK, MOTION_WORK = 0.05, 0.25
+SLICE = 256  # states or motions between two looks at the clock
+
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """A `Problem`. `_draw` gives its samples, and `_moves` gathers the motions found valid."""
+
+    start: Floats
+    goal: Floats
+    low: Floats
+    high: Floats
+    rng: np.random.Generator = field(repr=False)
+    _space: Space = field(repr=False)
+    _budget: Budget = field(repr=False)
+    _draw: Callable[[int], Floats] = field(repr=False)
+    _moves: list[Floats] = field(repr=False, default_factory=list)
+
+    @property
+    def time_left(self) -> float:
+        return self._budget.time_left
+
+    def sample(self, count: int) -> Floats:
+        self._budget.spend(0.0)
+        return self._draw(operator.index(count))
+
+    def valid(self, states: ArrayLike) -> Bools:
+        states = _states(states)
+        return self._checked(states.reshape(-1, STATE))[1].reshape(states.shape[:-1])[()]
+
+    def connects(self, a: ArrayLike, b: ArrayLike) -> Bools:
+        return np.isfinite(self.weight(a, b))
+
+    def weight(self, a: ArrayLike, b: ArrayLike) -> Floats:
+        a, b = _states(a), _states(b)
+        rows, valid = self._checked(np.vstack([a.reshape(-1, STATE), b.reshape(-1, STATE)]))
+        numbers = np.arange(len(rows))
+        firsts, lasts = np.broadcast_arrays(
+            numbers[: a.size // STATE].reshape(a.shape[:-1]),
+            numbers[a.size // STATE :].reshape(b.shape[:-1]),
+        )
+        weights = np.full(firsts.shape, np.inf)
+        for n in np.flatnonzero(valid[firsts] & valid[lasts]):
+            self._budget.spend(MOTION_WORK)
+            move = rows[[firsts.flat[n], lasts.flat[n]]]
+            weights.flat[n] = weight = self._space.weight(*move)
+            if weight < np.inf and len(self._moves) < MAX_EDGES:
+                self._moves.append(move)
+        return weights[()]
+
+    def distance(self, a: ArrayLike, b: ArrayLike) -> Floats:
+        change = steps(_states(a), _states(b))
+        return np.sqrt(np.square(change) @ np.square(METRES))
+
+    def interpolate(self, a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:
+        a, b, share = _states(a), _states(b), np.asarray(share, dtype=np.float64)[..., None]
+        states = a + share * steps(a, b)
+        states[..., HEADING] = wrapped(states[..., HEADING])
+        states = self._space.grounded(states.reshape(-1, STATE))[0].reshape(states.shape)
+        return np.where(share == 0.0, a, np.where(share == 1.0, b, states))
+
+    def _checked(self, rows: Floats) -> tuple[Floats, Bools]:
+        """The ends were checked in their own way, and stay exactly as they are."""
+        settled, valid = np.empty_like(rows), np.empty(len(rows), dtype=bool)
+        for at in range(0, len(rows), SLICE):
+            some = slice(at, at + SLICE)
+            self._budget.spend(STATE_WORK * len(rows[some]))
+            settled[some], valid[some] = self._space.checked(rows[some])
+        ends = (rows == self.start).all(axis=1) | (rows == self.goal).all(axis=1)
+        settled[ends] = rows[ends]
+        return settled, valid | ends
+
+
+def query_of(
+    system: System, start: Floats, goal: Floats, rng: np.random.Generator, budget: Budget
+) -> Query:
+    """With a generator of its own, so that what a plug-in draws never shifts the later stages."""
+    space, own = Space(system), np.random.default_rng(rng.integers(2**63))
+    start, goal, low, high = map(read_only, (start, goal, *space.bounds))
+    return Query(start, goal, low, high, own, space, budget, lambda n: space.drawn(n, own))
+
+
+def problem_of(task: Task[Any], *, seed: int = 0, timeout: float = math.inf) -> Problem:
+    """Stage I's problem for a task's walk, to try a planner or a sampler on by hand."""
+    from planners.pipeline import check_seed, in_a_mesh
+    from planners.results import Blocked
+    from planners.search.ends import end_states
+    from planners.search.system import system_of
+    from worlds.terrain import Terrain
+
+    check_seed(seed)
+    task._refuse_job("a problem")
+    if isinstance(task.world, Terrain):
+        raise InputError("the world is a terrain, where a plan follows its route; use a mesh")
+    system = system_of(in_a_mesh(task))
+    try:
+        start, goal = end_states(system)
+    except Blocked as blocked:
+        raise InputError(f"{blocked}; move it") from None
+    budget = Budget(Clock(time.monotonic() + timeout))
+    return query_of(system, start, goal, np.random.default_rng(seed), budget)
+
+
+def _states(value: ArrayLike) -> Floats:
+    states = np.asarray(value, dtype=np.float64)
+    if states.shape[-1:] != (STATE,):
+        raise InputError(f"states have the shape {states.shape}; give rows of {STATE} numbers")
+    return states
