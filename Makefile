@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 VENDOR := planners/report/web/vendor
 
-.PHONY: demo test lint bench install picture three
+.PHONY: demo test lint bench papers install picture three
 
 demo: install
 	$(BIN)/mannequin plan experiments/examples/piano.toml --out out/demo
@@ -23,6 +23,9 @@ lint: $(READY)
 bench: install
 	$(BIN)/python -m pip install --quiet --no-deps jupedsim==1.4.2 deprecated==1.2.18 wrapt==1.17.3
 	$(BIN)/pytest experiments/benchmarks --benchmark-columns=median,min,max,rounds
+
+papers: install
+	$(BIN)/python -m experiments.papers --out out/papers
 
 # Needs Chromium.
 picture: install

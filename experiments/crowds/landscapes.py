@@ -1,24 +1,19 @@
 """Wood, Hoffman and Wazny, section 1.2: a crowd round a hill, and over the second bridge.
 
-    python -m experiments.crowds.landscapes FOLDER
+    python -m experiments.crowds.landscapes
 
-Writes the examples' terrains to FOLDER, runs each example with and without what explains it, and
-draws the tracks in landscapes.png.
+Writes the examples' terrains. `python -m experiments.papers --paper wood` runs and draws them.
 """
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from experiments.crowds.tracks import Tracks, tracked
 from planners import read_scenario
 from planners.crowds import Crowd, CrowdResult, Habits
-from worlds import Terrain
 from worlds.arrays import Floats
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "crowds"
@@ -71,40 +66,6 @@ def outing(crowd: Crowd, seed: int = 0) -> Outing:
     return Outing(*tracked(crowd, seed))
 
 
-def draw(plot: Axes, run: Outing) -> None:
-    terrain = run.result.crowd.world
-    assert isinstance(terrain, Terrain)
-    extent = (0, COLUMNS, 0, ROWS)
-    levels = np.arange(0.5, 4.0, 0.5)
-    plot.contour(terrain.heights, levels, colors="tan", extent=extent, origin="upper")
-    if terrain.cover is not None:
-        water = np.isinf(terrain.factors)[terrain.cover]
-        plot.imshow(np.where(water, 0.4, np.nan), "Blues", vmin=0, vmax=1, extent=extent)
-    for day, track in zip(run.result.days, run.tracks, strict=True):
-        plot.plot(*track.T[:2], color="C3" if day.replans else "C0", linewidth=0.4, alpha=0.6)
-    plot.set_aspect("equal")
-
-
-def main(folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in grids().items():
-        (folder / name).write_text(text)
-    figure = Figure((14, 10), layout="constrained")
-    figure.suptitle("Those in red replanned")
-    for (name, crowd), plot in zip(variants().items(), figure.subplots(2, 2).flat, strict=True):
-        run = outing(crowd)
-        days, middle = run.result.days, SUMMIT[0] if name.startswith("hill") else RIVER
-        _, y, z = run.crossings(middle).T
-        print(
-            f"{name:24} {run.result.status}: {run.result.duration_s:4.0f} s, "
-            f"{run.result.energy_kcal / len(days):.2f} kcal each, {(y < SUMMIT[1]).sum()} south, "
-            f"{(y >= SUMMIT[1]).sum()} north, {np.median(z):.1f} m up, "
-            f"{sum(day.replans > 0 for day in days)} replanned"
-        )
-        draw(plot, run)
-        plot.set_title(name)
-    figure.savefig(folder / "landscapes.png")
-
-
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__))
+    for name, text in grids().items():
+        (EXAMPLES / name).write_text(text)

@@ -1,1 +1,1 @@
-"""The comparisons of the two papers on least-energy routes, on scenes built from their words."""
+"""The scenes of the two papers on least-energy routes, built from their words."""

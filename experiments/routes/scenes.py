@@ -10,6 +10,7 @@ CELLS, CELL = 60, 0.4  # a side, as in Mousas et al.; m, which they leave open
 LOW, HIGH = 0.25, 0.5  # m; their 0.55 has a riser of 0.3, which is over the mannequin's highest
 ENDS = ((2.2, 11.8), (21.8, 11.8))
 BRIDGE_ENDS = ((-4, 0, 0), (4, 0, 0))
+DOOR, LOADS = 15.4, (2.0, 40.0)  # m to the footbridge's level door; kg that go over, and round
 
 # Rows from the top, and columns, with their height; NaN is a wall.
 ROOMS = {

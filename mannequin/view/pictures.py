@@ -88,7 +88,7 @@ def render(
     show = prepare(
         world, motion, load, mannequin, overlays, movers, azimuth, elevation, distance, judged
     )
-    return list(_draw(show, frames, size))
+    return list(draw(show, frames, size))
 
 
 def write_frames(
@@ -108,7 +108,7 @@ def write_frames(
     """
     frames = range(len(motion.time))
     paths = [Path(folder) / f"frame_{frame:05d}.png" for frame in frames]
-    pictures = _draw(
+    pictures = draw(
         prepare(world, motion, load, mannequin, overlays, movers), frames, SIZE, progress
     )
     write_atomically({path: _encoded(p, "PNG") for path, p in zip(paths, pictures, strict=True)})
@@ -139,7 +139,7 @@ def write_gif(
     frames, delays = _thinned(show.time, int(affordable))
     first, *rest = (
         picture.quantize(255, Quantize.FASTOCTREE, dither=Dither.NONE)
-        for picture in _draw(show, frames.tolist(), GIF_SIZE, progress)
+        for picture in draw(show, frames.tolist(), GIF_SIZE, progress)
     )
     duration = delays.tolist() if rest else int(delays[0])
     gif = _encoded(first, "GIF", save_all=True, append_images=rest, duration=duration, loop=0)
@@ -157,9 +157,10 @@ def _thinned(time: Floats, most: int) -> tuple[Ints, Ints]:
     return frames, np.round(np.diff(ticks).clip(min=2) * GIF_TICK * 1000).astype(np.int64)
 
 
-def _draw(
+def draw(
     show: Show, frames: Sequence[int], size: tuple[int, int], progress: Progress | None = None
 ) -> Iterator[Image]:
+    """A picture of each of a show's `frames`, from that frame's own view."""
     from PIL.Image import blend
 
     haunted = _haunted(show)

@@ -7,8 +7,7 @@ import pytest
 
 from experiments.benchmarks.reference import queries
 from experiments.gait.grounds import spiral
-from experiments.routes.scenes import BRIDGE_ENDS, ENDS, footbridge, room
-from experiments.routes.stairs import DOOR, LOADS
+from experiments.routes.scenes import BRIDGE_ENDS, DOOR, ENDS, LOADS, footbridge, room
 from mannequin import Load
 from planners import cost_map, route
 from planners.clock import Clock

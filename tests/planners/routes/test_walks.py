@@ -7,8 +7,7 @@ import pytest
 from scipy.interpolate import RegularGridInterpolator
 from scipy.spatial import KDTree
 
-from experiments.routes.scenes import BRIDGE_ENDS, ENDS, footbridge, hills, room
-from experiments.routes.stairs import DOOR, LOADS
+from experiments.routes.scenes import BRIDGE_ENDS, DOOR, ENDS, LOADS, footbridge, hills, room
 from mannequin import Load
 from planners import Place, learn, load_result, plan, route, save_result, verify
 from planners.clock import Clock

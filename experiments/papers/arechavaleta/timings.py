@@ -1,0 +1,72 @@
+"""Running the benchmarks of the stages under pytest-benchmark, and reading its JSON."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from worlds.arrays import Floats
+from worlds.io.atomic import staging, write_atomically
+
+TASKS = ("factory", "piano", "lamp")
+RATES = (30, 60)  # frames a second: the default, and twice it
+STAGES = ("prepare", "path", "trajectory", "animation", "repair", "verify")
+ROOT = Path(__file__).parents[3]
+LOG_LINES = 25
+
+
+class Queries(NamedTuple):
+    """A value for each seed. `frames` is 0 where it was not solved. `seconds` is by stage, and
+    `whole` is the call of `plan`, by pytest-benchmark's own timer."""
+
+    frames: Floats
+    seconds: Mapping[str, Floats]
+    whole: Floats
+
+
+class Timings(NamedTuple):
+    queries: Mapping[tuple[str, int], Queries]  # by task and frame rate
+    learning: Mapping[str, float]  # mean seconds, by task
+    processor: str
+
+
+def measured(tasks: Sequence[str], seeds: int, path: Path) -> Timings:
+    """Benchmark some of TASKS in a process of their own, and keep the JSON at `path`."""
+    with staging(path) as scratch:
+        command = [sys.executable, "-m", "pytest", str(Path(__file__).with_name("test_stages.py"))]
+        command += ["-q", "-p", "no:cacheprovider", "-k", " or ".join(tasks), f"--seeds={seeds}"]
+        # The caller's options for pytest, such as several workers, would switch the timing off.
+        environment = os.environ | {"PYTEST_ADDOPTS": "", "OPENBLAS_NUM_THREADS": "1"}
+        done = subprocess.run(
+            [*command, f"--benchmark-json={scratch}"],
+            cwd=ROOT,
+            env=environment,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode:
+            log = "\n".join((done.stdout + done.stderr).splitlines()[-LOG_LINES:])
+            raise RuntimeError(f"pytest-benchmark ended with status {done.returncode}:\n{log}")
+        write_atomically({path: scratch})
+    return read_timings(path)
+
+
+def read_timings(path: Path) -> Timings:
+    report = json.loads(path.read_text())
+    queries, learning = {}, {}
+    for benchmark in report["benchmarks"]:
+        extra, stats = benchmark["extra_info"], benchmark["stats"]
+        if "rounds" not in extra:
+            learning[extra["task"]] = stats["mean"]
+            continue
+        seconds = {key: np.array([each[key] for each in extra["rounds"]]) for key in STAGES}
+        frames = np.array([each["frames"] for each in extra["rounds"]])
+        queries[extra["task"], extra["rate"]] = Queries(frames, seconds, np.array(stats["data"]))
+    machine = report["machine_info"]
+    return Timings(queries, learning, machine["cpu"].get("brand_raw") or machine["machine"])
