@@ -168,10 +168,8 @@ class Cluster:
 
 
 def _settles(future: Any) -> bool:
-    from distributed import wait
-
     with suppress(TimeoutError):
-        wait([future], timeout=POLL)
+        future.exception(timeout=POLL)  # Unlike `result`, this fetches nothing that may be large.
     return future.done()
 
 

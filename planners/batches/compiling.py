@@ -1,60 +1,91 @@
-"""Compiling in a worker: it is reported, so that no run pays for it, and workers take turns."""
+"""Compiling in a worker: no run is timed for it, and no two workers compile the same kernel.
+
+numba's cache has no lock. Two processes that save one function for different types at the same
+moment can give both the same file, and one then loads the other's code.
+"""
 
 import fcntl
+import hashlib
 import os
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from numba.core import event
+from numba.core.caching import Cache, FunctionCache
 
-from planners.batches.versions import PACKAGES
 from worlds._kernels.compile import cache_folder
 
-TURN_FILE = "compiling.lock"
+TURNS_FILE = "compiling.lock"  # empty; each function has one of its bytes to lock
+EVENT = "numba:compile"
 
 
 class Compiling(event.Listener):
-    """The first worker to need a kernel compiles it, and the others then find it in the cache."""
+    """Tells the batch when numba begins and ends."""
 
     def __init__(self, send: Callable[..., None]) -> None:
-        self._send, self._depth, self._keeping = send, 0, False
-        self._turn: int | None = None
-        event.register("numba:compile", self)
-
-    @contextmanager
-    def throughout(self) -> Iterator[None]:
-        """A turn that is taken inside lasts to the end."""
-        self._keeping = True
-        try:
-            yield
-        finally:
-            self._keeping = False
-            self._give_way()
+        self._send, self._depth = send, 0
+        event.register(EVENT, self)
 
     def on_start(self, started: event.Event) -> None:
         self._depth += 1
         if self._depth == 1:  # Callees are compiled within their caller's time.
             self._send("compiling", at=time.monotonic())
-            module = started.data["dispatcher"].py_func.__module__ or ""
-            if self._turn is None and module.partition(".")[0] in PACKAGES:
-                self._take_turn()
 
     def on_end(self, ended: event.Event) -> None:
         self._depth -= 1
         if not self._depth:
-            if not self._keeping:
-                self._give_way()
             self._send("compiled", at=time.monotonic())
 
-    def _take_turn(self) -> None:
+
+class Turns:
+    """A worker that misses a function in the cache has it to itself until it has saved it. The
+    others wait, and then load it. A caller is locked before its callees, so waits form no ring."""
+
+    def __init__(self) -> None:
+        self._held = Counter[int]()
+        self._file: int | None = None
         with suppress(OSError):  # Without a cache to share, there is nothing to wait for.
             cache = cache_folder("worlds._kernels.compile").parent
             cache.mkdir(parents=True, exist_ok=True)
-            self._turn = os.open(cache / TURN_FILE, os.O_RDWR | os.O_CREAT, 0o666)
-            fcntl.flock(self._turn, fcntl.LOCK_EX)
+            self._file = os.open(cache / TURNS_FILE, os.O_RDWR | os.O_CREAT, 0o666)
+        FunctionCache.load_overload = lambda *arguments: self._load(*arguments)
+        FunctionCache.save_overload = lambda *arguments: self._save(*arguments)
 
-    def _give_way(self) -> None:
-        if self._turn is not None:
-            os.close(self._turn)
-            self._turn = None
+    def give_way(self) -> None:
+        """Let go of the functions that failed to compile."""
+        while self._held:
+            self._lock(fcntl.LOCK_UN, self._held.popitem()[0])
+
+    def _load(self, cache: Any, *arguments: Any) -> Any:
+        if (found := Cache.load_overload(cache, *arguments)) is not None:
+            return found
+        place = _place_of(cache)
+        # As compiling, so that a plan's clock stops for the wait too.
+        with event.trigger_event(EVENT):
+            self._lock(fcntl.LOCK_EX, place)
+        self._held[place] += 1
+        if (found := Cache.load_overload(cache, *arguments)) is not None:
+            self._release(place)
+        return found
+
+    def _save(self, cache: Any, *arguments: Any) -> None:
+        Cache.save_overload(cache, *arguments)
+        self._release(_place_of(cache))
+
+    def _release(self, place: int) -> None:
+        self._held -= Counter([place])
+        if place not in self._held:
+            self._lock(fcntl.LOCK_UN, place)
+
+    def _lock(self, how: int, place: int) -> None:
+        if self._file is not None:
+            with suppress(OSError):  # Some clusters' file systems have no locks.
+                fcntl.lockf(self._file, how, 1, place)
+
+
+def _place_of(cache: Any) -> int:
+    name = os.fsencode(f"{os.path.realpath(cache.cache_path)}/{cache._impl.filename_base}")
+    return int.from_bytes(hashlib.sha256(name).digest()[:7])

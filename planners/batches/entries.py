@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, get_args
 
 from planners.batches.runs import Record, Status
-from planners.batches.versions import SOURCE
+from planners.batches.versions import ABSENT, SOURCE
 
 if TYPE_CHECKING:
     from planners.batches.orders import Order
@@ -28,7 +28,7 @@ _TYPES: dict[str, Any] = {
     "seed": int,
     "value": object,
 }
-_ABSENT = object()
+_UNSET = object()
 
 
 def entry_of(order: "Order", outcome: "Outcome", sizes: Mapping[str, int]) -> Entry:
@@ -91,7 +91,7 @@ def changes(entry: Entry, order: "Order") -> list[str]:
         found += _differences({"the limit": float(entry["limit"])}, {"the limit": run.limit})
     versions = {name: v for name, v in (entry["versions"] | entry["client"]).items() if v}
     for name in versions | order.versions:
-        was, now = versions.get(name, "absent"), order.versions.get(name, "absent")
+        was, now = versions.get(name, ABSENT), order.versions.get(name, ABSENT)
         if was != now and name.endswith(SOURCE):
             found.append(f"the code of {name.removesuffix(SOURCE)} has changed")
         elif was != now:
@@ -101,7 +101,7 @@ def changes(entry: Entry, order: "Order") -> list[str]:
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
     for key in {**old, **new}:
-        was, now = old.get(key, _ABSENT), new.get(key, _ABSENT)
+        was, now = old.get(key, _UNSET), new.get(key, _UNSET)
         if isinstance(was, dict) and isinstance(now, dict):
             yield from _differences(was, now, f"{prefix}{key}.")
         elif (before := _text(was)) != (after := _text(now)):
@@ -113,4 +113,4 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "
 
 def _text(value: Any) -> str:
     """Compared as text, NaN equals itself."""
-    return "unset" if value is _ABSENT else json.dumps(value, sort_keys=True)
+    return "unset" if value is _UNSET else json.dumps(value, sort_keys=True)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from planners.batches.runs import Run, json_line
-from planners.batches.versions import Versions
+from planners.batches.versions import ABSENT, SOURCE, Versions
 from worlds.errors import InputError
 from worlds.io.source import naming
 
@@ -67,12 +67,17 @@ def orders_of(runs: Iterable[Run]) -> list[Order]:
             run = _checked(given)
             if run.id in orders:
                 raise InputError("is in the batch twice; give each run an id of its own")
+            needed = versions.of(run.function, run.plugins)
+            for name in needed:
+                if name.endswith(SOURCE) and needed[name] == ABSENT:
+                    package = name.removesuffix(SOURCE)
+                    raise InputError(f"there is no module {package}; check its name, or install it")
         for path in run.inputs.values():
             if path not in files:
                 with naming(path):
                     files[path] = _hashed(path)
         inputs = {name: files[path] for name, path in run.inputs.items()}
-        orders[run.id] = Order(run, inputs, versions.of(run.function, run.plugins))
+        orders[run.id] = Order(run, inputs, needed)
     return list(orders.values())
 
 

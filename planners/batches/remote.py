@@ -17,7 +17,7 @@ from distributed import get_worker
 
 from planners.batches.journal import files_in
 from planners.batches.runs import json_line
-from planners.batches.versions import SOURCE, Versions
+from planners.batches.versions import ABSENT, SOURCE, Versions
 from planners.batches.worker import Lost, Worker
 from worlds.errors import InputError
 
@@ -65,7 +65,7 @@ class _Stay:
         for name in asked:
             if name.endswith(SOURCE) and here[name] != asked[name]:
                 package = name.removesuffix(SOURCE)
-                problem = "is not installed" if here[name] == "absent" else "has other code"
+                problem = "is not installed" if here[name] == ABSENT else "has other code"
                 raise InputError(f"{package} {problem} there; install the same as here")
 
     def _watch(self) -> None:

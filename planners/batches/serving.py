@@ -20,7 +20,7 @@ from planners.batches.versions import Versions, machine
 from worlds.errors import InputError
 
 if TYPE_CHECKING:
-    from planners.batches.compiling import Compiling
+    from planners.batches.compiling import Turns
 
 SHOW_STACK = signal.SIGUSR1
 FIRST_TO_GO = "1000"  # Linux's oom_score_adj: short of memory, it kills a run and not the batch
@@ -45,7 +45,7 @@ class _Server:
         self.replies = os.fdopen(replies, "wb")
         self.pid, self.home = os.getpid(), os.open(".", os.O_RDONLY)
         self.versions, self.machine = Versions(), machine()
-        self.compiling: Compiling | None = None
+        self.turns: Turns | None = None
 
     def send(self, event: str, **details: Any) -> None:
         if os.getpid() != self.pid:  # A run forked, and its child came back here.
@@ -60,35 +60,38 @@ class _Server:
         except BaseException as error:
             self.send("raised", error=_one_line(error), full=_disk_is_full(error), log=_log(error))
         os.fchdir(self.home)
+        if self.turns is not None:
+            self.turns.give_way()
 
     def prepare(self, name: str | None) -> None:
         if name is not None:
-            with self.listen().throughout():
-                resolve_name(name)()
+            self.watch_numba()
+            resolve_name(name)()
 
     def run(self, request: dict[str, Any]) -> Any:
         versions = self.versions.of(request["function"], request["plugins"])
         self.send("taken", versions=versions, machine=self.machine, pid=self.pid)
         function: Callable[[Call], Any] = resolve_name(request["function"])
         if "numba" in sys.modules:
-            self.listen()
+            self.watch_numba()
         inputs = {name: Path(path) for name, path in request["inputs"].items()}
         call = Call(request["arguments"], request["seed"], inputs, Path(request["folder"]))
-        _seed_globals(call.seed)
+        seed_globals(call.seed)
         self.send("began", at=time.monotonic())
         try:
             return function(call)
         finally:
             self.send("returned", at=time.monotonic())
 
-    def listen(self) -> "Compiling":
-        from planners.batches.compiling import Compiling
+    def watch_numba(self) -> None:
+        if self.turns is None:
+            from planners.batches.compiling import Compiling, Turns
 
-        self.compiling = self.compiling or Compiling(self.send)
-        return self.compiling
+            Compiling(self.send)
+            self.turns = Turns()
 
 
-def _seed_globals(seed: int) -> None:
+def seed_globals(seed: int) -> None:
     """A plug-in that draws from the global generators then repeats on any worker."""
     random.seed(seed)
     if "numpy" in sys.modules:

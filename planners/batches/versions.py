@@ -16,6 +16,7 @@ PACKAGES = ("worlds", "mannequin", "planners")
 LIBRARIES = ("numpy", "scipy", "numba", "llvmlite", "python-fcl", "ompl", "trimesh")  # that compute
 SOURCE = " source"  # ends the name of a digest of code
 CODE_SUFFIXES = (".py", ".so")
+ABSENT = "absent"
 DIGITS = 16  # of a digest
 
 
@@ -64,7 +65,7 @@ def _version(distribution: str) -> str:
     try:
         return metadata.version(distribution)
     except metadata.PackageNotFoundError:
-        return "absent"
+        return ABSENT
 
 
 def _digest(packages: Iterable[str]) -> str:
@@ -74,7 +75,7 @@ def _digest(packages: Iterable[str]) -> str:
     for name, path in files:
         with suppress(OSError):  # such as an editor's dangling link
             digest.update(os.fsencode(name) + hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()[:DIGITS] if files else "absent"
+    return digest.hexdigest()[:DIGITS] if files else ABSENT
 
 
 def _code_of(package: str) -> Iterator[tuple[str, Path]]:
