@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import ValidationError
 
-from planners.task_tables import Table, WorldTables
+from planners.task_tables import Table
 from planners.tasks import JOB_FIELDS
 from worlds.errors import InputError
 from worlds.io.meshes import MAX_COORDINATE
@@ -17,7 +17,7 @@ MAX_REPORTED = 10  # problems in one message
 SCENARIO_LISTS = ("mover", "door", "observer", "ground", "sensor", "behaviour", "net", "semaphore")
 CROWD_HEADINGS = ("[crowd]", "[[person]]", "[[group]]", "[[place]]")
 
-File = TypeVar("File", bound=WorldTables)
+File = TypeVar("File", bound=Table)
 
 
 def validated(
@@ -74,7 +74,7 @@ def _nested(model: type[Table]) -> Iterator[tuple[str, type[Table], bool]]:
             yield key, inner, get_origin(field.annotation) is list
 
 
-def _problem(root: type[WorldTables], given: Any, location: tuple[Any, ...], kind: str) -> str:
+def _problem(root: Any, given: Any, location: tuple[Any, ...], kind: str) -> str:
     model: type[Table] = root
     label, (key, *rest) = "", location
     while inner := next((each for each in _nested(model) if each[0] == key), None):
@@ -92,7 +92,8 @@ def _problem(root: type[WorldTables], given: Any, location: tuple[Any, ...], kin
         key = rest.pop(0)
     if kind == "extra_forbidden":
         return _unknown(root, model, label, key)
-    name, wanted = f"{label} {key}" if label else f"[{key}]", model.model_fields[key].description
+    top = f"[{key}]" if any(key == table[0] for table in _nested(root)) else key
+    name, wanted = f"{label} {key}" if label else top, model.model_fields[key].description
     if kind == "missing":
         return f"{name} is missing; give {wanted}"
     value = json.dumps(given[key], default=str, ensure_ascii=False)
@@ -101,7 +102,7 @@ def _problem(root: type[WorldTables], given: Any, location: tuple[Any, ...], kin
     return f"{name} is {value}; give {wanted}{too_far}"
 
 
-def _unknown(root: type[WorldTables], model: type[Table], label: str, key: str) -> str:
+def _unknown(root: Any, model: type[Table], label: str, key: str) -> str:
     if (label, key) == ("[gait]", "frame_rate"):
         return "[gait] has no frame_rate; captures take amc_rate, and the motion's is in [planner]"
     if (label, key) == ("[agent]", "speed"):
@@ -110,7 +111,12 @@ def _unknown(root: type[WorldTables], model: type[Table], label: str, key: str) 
         return f"{key!r} is not a table of a {root.noun}; remove it, or use `mannequin plan`"
     if label == "[load]" and key in ("carriers", "people"):
         return f"[load] has no key {key!r}; for a second carrier, add a [partner] table"
-    opening = f"{label} has no key {key!r}" if label else f"{key!r} is not a table of a {root.noun}"
+    sort = "table" if len(list(_nested(root))) == len(root.model_fields) else "key"
+    opening = (
+        f"{label} has no key {key!r}" if label else f"{key!r} is not a {sort} of a {root.noun}"
+    )
+    if label and key in root.model_fields and sort == "key":
+        return f"{opening}; move it to the top of the file, above every table"
     if within := [name for name, inner, _ in _nested(model) if label and key in inner.model_fields]:
         return f"{opening}; it belongs in {' or '.join(within)}"
     tops = list(_nested(root))

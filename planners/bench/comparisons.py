@@ -7,13 +7,14 @@ from typing import Any, Literal, NamedTuple
 from planners.bench.trials import Trial
 
 CONFIDENCE = 0.95
+MANY_TASKS = 6  # the fewest from which a median has an interval
 
 Scope = Literal["overall", "family", "difficulty", "task"]
 SCOPES: tuple[Scope, ...] = ("overall", "family", "difficulty", "task")
 
 
 class Estimate(NamedTuple):
-    """A value and its 95% interval, whose ends are None where one run gives none. A time is
+    """A value and its 95% interval, whose ends are None where the runs are too few. A time is
     infinite where too few runs were solved to reach it: it is more than the timeout."""
 
     value: float
@@ -38,7 +39,11 @@ class Summary:
     `runs` are the counted trials, on `tasks` tasks; `errors` of them crashed or overran. `success`
     is None if there are none. `medians` and `ratios` are by the names of `MEASURES`, and lack a
     measure that has no data. A ratio is the geometric mean of this planner's value over the
-    baseline's, on the `paired` runs that both solved; the baseline has none.
+    baseline's, on the `paired` runs that both solved; the baseline has none. Of the runs that both
+    took, only this planner solved the `gained`, and only the baseline the `lost`.
+
+    The intervals are `over` "tasks", and allow for others like these; or, where the tasks are too
+    few to stand for others, over the "seeds" of these very tasks.
 
     Runs on tasks that are impossible by construction are counted only in `proven`, `gave_up` and
     `falsely_solved`. `falsely_refuted` are runs that called a solvable task impossible.
@@ -47,6 +52,7 @@ class Summary:
     planner: str
     scope: Scope
     group: str
+    over: Literal["tasks", "seeds"] = "seeds"
     tasks: int = 0
     runs: int = 0
     solved: int = 0
@@ -55,6 +61,8 @@ class Summary:
     success: Estimate | None = None
     medians: Mapping[str, Estimate] = field(default_factory=dict)
     paired: int = 0
+    gained: int = 0
+    lost: int = 0
     ratios: Mapping[str, Estimate] = field(default_factory=dict)
     proven: int = 0
     gave_up: int = 0
@@ -93,3 +101,16 @@ class Comparison:
     @property
     def unsound(self) -> list[Trial]:
         return [trial for trial in self.trials if trial.unsound]
+
+    @property
+    def method(self) -> str:
+        """How the figures were made, as a paragraph for a report."""
+        query = "the second query, after an untimed one," if self.rehearsed else "the first query"
+        return (
+            f"Each run times {query} in a world that is already read and indexed, with the "
+            f"kernels loaded. Intervals are at {CONFIDENCE:.0%}: Wilson's for success, order "
+            "statistics for medians, and Student's on logarithms for ratios. With "
+            f"{MANY_TASKS} or more tasks they allow for other tasks like these, and count the "
+            "seeds of one task as a cluster. With fewer, they hold for those very tasks. An "
+            "interval is left out where the runs are too few to give one."
+        )

@@ -1,21 +1,23 @@
-"""Intervals for runs that come in clusters: the seeds of one task are more alike than two tasks."""
+"""Intervals for runs that come in clusters: the seeds of one task are more alike than two tasks.
 
-from collections.abc import Callable, Sequence
-from statistics import NormalDist
+Nothing here is random. With one run in each cluster they are the textbook's: Wilson's for a share,
+the order statistics' for a median, and Student's for a mean.
+"""
+
+import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import bdtr, ndtri, stdtrit
 
 from planners.bench.comparisons import CONFIDENCE, Estimate
 from worlds.arrays import Floats, Ints
 
 TAIL = (1 - CONFIDENCE) / 2
-Z = NormalDist().inv_cdf(1 - TAIL)
-RESAMPLES = 2000
-BOOTSTRAP_SEED = 0  # the same for every interval, so none depends on what else is in a suite
-CHUNK = 250_000  # values drawn at once
+Z = float(ndtri(1 - TAIL))
 
-Clusters = Sequence[Sequence[float]]  # the values of each task's runs
+Clusters = Sequence[Sequence[float]]  # the values of each one's runs; none is empty
 
 
 def wilson(share: ArrayLike, runs: ArrayLike) -> tuple[Floats, Floats]:
@@ -26,66 +28,60 @@ def wilson(share: ArrayLike, runs: ArrayLike) -> tuple[Floats, Floats]:
     return np.where(p == 0, 0.0, low), np.where(p == 1, 1.0, high)
 
 
-def success_rates(solved: Ints, runs: Ints) -> tuple[Floats, Floats, Floats]:
-    """The shares solved and their intervals, from the counts of K tasks: `solved` is T×K.
+def effective_runs(hits: Ints, runs: Ints) -> Floats:
+    """How many independent runs would give each of T shares as surely as K clusters do. `hits` is
+    T×K, and `runs` K.
 
-    One task's seeds are independent. Several tasks count as n = p(1 − p) / v × (z / t)² runs, where
-    v is the variance of p between tasks and t is Student's for K − 1 degrees of freedom. That n is
-    kept between K and the number of runs, and is K where all or none are solved.
+    It is p(1 − p) / v × (z / t)², after Korn and Graubard (1998), where v is the variance of p
+    between clusters and t is Student's for K − 1 degrees of freedom. It is kept between K and the
+    number of runs, and is K where all or none are hits.
     """
-    from scipy.special import stdtrit
-
-    tasks, total = len(runs), runs.sum()
-    share = solved.sum(axis=1) / total
-    if tasks == 1:
-        return share, *wilson(share, total)
-    squares = ((solved - share[:, None] * runs) ** 2).sum(axis=1)
-    variance = np.maximum(tasks / (tasks - 1) * squares / total**2, 1e-300)
-    effective = share * (1 - share) / variance * (Z / stdtrit(tasks - 1, 1 - TAIL)) ** 2
-    return share, *wilson(share, np.clip(effective, tasks, total))
+    count, total = len(runs), runs.sum()
+    if count == 1:
+        return np.ones(len(hits))
+    share = hits.sum(axis=1) / total
+    variance = np.maximum(_variance(hits - share[:, None] * runs, total), 1e-300)
+    return np.asarray(np.clip(share * (1 - share) / variance * (Z / _t(count)) ** 2, count, total))
 
 
 def median(clusters: Clusters) -> Estimate:
-    """The median of all the runs. A run that never finished has an infinite value."""
-    return _bootstrap(clusters, _medians)
+    """The median of all the runs, of which one that never finished has an infinite value.
+
+    Of n independent runs, the interval is from the k-th least to the k-th greatest, with the
+    largest k that a fair coin's heads in n throws fall short of at most 2.5% of the time. Clusters
+    count as the `effective_runs` of the share below the median, as in Woodruff (1952).
+    """
+    values = np.sort(np.concatenate(clusters))
+    total = len(values)
+    middle = float(values[(total - 1) // 2] + values[total // 2]) / 2
+    below = np.array([[sum(value <= middle for value in cluster) for cluster in clusters]])
+    worth = int(effective_runs(below, _sizes(clusters))[0])
+    rank = int((bdtr(np.arange(worth), worth, 0.5) <= TAIL).sum())
+    if not rank:
+        return Estimate(middle)
+    outside = math.ceil((rank - 0.5) * total / worth) - 1
+    return Estimate(middle, float(values[outside]), float(values[~outside]))
 
 
 def geometric_mean(clusters: Clusters) -> Estimate:
-    """That of all the runs, whose values are positive."""
-    logs = _bootstrap([np.log(values).tolist() for values in clusters], _means)
-    low, high = (None if end is None else float(np.exp(end)) for end in logs[1:])
-    return Estimate(float(np.exp(logs.value)), low, high)
+    """That of all the runs, which are positive, by Student's interval for the mean logarithm."""
+    sums, runs = np.array([sum(map(math.log, each)) for each in clusters]), _sizes(clusters)
+    mean = sums.sum() / runs.sum()
+    if len(clusters) < 3:  # Two would give t = 12.7, and ends many powers of ten apart.
+        return Estimate(math.exp(mean))
+    half = _t(len(clusters)) * math.sqrt(_variance(sums - mean * runs, runs.sum()))
+    return Estimate(math.exp(mean), math.exp(mean - half), math.exp(mean + half))
 
 
-def _bootstrap(clusters: Clusters, statistic: Callable[[Floats, Ints], Floats]) -> Estimate:
-    """A percentile interval, by drawing tasks, and then the runs of each, with replacement.
-
-    `statistic` takes rows that are padded with NaN, and the number of values in each.
-    """
-    values = np.concatenate([np.asarray(cluster, dtype=float) for cluster in clusters])
-    value = float(statistic(values[None], np.array([len(values)]))[0])
-    if len(values) == 1:
-        return Estimate(value)
-    sizes = np.array([len(cluster) for cluster in clusters])
-    firsts, tasks, widest = np.cumsum(sizes) - sizes, len(sizes), sizes.max()
-    rng, rows, found = np.random.default_rng(BOOTSTRAP_SEED), CHUNK // (tasks * widest) + 1, []
-    for done in range(0, RESAMPLES, rows):
-        picked = rng.integers(tasks, size=(min(rows, RESAMPLES - done), tasks, 1))
-        within = (rng.random((len(picked), tasks, widest)) * sizes[picked]).astype(np.int64)
-        drawn = values[firsts[picked] + within]
-        drawn[np.arange(widest) >= sizes[picked]] = np.nan
-        found.append(statistic(drawn.reshape(len(picked), -1), sizes[picked].sum(axis=(1, 2))))
-    # Order statistics, since nothing lies between a time and infinity.
-    ordered, outside = np.sort(np.concatenate(found)), round(TAIL * RESAMPLES)
-    return Estimate(
-        value, min(float(ordered[outside]), value), max(float(ordered[~outside]), value)
-    )
+def _variance(residuals: Floats, total: int) -> Floats:
+    """That of a mean of `total` runs, from each cluster's sum of their differences from it."""
+    count = residuals.shape[-1]
+    return np.asarray(count / (count - 1) * (residuals**2).sum(axis=-1) / total**2)
 
 
-def _medians(rows: Floats, counts: Ints) -> Floats:
-    ordered, each = np.sort(rows, axis=1), np.arange(len(rows))  # NaN goes last
-    return (ordered[each, (counts - 1) // 2] + ordered[each, counts // 2]) / 2
+def _t(count: int) -> float:
+    return float(stdtrit(count - 1, 1 - TAIL))
 
 
-def _means(rows: Floats, counts: Ints) -> Floats:
-    return np.asarray(np.nansum(rows, axis=1) / counts)
+def _sizes(clusters: Clusters) -> Ints:
+    return np.array([len(cluster) for cluster in clusters])

@@ -1,8 +1,8 @@
 """One run of one planner on one task, as a value, and the measures that are compared."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
 
 # A plan's statuses; then a task that the planner cannot take, and two ends of a whole process.
 Outcome = Literal[
@@ -45,9 +45,9 @@ class Trial:
     """`solvable` is what the task is by construction, or None where that is not known.
 
     Times are warm: the kernels are loaded, and the world is read, indexed and surveyed, which took
-    `setup_s`. `timings` has the seconds of each stage, over all attempts. `search_s` is the planner's
-    own part, `stage_one_s` adds the optimiser and the timing of the path, and `total_s` is the
-    whole plan with its verification; a failure has the time that it used.
+    `setup_s`. `timings` has the seconds of each stage, over all attempts. `search_s` is the
+    planner's own part, `stage_one_s` adds the optimiser and the timing of the path, and `total_s`
+    is the whole plan with its verification; a failure has the time that it used.
 
     The measures of the motion are None unless it is solved. `raw_length_m` is the path's before the
     optimiser, where one search gave it. `nodes` are those of the roadmaps or trees that gave the
@@ -92,3 +92,12 @@ class Trial:
         if self.solvable is None:
             return False
         return self.status == ("impossible" if self.solvable else "solved")
+
+
+def in_time(trial: Trial, timeout: float) -> Trial:
+    """A motion that came too late is a failure. One that should not exist stays in view."""
+    if not trial.solved or trial.unsound or (trial.total_s or 0.0) <= timeout:
+        return trial
+    unmeasured: dict[str, Any] = {name: None for name in MEASURES if name not in TIMES}
+    reason = "the motion came after the timeout"
+    return replace(trial, status="not_found", reason=reason, **unmeasured)

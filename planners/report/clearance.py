@@ -6,7 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from mannequin.load import Load
+from mannequin.motion import Motion
 from mannequin.skeleton import BODIES
+from planners.tasks import Task
 from planners.verifier.loads import Cluster
 from worlds.arrays import Bools, Floats, Ints
 from worlds.index import box_hits, capsule_hits
@@ -22,6 +24,19 @@ _EDGES = [(a, b) for a, b in itertools.combinations(range(8), 2) if a ^ b in (1,
 
 # In some frames, whether a shape that is free when grown by so much touches when grown some more.
 Touching = Callable[[Ints, Floats, float], Bools]
+
+
+def motion_clearance(task: Task, motion: Motion, frames: Ints | None = None) -> dict[str, Floats]:
+    """That of the "body" of anyone, and of any "load", which is NaN while it rests on something."""
+    frames = np.arange(len(motion.time)) if frames is None else frames
+    people = motion.capsules[frames].swapaxes(0, 1)
+    clearances = {"body": np.min([body_clearance(task.world, each) for each in people], axis=0)}
+    if task.load is not None and motion.T_world_load is not None:
+        borne = ~motion.resting[frames]
+        clearances["load"] = np.full(len(frames), np.nan)
+        T_world_load = motion.T_world_load[frames[borne]]
+        clearances["load"][borne] = load_clearance(task.world, task.load, T_world_load)
+    return clearances
 
 
 def body_clearance(world: World, capsules: Floats) -> Floats:

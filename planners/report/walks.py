@@ -12,7 +12,7 @@ from mannequin.company import carrying_distance, together
 from mannequin.energy.model import JOULES_PER_KCAL
 from mannequin.footprints import footprints
 from mannequin.motion import Motion
-from planners.report.clearance import LIMIT, body_clearance, load_clearance
+from planners.report.clearance import LIMIT, body_clearance, motion_clearance
 from planners.report.jobs import phase_spans
 from planners.report.packing import Document
 from planners.report.people import poses_of, standing
@@ -37,23 +37,16 @@ def planned_walk(
     result: Result, motion: Motion, origin: Floats, frames: Ints | None = None
 ) -> Document:
     """`frames` are those to show; by default, the `planned_frames`."""
-    task, trace, people = result.task, result.trace or Trace(), motion.q.shape[1]
+    task, trace = result.task, result.trace or Trace()
     frames = planned_frames(motion) if frames is None else frames
     time, ground, cylinders = motion.time[frames], ground_under(motion, frames), None
     if len(trace.cylinders):
         ground = trace.cylinders[frames, :3]
         cylinders = trace.cylinders[frames] - (*origin, origin[2], 0.0)
 
-    gaps = [body_clearance(task.world, motion.capsules[frames, p]) for p in range(people)]
-    clearances = {"body": np.min(gaps, axis=0)}
-    if task.load is not None and motion.T_world_load is not None:
-        borne = ~motion.resting[frames]  # At rest, its support is contact.
-        clearances["load"] = np.full(len(frames), np.nan)
-        T_world_load = motion.T_world_load[frames[borne]]
-        clearances["load"][borne] = load_clearance(task.world, task.load, T_world_load)
     metres = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(ground, axis=0), axis=1)))
     plots = [
-        plot_of(CLEARANCE, "m", clearances),
+        plot_of(CLEARANCE, "m", motion_clearance(task, motion, frames)),
         plot_of("Speed", "m/s", {"": rate_of(metres, time)}),
     ]
     if len(trace.power):

@@ -1,0 +1,47 @@
+"""The planners that a name stands for: a contender, a group of them, or a plug-in."""
+
+from collections.abc import Iterable, Sequence
+
+from planners.bench.built_in import GROUPS
+from planners.bench.contenders import CONTENDERS, ON_FCL, Contender
+from planners.plugins import installed
+from planners.plugins.choices import check_choices
+from planners.plugins.registry import KINDS
+from planners.settings import OMPL_PLANNERS
+from planners.task_problems import choices
+from worlds.errors import InputError
+
+
+def lineup(names: Iterable[str], own: Sequence[Contender] = ()) -> tuple[Contender, ...]:
+    """In the order given, each once. `own` are a suite's, whose names come first."""
+    known = {**CONTENDERS, **{planner.name: planner for planner in own}}
+    found = {}
+    for given in names:
+        for name in (given,) if given in known else GROUPS.get(given, (given,)):
+            found[name] = known.get(name) or _unlisted(name, known)
+    return tuple(found.values())
+
+
+def other_planners() -> dict[str, str]:
+    """What each other name stands for: OMPL's that are no contenders, and the plug-ins."""
+    others = dict.fromkeys(OMPL_PLANNERS, "Another of OMPL's")
+    for plugin in installed():
+        name = plugin.name if plugin.kind == "planner" else f"{plugin.kind}:{plugin.name}"
+        others.setdefault(name, f"A {plugin.kind} of {plugin.distribution} {plugin.version}")
+    return {name: about for name, about in others.items() if name not in CONTENDERS}
+
+
+def _unlisted(name: str, known: Iterable[str]) -> Contender:
+    """KIND:NAME makes that one choice, and a bare name is a planner's."""
+    bare = name.removesuffix(ON_FCL)
+    kind, _, choice = bare.partition(":")
+    if kind not in KINDS or not choice:
+        kind, choice, others = "planner", bare, other_planners()
+        if bare not in others and (bare.lower() not in others or ":" in bare):
+            raise InputError(
+                f"{name[:100]!r} is no planner; {choices(name, [*known, *GROUPS, *others])} "
+                "(`mannequin bench --list` describes them)"
+            )
+    settings = {kind: choice} | ({"checker": "fcl"} if bare != name else {})
+    check_choices(settings)
+    return Contender(name=name, settings=settings, about="")
