@@ -42,8 +42,10 @@ _STATUS_OF = {
 # A property and its type, for a trial's field. Where OMPL has a name for it, it is that one.
 _PROPERTIES = {
     "total time REAL": "total_s",
+    "stage one time REAL": "stage_one_s",
     "setup time REAL": "setup_s",
     "solution length REAL": "length_m",
+    "solution length as found REAL": "raw_length_m",
     "solution duration REAL": "duration_s",
     "solution energy REAL": "energy_kcal",
     "solution clearance REAL": "mean_clearance_m",

@@ -2,8 +2,7 @@
 
 import io
 import math
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -12,10 +11,9 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
-from matplotlib.ticker import NullLocator
 
 from planners.bench.outputs.saving import MARK
-from planners.bench.outputs.wording import code_point, one_line
+from planners.bench.outputs.wording import code_point, one_line, shortened, wrapped
 
 PAGE = 7.0  # inches: both columns of a journal's page
 DPI = 200
@@ -88,13 +86,14 @@ def begins_a_row(panel: Axes, first: Axes) -> bool:
     return math.isclose(panel.get_position().x0, first.get_position().x0)
 
 
-def label(name: str, width: int = NAME_WIDTH) -> str:
-    """A user's name in a line or two, and in the letters that the font has."""
+def labels(names: Iterable[str], width: int = NAME_WIDTH) -> list[str]:
+    """Users' names in a line or two each, and in the letters that the font has."""
     font = font_manager.get_font(font_manager.findfont(_FONT))
-    drawable = "".join(c if font.get_char_index(ord(c)) else code_point(c) for c in one_line(name))
-    short = one_line(drawable, NAME_LINES * width)
-    lines = textwrap.wrap(short, width)
-    return "\n".join(lines if len(lines) <= NAME_LINES else [short[:width], short[width:]])
+    drawable = (
+        "".join(c if font.get_char_index(ord(c)) else code_point(c) for c in one_line(name))
+        for name in names
+    )
+    return ["\n".join(wrapped(short, width)) for short in shortened(drawable, NAME_LINES * width)]
 
 
 def inches(labels: Sequence[str]) -> float:
@@ -111,7 +110,7 @@ def lines_in(labels: Sequence[str]) -> int:
 
 def log_axis(panel: Axes, low: float, high: float, seconds: bool = False) -> None:
     """With as many round numbers as there is room for, written in full."""
-    room = max(int(panel.get_position().width * PAGE / (0.42 if seconds else 0.32)), 2)
+    room = max(int(panel.get_position().width * PAGE / (0.4 if seconds else 0.32)), 2)
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     for steps, stride in [((1, 2, 5), 1), ((1, 3), 1), *(((1,), n) for n in range(1, 20))]:
         ticks = [step * 10.0**power for power in decades if power % stride == 0 for step in steps]
@@ -120,7 +119,8 @@ def log_axis(panel: Axes, low: float, high: float, seconds: bool = False) -> Non
             break
     panel.set_xscale("log")
     panel.set_xticks(ticks, [_seconds(tick) if seconds else f"{tick:g}" for tick in ticks])
-    panel.xaxis.set_minor_locator(NullLocator())
+    between = [10.0**power for power in decades if power % stride and low <= 10.0**power <= high]
+    panel.set_xticks(between, [""] * len(between), minor=True)
     panel.set_xlim(low, high)
 
 

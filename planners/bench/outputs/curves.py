@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from planners.bench.comparisons import Curve
 from planners.bench.outputs import canvas
 
-MAX_BANDS = 5  # more than these hide each other
+MAX_BANDS = 3  # more than these hide each other
 MAX_STEPS = 500  # of a drawn curve, which keeps a PDF of a million runs small
-MARKS = 6  # on each line
+MARKS = 8  # on each line
 LEAST_TIME = 1e-6  # s
 LEFT = 0.55  # inches for the axis of success
 HANDLE = 0.75  # inches for a line's sample in the legend, and the space after its name
@@ -26,26 +26,24 @@ _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)))
 _MARKERS = "os^vDPX<>"
 
 
-def together(curves: Mapping[str, Curve], axis: str) -> Figure:
-    names = [canvas.label(name) for name in curves]
+def together(curves: Mapping[str, Curve], twins: Mapping[str, str], axis: str) -> Figure:
+    """A planner's twin has its colour and marker, with a dashed line and the marker hollow."""
+    names = canvas.labels(curves)
     across = max(int((canvas.PAGE - LEFT) / (canvas.inches(names) + HANDLE)), 1)
     rows = math.ceil(len(names) / across)
     foot = rows * (canvas.LINE * canvas.lines_in(names) + 0.03) + 0.12
     figure, (panel,) = canvas.panels(1, 1, 2.6, LEFT, foot=foot)
-    span = _frame(panel, curves, axis)
-    styles = zip(*map(itertools.cycle, (_COLOURS, _DASHES, _MARKERS)), strict=False)
-    handles = []
-    for place, (curve, (colour, dash, marker)) in enumerate(
-        zip(curves.values(), styles, strict=False)
-    ):
-        line: dict[str, Any] = {"color": colour, "linestyle": dash, "linewidth": 1.2}
-        _draw(panel, curve, span, banded=len(curves) <= MAX_BANDS, **line)
+    span, styles, handles = _frame(panel, curves, axis), _styles(list(curves), twins), []
+    for place, (planner, curve) in enumerate(curves.items()):
+        line = styles[planner]
+        _draw(panel, curve, span, len(curves) <= MAX_BANDS, **line | {"marker": ""})
         # Staggered, so that lines which coincide each show their own.
         at = span[0] * (span[1] / span[0]) ** (
             (np.arange(MARKS) + (place + 0.5) / len(curves)) / MARKS
         )
-        line |= {"marker": marker, "markersize": 4.5, "markerfacecolor": "white"}
-        panel.plot(at, _at(curve, at)[0], **line | {"linestyle": "none"}, zorder=3)
+        shares = _at(curve, at)[0]
+        shown = shares > 0 if shares.any() else slice(None)
+        panel.plot(at[shown], shares[shown], **line | {"linestyle": "none"}, zorder=3)
         handles += panel.plot([], [], **line)
     figure.legend(
         handles,
@@ -61,7 +59,7 @@ def together(curves: Mapping[str, Curve], axis: str) -> Figure:
 
 
 def apart(curves: Mapping[str, Curve], baseline: str, axis: str) -> Figure:
-    names = [canvas.label(name, 22) for name in curves]
+    names = canvas.labels(curves, 20)
     figure, panels = canvas.panels(len(curves), 4, 1.05, LEFT, canvas.lines_in(names))
     for panel, name, (planner, curve) in zip(panels, names, curves.items(), strict=True):
         span = _frame(panel, curves, axis)
@@ -77,14 +75,32 @@ def apart(curves: Mapping[str, Curve], baseline: str, axis: str) -> Figure:
     return figure
 
 
+def _styles(planners: Sequence[str], twins: Mapping[str, str]) -> dict[str, dict[str, Any]]:
+    first_of = {twin: name for name, twin in twins.items() if name in planners and twin in planners}
+    looks = zip(*map(itertools.cycle, (_COLOURS, _DASHES, _MARKERS)), strict=False)
+    own = {name: next(looks) for name in planners if name not in first_of}
+    styles = {}
+    for name in planners:
+        colour, dash, marker = own[first_of.get(name, name)]
+        styles[name] = {
+            "color": colour,
+            "linestyle": _DASHES[name in first_of] if first_of else dash,
+            "linewidth": 1.2,
+            "marker": marker,
+            "markersize": 4.5,
+            "markerfacecolor": "white" if name in first_of else colour,
+        }
+    return styles
+
+
 def _frame(panel: Axes, curves: Mapping[str, Curve], axis: str) -> tuple[float, float]:
     """Gives the axis's ends: from before the first success of any planner, to the timeout."""
     end = max(curve.times[-1] for curve in curves.values())
     first = min(time for curve in curves.values() for time in curve.times if time > 0)
-    begin = min(max(first / 1.5, LEAST_TIME), end / 100)
+    begin = min(max(first / 1.5, LEAST_TIME), end / 10)
     canvas.log_axis(panel, begin, end, seconds=True)
     panel.set(ylim=(-3, 103), yticks=(0, 25, 50, 75, 100), xlabel=axis)
-    panel.grid()
+    panel.grid(which="both")
     return begin, end
 
 
@@ -97,7 +113,7 @@ def _draw(
     shares, lows, highs = _at(curve, times)
     panel.plot(times, shares, drawstyle="steps-post", **line)
     if banded:
-        panel.fill_between(times, lows, highs, step="post", color=line["color"], alpha=0.16, lw=0)
+        panel.fill_between(times, lows, highs, step="post", color=line["color"], alpha=0.12, lw=0)
 
 
 def _at(curve: Curve, times: Any) -> Any:

@@ -32,10 +32,10 @@ class Panel:
 
 def rows_of(names: Sequence[str], panels: Sequence[Panel], timeout_s: float) -> Figure:
     """A time past the timeout is drawn as an arrow there."""
-    labels = [canvas.label(name) for name in names]
+    labels = canvas.labels(names)
     left = canvas.inches(labels) + 0.2
     across = max(int((canvas.PAGE - left + canvas.GAP) / (LEAST_WIDTH + canvas.GAP)), 1)
-    titles = [canvas.label(panel.title, 24) for panel in panels]
+    titles = [panel.title for panel in panels]
     height = max(len(names) * (ROW + 0.11 * (canvas.lines_in(labels) - 1)), LEAST_HEIGHT)
     title_lines = canvas.lines_in(titles) if any(titles) else 0
     figure, frames = canvas.panels(len(panels), across, height, left, title_lines)
@@ -47,7 +47,7 @@ def rows_of(names: Sequence[str], panels: Sequence[Panel], timeout_s: float) -> 
         frame.set_yticks(range(len(names)) if named else [], labels if named else [])
         frame.tick_params(left=False)
         frame.set(ylim=(len(names) - 0.5, -0.5), xlabel=panel.axis, title=title)
-        frame.grid(axis="x")
+        frame.grid(axis="x", which="both")
         stripes = [(row - 0.5, row + 0.5) for row in range(0, len(names), 2)]
         frame.fill_betweenx(
             [y for stripe in stripes for y in (*stripe, math.nan)],

@@ -10,13 +10,23 @@ from collections.abc import Mapping, Sequence
 from planners.bench.comparisons import Comparison
 from planners.bench.outputs.saving import MARK, PLOTS, TABLES
 from planners.bench.outputs.tables import Column, Table
-from planners.bench.outputs.wording import MAX_NAME, code_point, extent, one_line
+from planners.bench.outputs.wording import (
+    MAX_NAME,
+    code_point,
+    extent,
+    fault,
+    one_line,
+    shortened,
+    wrapped,
+)
 
 MAX_ROWS, MAX_COLUMNS = 40, 6  # of one float; a larger table goes on in the next
 MAX_WAITING = 8  # floats; LaTeX can hold few that are not yet placed
 LONG_HEADING = 14  # characters; a longer one takes two lines
+MAX_HEADING, MAX_LABEL = 20, 30  # characters in a line of a column's name, and of a row's
 
 _IN_MATHS = {"<": "<", ">": ">", "|": "|", "×": r"\times", "±": r"\pm", "°": r"{}^\circ"}
+_IN_MATHS |= {"→": r"\rightarrow", "≤": r"\leq", "≥": r"\geq", "−": "-", "·": r"\cdot"}
 _LETTERS = {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L"}
 _SYMBOLS = {
     **{sign: f"\\{sign}" for sign in "#$%&_{}"},
@@ -33,6 +43,7 @@ _SYMBOLS = {
     "—": r"\textemdash{}",
     "…": r"\dots{}",
     "’": "'",
+    "\N{FRACTION SLASH}": "/",
 }
 _ACCENTS = {
     unicodedata.normalize("NFD", example)[1]: command
@@ -43,9 +54,11 @@ _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 
 def table_file(table: Table) -> bytes:
     """One or more floats, to \\input."""
-    pieces = itertools.product(
-        _parts(len(table.labels), MAX_ROWS), _parts(len(table.columns), MAX_COLUMNS)
-    )
+    labels = shortened(table.labels, 2 * MAX_LABEL)
+    titles = shortened((title for title, _ in table.columns), 3 * MAX_HEADING)
+    named = [(title, cells) for title, (_, cells) in zip(titles, table.columns, strict=True)]
+    most = MAX_ROWS // (1 + any(len(label) > MAX_LABEL for label in labels))
+    pieces = itertools.product(_parts(len(labels), most), _parts(len(named), MAX_COLUMNS))
     lines = [f"% {MARK}", r"% Needs \usepackage{booktabs,graphicx}"]
     for number, (rows, columns) in enumerate(pieces):
         caption = f"{table.title}, continued." if number else table.caption
@@ -58,8 +71,8 @@ def table_file(table: Table) -> bytes:
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             *_tabular(
                 table.corner,
-                table.labels[rows],
-                [(title, cells[rows]) for title, cells in table.columns[columns]],
+                labels[rows],
+                [(title, cells[rows]) for title, cells in named[columns]],
             ),
             r"\end{table}",
         ]
@@ -75,8 +88,9 @@ def document(comparison: Comparison, tables: Sequence[Table], plots: Mapping[str
         r"\usepackage{booktabs,graphicx}",
         r"\setlength{\belowcaptionskip}{4pt}",
         r"\begin{document}",
-        rf"\section*{{Planners compared on {_name(comparison.suite)}}}",
-        text(extent(comparison)),
+        rf"\section*{{Planners compared on {text(one_line(comparison.suite, MAX_NAME))}}}",
+        *(rf"\textbf{{{text(words)}}}\par" for words in [fault(comparison)] if words),
+        text(f"{extent(comparison)} {comparison.method}"),
         *(rf"\input{{{TABLES}/{table.name}}}" for table in tables),
         r"\clearpage",
     ]
@@ -124,7 +138,7 @@ def _tabular(corner: str, labels: Sequence[str], columns: Sequence[Column]) -> l
     ]
     rows = []
     for place, label in enumerate(labels):
-        row = [_name(label)]
+        row = [_stacked(wrapped(label, MAX_LABEL), "t", "l")]
         for (_, cells), two in zip(columns, split, strict=True):
             figure, aside = map(text, cells[place])
             row += [figure, aside and rf"{{\scriptsize {aside}}}"] if two else [figure]
@@ -141,17 +155,16 @@ def _tabular(corner: str, labels: Sequence[str], columns: Sequence[Column]) -> l
 
 
 def _heading(title: str, side: str) -> str:
-    title = one_line(title, MAX_NAME)
-    spaces = [place for place, character in enumerate(title) if character == " "]
-    if len(title) <= LONG_HEADING or not spaces:
-        return text(title)
-    middle = min(spaces, key=lambda place: abs(2 * place - len(title)))
-    upper, lower = text(title[:middle]), text(title[middle:])
-    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{upper}\\{lower}\end{{tabular}}"
+    width = max(math.ceil(len(title) / 2) + 3, LONG_HEADING)
+    return _stacked(wrapped(title, min(width, MAX_HEADING)), "b", side)
 
 
-def _name(name: str) -> str:
-    return text(one_line(name, MAX_NAME))
+def _stacked(lines: Sequence[str], level: str, side: str) -> str:
+    """`level` says whether the top or the bottom line stands level with the rest of the row."""
+    inner = r"\\".join(map(text, lines))
+    if len(lines) < 2:
+        return inner
+    return rf"\begin{{tabular}}[{level}]{{@{{}}{side}@{{}}}}{inner}\end{{tabular}}"
 
 
 def _parts(count: int, most: int) -> list[slice]:

@@ -8,7 +8,8 @@ from planners.bench.comparisons import Comparison, Estimate
 from planners.bench.outputs import canvas, curves
 from planners.bench.outputs.intervals import Panel, rows_of
 from planners.bench.outputs.tables import GROUPINGS, PACE, groups_of
-from planners.bench.outputs.wording import INTERVALS, heading, unit_for
+from planners.bench.outputs.twins import twins_of
+from planners.bench.outputs.wording import INTERVALS, MAX_NAME, heading, one_line, unit_for
 from planners.bench.summaries import success_curve
 from planners.bench.trials import MEASURES, TIMES
 
@@ -16,6 +17,7 @@ CURVES = (PACE, "total_s")
 SHOWN = (*CURVES, "length_m", "energy_kcal", "least_clearance_m")
 MAX_PANELS = 24  # past these a figure is no longer a page, and the tables serve
 MAX_ROWS = 60
+TITLE_WIDTH = 24  # characters
 SAME = Estimate(1.0)  # the baseline over itself
 
 _SUCCESS = "Success (%)"
@@ -37,6 +39,7 @@ def _success(comparison: Comparison) -> Drawn:
         planner: [t for t in comparison.trials if t.planner == planner and t.counted]
         for planner in comparison.planners
     }
+    twins, base = twins_of(comparison), one_line(comparison.baseline, MAX_NAME)
     for measure in CURVES:
         lines = {
             planner: success_curve(trials, measure, comparison.timeout_s)
@@ -49,11 +52,11 @@ def _success(comparison: Comparison) -> Drawn:
         caption = f"The share of runs solved, against the {MEASURES[measure].label}"
         banded = f"{caption}. The bands are pointwise {INTERVALS}."
         if len(lines) <= curves.MAX_BANDS:
-            yield name, banded, curves.together(lines, axis)
+            yield name, banded, curves.together(lines, twins, axis)
             continue
-        yield name, f"{caption}.", curves.together(lines, axis)
+        yield name, f"{caption}.", curves.together(lines, twins, axis)
         if len(lines) <= MAX_PANELS:
-            caption = f"{banded} The dotted line is {comparison.baseline}."
+            caption = f"{banded} The dotted line is {base}."
             yield f"{name}-each", caption, curves.apart(lines, comparison.baseline, axis)
 
 
@@ -86,10 +89,11 @@ def _ratios(comparison: Comparison) -> Drawn:
         if any(name in row.ratios for row in rows):
             better = "more" if MEASURES[name].more_is_better else "less"
             ratios = [SAME if row.planner == base else row.ratios.get(name) for row in rows]
-            panels.append(Panel(heading(name), f"Ratio ({better} is better)", "ratio", ratios))
+            (title,) = canvas.labels([heading(name)], TITLE_WIDTH)
+            panels.append(Panel(title, f"Ratio ({better} is better)", "ratio", ratios))
     caption = (
-        f"Success, and each planner's values over those of {base}: geometric means over the runs "
-        f"that both solved, with {INTERVALS}."
+        f"Success, and each planner's values over those of {one_line(base, MAX_NAME)}: geometric "
+        f"means over the runs that both solved, with {INTERVALS}."
     )
     yield "ratios", caption, rows_of([row.planner for row in rows], panels, comparison.timeout_s)
 
@@ -97,9 +101,10 @@ def _ratios(comparison: Comparison) -> Drawn:
 def _grouped(comparison: Comparison) -> Drawn:
     planners, timeout_s = list(comparison.planners), comparison.timeout_s
     for scope in GROUPINGS:
-        groups = groups_of(comparison, scope).items()
-        if not 1 < len(groups) <= MAX_PANELS:
+        found = groups_of(comparison, scope)
+        if not 1 < len(found) <= MAX_PANELS:
             continue
+        groups = list(zip(canvas.labels(found, TITLE_WIDTH), found.values(), strict=True))
         shares = [Panel(g, _SUCCESS, "share", [r.success for r in rows], 100) for g, rows in groups]
         times = [
             Panel(group, heading(PACE), "time", [row.medians.get(PACE) for row in rows])

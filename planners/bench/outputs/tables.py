@@ -4,12 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from planners.bench.comparisons import Comparison, Scope, Summary
+from planners.bench.outputs.twins import ratio_of, twins_of
 from planners.bench.outputs.wording import (
     ABSENT,
     INTERVALS,
+    MAX_NAME,
     Cell,
     estimate_cell,
     heading,
+    one_line,
+    ratio_cell,
     share_cell,
     unit_for,
 )
@@ -36,7 +40,12 @@ class Table:
 
 def tables_of(comparison: Comparison) -> list[Table]:
     """Those that have something to say."""
-    tables = [_success(comparison), _quality(comparison), _ratios(comparison)]
+    tables = [
+        _success(comparison),
+        _quality(comparison),
+        *_ratios(comparison),
+        _kernels(comparison),
+    ]
     for scope in GROUPINGS:
         if len(groups_of(comparison, scope)) > 1:
             tables += _grouped(comparison, scope)
@@ -88,20 +97,70 @@ def _quality(comparison: Comparison) -> Table:
     return _by_planner("quality", "The motions", caption, rows, columns)
 
 
-def _ratios(comparison: Comparison) -> Table:
+def _ratios(comparison: Comparison) -> list[Table]:
     rows = [r for r in comparison.summaries_by("overall") if r.planner != comparison.baseline]
-    columns: list[Column] = [
-        (heading(name), [estimate_cell(row.ratios.get(name)) for row in rows])
-        for name in MEASURES
-        if any(name in row.ratios for row in rows)
+
+    def ratios(measures: Sequence[str]) -> list[Column]:
+        return [
+            (heading(name), [ratio_cell(row.ratios.get(name)) for row in rows])
+            for name in measures
+            if any(name in row.ratios for row in rows)
+        ]
+
+    counts: list[Column] = [
+        (title, [Cell(f"{getattr(row, field):,}") for row in rows])
+        for title, field in (("Pairs", "paired"), ("Gained", "gained"), ("Lost", "lost"))
     ]
-    if columns:
-        columns.insert(0, ("Pairs", [Cell(f"{row.paired:,}") for row in rows]))
-    caption = (
-        f"Each planner's value over that of {comparison.baseline}: geometric means over the runs "
-        f"that both solved, with {INTERVALS}. Below 1 is better, except for clearance."
+    over = (
+        f"over those of {one_line(comparison.baseline, MAX_NAME)}: geometric means over the pairs "
+        f"of runs that both solved, with {INTERVALS}. Below 1 is better"
     )
-    return _by_planner("ratios", "Against the baseline", caption, rows, columns)
+    times = (
+        f"Each planner's times {over}. Only this planner solved the runs that are gained, and "
+        "only the baseline those that are lost."
+    )
+    motions = f"Each planner's measures {over}, except for clearance."
+    return [
+        _by_planner(
+            "time-ratios", "Time against the baseline", times, rows, counts + ratios(TIMES)
+        ),
+        _by_planner(
+            "quality-ratios", "The motions against the baseline", motions, rows, ratios(QUALITIES)
+        ),
+    ]
+
+
+def _kernels(comparison: Comparison) -> Table:
+    twins = twins_of(comparison)
+    overall = {row.planner: row for row in comparison.summaries_by("overall")}
+    medians = [overall[name].medians.get(PACE) for pair in twins.items() for name in pair]
+    unit = unit_for(PACE, medians)
+    times = [estimate_cell(median, unit.scale, comparison.timeout_s) for median in medians]
+
+    def over(planner: str, other: str) -> Cell:
+        same = planner == other
+        return Cell("1") if same else ratio_cell(ratio_of(comparison, planner, other, PACE))
+
+    columns: list[Column] = [
+        (f"On our kernels ({unit.name})", times[::2]),
+        (f"On FCL ({unit.name})", times[1::2]),
+        ("Kernels: FCL over ours", [over(twin, name) for name, twin in twins.items()]),
+    ]
+    caption = (
+        f"Median {MEASURES[PACE].label} with each collision checker, and paired ratios, with "
+        f"{INTERVALS}. The kernels' ratio changes only the checker."
+    )
+    if len(twins) > 1:
+        base = comparison.baseline if comparison.baseline in twins else next(iter(twins))
+        columns += [
+            ("Algorithm, on our kernels", [over(name, base) for name in twins]),
+            ("Algorithm, on FCL", [over(twin, twins[base]) for twin in twins.values()]),
+        ]
+        caption += (
+            f" An algorithm's is its time over that of {one_line(base, MAX_NAME)} with the same "
+            "checker."
+        )
+    return Table("kernels", "Algorithm and kernels", caption, "Planner", list(twins), columns)
 
 
 def _grouped(comparison: Comparison, scope: Scope) -> list[Table]:
@@ -126,7 +185,7 @@ def _grouped(comparison: Comparison, scope: Scope) -> list[Table]:
         )
         for word, what, columns in (
             ("success", "Success (%)", shares),
-            ("time", f"Median {heading(PACE, unit)}", times),
+            ("time", f"Median {MEASURES[PACE].label} ({unit.name})", times),
         )
     ]
 
@@ -158,7 +217,7 @@ def _by_task(comparison: Comparison) -> Table:
         (planner, [cell(rows[place]) for rows in groups.values()])
         for place, planner in enumerate(comparison.planners)
     ]
-    caption = f"Median {heading(PACE, unit)} on each task, and the runs that were solved."
+    caption = f"Median {MEASURES[PACE].label} ({unit.name}) on each task, and the runs solved."
     return Table("tasks", "Each task", caption, "Task", list(groups), columns)
 
 

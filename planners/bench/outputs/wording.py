@@ -1,6 +1,8 @@
 """Numbers and names as every output writes them."""
 
 import math
+import textwrap
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -79,6 +81,21 @@ def estimate_cell(
     return Cell(written(value), f"[{written(low)}, {written(high)}]")
 
 
+def ratio_cell(estimate: Estimate | None) -> Cell:
+    """Near 1 it has three decimals, since paths differ by a few in a hundred."""
+    if estimate is None:
+        return Cell(ABSENT)
+    value, *ends = (f"{v:.3f}" if 1 <= v < 2 else number(v) for v in estimate if v is not None)
+    return Cell(value, f"[{', '.join(ends)}]" * bool(ends))
+
+
+def fault(comparison: Comparison) -> str:
+    """What a report must say first, or ''."""
+    if not (count := len(comparison.unsound)):
+        return ""
+    return f"FAULT: {counted(count, 'run')} gave an answer that the task's construction rules out."
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -97,6 +114,23 @@ def one_line(text: str, most: int | None = None) -> str:
     if most is None or len(line) <= most:
         return line
     return f"{line[: most // 2]}…{line[most // 2 - most + 1 :]}"
+
+
+def shortened(names: Iterable[str], most: int) -> list[str]:
+    """Each on one line of up to `most` characters. Those that would look alike are numbered."""
+    names = list(names)
+    uses = Counter(one_line(name, most) for name in names)
+    return [
+        short if uses[short := one_line(name, most)] == 1 else one_line(f"{name} ({n})", most)
+        for n, name in enumerate(names, 1)
+    ]
+
+
+def wrapped(line: str, width: int) -> list[str]:
+    """At spaces, unless that takes more lines than cutting words does."""
+    cut = [line[first : first + width] for first in range(0, len(line), width)]
+    lines = textwrap.wrap(line, width)
+    return lines if len(lines) <= max(len(cut), 2) else cut
 
 
 def code_point(character: str) -> str:
