@@ -6,13 +6,16 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, CycloptsError
 
 from planners.cli.assessing import assess
+from planners.cli.benching import bench
 from planners.cli.crowds import compare
+from planners.cli.datasets import dataset
 from planners.cli.editing import edit
 from planners.cli.explaining import explain
 from planners.cli.exporting import export
 from planners.cli.inspecting import init, inspect
 from planners.cli.output import BAD_INPUT, SUCCESS
 from planners.cli.planning import learn, plan, route, verify
+from planners.cli.plugins import plugins
 from planners.cli.simulating import simulate
 from planners.cli.viewing import view
 from worlds.errors import InputError
@@ -21,6 +24,8 @@ COMMANDS: list[Callable[..., int]] = [
     plan,
     explain,
     assess,
+    bench,
+    dataset,
     route,
     simulate,
     compare,
@@ -31,6 +36,7 @@ COMMANDS: list[Callable[..., int]] = [
     edit,
     init,
     inspect,
+    plugins,
 ]
 
 

@@ -30,8 +30,8 @@ def pairs_in_mesh(layout: Layout) -> Iterator[Floats]:
     """Starts with their goals (2×3), the best first."""
     world, options = layout.system.task.world, []
     for region in layout.ground[:MOST_REGIONS]:
-        points = _footholds(region)
-        inside = _walled_in(world, points)
+        points = footholds(region)
+        inside = walled_in(world, points)
         options.append((region.area * inside.mean(), points, inside))
     if not options:
         return
@@ -76,7 +76,7 @@ def pairs_on_map(chart: RasterChart) -> Iterator[Floats]:
     yield from _far_apart(raster.to_world(places), 1.0)
 
 
-def _footholds(region: Region) -> Floats:
+def footholds(region: Region) -> Floats:
     """Level cells that are away from the rim and from steps, as far as there are any."""
     points = sample(
         region.points[region.level] if region.level.any() else region.points, CANDIDATES
@@ -87,7 +87,7 @@ def _footholds(region: Region) -> Floats:
     return np.asarray(points[clear])
 
 
-def _walled_in(world: World, points: Floats) -> Bools:
+def walled_in(world: World, points: Floats) -> Bools:
     turns = np.exp(2j * np.pi * (np.arange(RAYS) + 0.3) / RAYS)
     eyes = np.repeat(points + (0.0, 0.0, HEAD), RAYS, axis=0)
     rays = np.tile(
