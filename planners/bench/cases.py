@@ -33,12 +33,12 @@ _generated = functools.lru_cache(maxsize=256)(generated)
 @dataclass(frozen=True)
 class Case:
     """One task of the benchmark. `series` and `seed` say how it is drawn; a real building's has
-    neither. `solvable` is None where that is not known."""
+    neither."""
 
     name: str
     family: str
     difficulty: str
-    solvable: bool | None
+    solvable: bool
     series: str = ""
     seed: int = 0
 
@@ -116,12 +116,6 @@ def cases_of(name: str) -> tuple[Case, ...]:
     )
 
 
-def version_of(name: str) -> str:
-    """The versioned list that the cases of a name belong to."""
-    cases_of(name)
-    return NEWEST
-
-
 def left_out(name: str) -> str:
     """What a list lacks on this machine, as a sentence; or ''."""
     if name not in LISTS or name == "smoke" or buildings.queries():
@@ -157,11 +151,14 @@ def case_from(spec: Mapping[str, Any]) -> Case:
 
 
 def write_case(case: Case, folder: str | os.PathLike[str]) -> Path:
-    """Write a task file and its mesh, which `mannequin plan` reads to the same task."""
-    remarks = [f"{case.name} ({case.series or NEWEST}): {case.about}."]
-    remarks.append(f"Fingerprint: {case.fingerprint()}")
+    """Write a task file and its mesh, which `mannequin plan` reads to the same task, and what
+    is known of the case. Gives the task file."""
+    facts = case.spec | {
+        name: getattr(case, name) for name in ("family", "difficulty", "solvable", "spare", "about")
+    }
+    facts["fingerprint"] = case.fingerprint()
     scene = buildings.scene_file(case._query.scene) if case.family == BUILDINGS else None
-    return write_task(case.task(), Path(folder), remarks, scene)
+    return write_task(case.task(), Path(folder), facts, scene)
 
 
 def _case(series: str, family: str, difficulty: str, seed: int) -> Case:

@@ -4,18 +4,21 @@ from functools import partial
 
 from planners.bench.carrying.carriers import GRIP_HEIGHT, Carry, carry
 from planners.bench.carrying.draws import Draws
-from planners.bench.carrying.layouts import STOREY, Kind, Layout, too_thick
+from planners.bench.carrying.layouts import STOREY, Kind, Layout, counted, too_thick
 from planners.bench.carrying.passages import Passage
 
 BEAM, DUCT = (0.1, 0.35), (1.5, 3.0)  # m along the way
 COS_TILT, SIN_TILT = 0.819, 0.574  # of 35°, by which a tall load is rolled
+IN_THE_WAY = 0.02  # m, at least, by which a beam is too low to walk under as one is
 DECOY = 0.7  # m under a beam that nobody walks under
 HALL_END = 4.0  # m: nobody in its far half can hold the load beyond a beam
 
 
-def _tilted_top(held: Carry) -> float:
+def _lowest(held: Carry) -> float:
+    """The height of a crouched carrier and the load, which is rolled if it is a mirror."""
     above = held.load.height - GRIP_HEIGHT
-    return held.top - above * (1 - COS_TILT) + held.load.width / 2 * SIN_TILT
+    lowered = above * (1 - COS_TILT) - held.load.width / 2 * SIN_TILT
+    return max(held.crouched, held.top - lowered * (held.load.noun == "mirror"))
 
 
 def _hall(
@@ -23,8 +26,9 @@ def _hall(
 ) -> Layout:
     """In a wide hall, one side of each beam comes down too low, and the sides alternate."""
     held = carry(draws, *nouns)
+    while (clear := _lowest(held) + spare) > max(held.people[0].stature, held.top) - IN_THE_WAY:
+        held = carry(draws, *nouns)
     tall = held.load.noun == "mirror"
-    clear = max(held.crouched, _tilted_top(held) if tall else held.top) + spare
     lane = held.breadth + draws.between(0.6, 1.0) + tall * held.load.height * SIN_TILT
     side = draws.sign() * (len(spans) > 2)
     way = Passage(lane * (1 + abs(side)))
@@ -37,8 +41,7 @@ def _hall(
         if side := -side:
             way.beam(DECOY, thick, (0.0, side * lane), up_to=clear)
     way.run(held.length + 2.5)
-    beams = "a beam" if len(spans) == 1 else f"{len(spans)} beams"
-    about = f"a {held.load.noun} under {beams} at {clear:.2f} m"
+    about = f"a {held.load.noun} under {counted(len(spans), 'beam')} at {clear:.2f} m"
     about += f", carried by someone of {held.people[0].stature:.2f} m"
     about += ", tilted" * (held.top > clear)
     goal = way.spot(held.front + 0.5)
@@ -67,7 +70,7 @@ KINDS: dict[str, tuple[Kind, ...]] = {
     "medium": (
         partial(_hall, ("carton",), (BEAM,) * 3),
         partial(_hall, ("tray",), (DUCT,)),
-        partial(_hall, ("mirror",), (BEAM,)),
+        partial(_hall, ("panel",), (BEAM, BEAM)),
         partial(_hall, ("roll",), (BEAM, DUCT)),
     ),
     "hard": (

@@ -1,7 +1,7 @@
 """The people and the loads that are drawn, and the room that they take.
 
 These sizes define the benchmark, so they are its own and do not follow the planner's. A carrier is
-an upright cylinder, as in Arechavaleta, Esteves and Laumond (2004), that holds a box by its near end.
+an upright cylinder, as in Arechavaleta, Esteves and Laumond (2004), that holds a box by one end.
 """
 
 import math

@@ -9,7 +9,17 @@ from functools import partial
 
 from planners.bench.carrying.carriers import carry
 from planners.bench.carrying.draws import Draws
-from planners.bench.carrying.layouts import STOREY, Block, Kind, Layout, Spot, mm, shell, too_thick
+from planners.bench.carrying.layouts import (
+    STOREY,
+    Block,
+    Kind,
+    Layout,
+    Spot,
+    counted,
+    mm,
+    shell,
+    too_thick,
+)
 
 Disc = tuple[float, float, float]  # x, y and a radius
 
@@ -44,7 +54,7 @@ def _store(nouns: tuple[str, ...], rows: int, density: float, draws: Draws, spar
     goods = _scattered(length, width, int(density * length * width), taken, blocks, draws)
     start, goal = (Spot(*bends[end], 0.0, 15 * draws.whole(0, 23)) for end in (0, -1))
     about = f"a {held.load.noun} among {len(goods)} things, through "
-    about += f"{'a gap' if rows == 1 else f'{rows} gaps'} of {gap:.2f} m"
+    about += f"{counted(rows, 'gap')} of {gap:.2f} m"
     about += ", sideways" * (held.breadth > gap)
     return Layout((*blocks, *goods), start, goal, held, about)
 
@@ -107,7 +117,7 @@ def _meets(block: Block, discs: list[Disc]) -> bool:
 
 
 def _colonnade(columns: int, draws: Draws, spare: float) -> Layout:
-    """Columns from the floor to the ceiling, between which the person fits and the load does not."""
+    """Columns up to the ceiling, between which the person fits and the load does not."""
     held, y, blocks = carry(draws, "drum"), 0.0, []
     widest = mm(held.load.least + spare)
     for n in range(columns):

@@ -5,11 +5,12 @@ from functools import partial
 
 from planners.bench.carrying.carriers import carry, corner_for
 from planners.bench.carrying.draws import Draws
-from planners.bench.carrying.layouts import Kind, Layout, mm
+from planners.bench.carrying.layouts import Kind, Layout, counted, mm, too_thick
 from planners.bench.carrying.passages import Passage
 
 LOW_CEILING = 2.2  # m
 REACH = 1.5  # m from the upright over the feet, beyond anyone's fingertips
+FAR = 4.0  # m from a corner: nobody there can hold a drum beyond it
 
 
 def _corridors(noun: str, turns: tuple[int, ...], draws: Draws, spare: float) -> Layout:
@@ -29,7 +30,7 @@ def _corridors(noun: str, turns: tuple[int, ...], draws: Draws, spare: float) ->
     way.run(long + draws.between(0.3, 1.5))
     way.run(room, room + way.width)
     goal = way.spot(room / 2, 15 * draws.whole(0, 23))
-    corners = "a corner" if len(turns) == 1 else f"{len(turns)} corners"
+    corners = counted(len(turns), "corner")
     about = f"a {noun} {max(held.load[1:3]):.2f} m long round {corners} of {way.width:.2f} m"
     return Layout(way.closed(), start, goal, held, about)
 
@@ -54,6 +55,20 @@ def _too_long(draws: Draws, spare: float) -> Layout:
     return Layout(way.closed(), start, goal, held, about)
 
 
+def _pinched(draws: Draws, spare: float) -> Layout:
+    """The corridors are wide enough, but a column fills the outside of the corner."""
+    held = carry(draws, "drum")
+    way = Passage(held.breadth + draws.between(0.3, 0.6), LOW_CEILING)
+    column = mm(way.width - (held.load.least + spare) / math.sqrt(2))
+    way.run(FAR + 1.0)
+    start = way.spot(FAR)
+    way.turn(draws.sign(), column)
+    way.run(FAR + 1.5)
+    about = too_thick(held, "a gap across the corner", math.sqrt(2) * (way.width - column))
+    goal = way.spot(1.5)
+    return Layout(way.closed(), start, goal, held, about)
+
+
 KINDS: dict[str, tuple[Kind, ...]] = {
     "easy": (
         partial(_corridors, "carton", (1,)),
@@ -73,5 +88,5 @@ KINDS: dict[str, tuple[Kind, ...]] = {
         partial(_corridors, "panel", (1, -1, 1)),
         partial(_corridors, "roll", (1, -1, -1, 1, 1, -1)),
     ),
-    "impossible": (_too_long,),
+    "impossible": (_pinched, _too_long),
 }

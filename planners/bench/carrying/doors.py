@@ -13,6 +13,7 @@ from planners.bench.carrying.layouts import (
     Layout,
     Span,
     Spot,
+    counted,
     mm,
     shell,
     too_thick,
@@ -42,7 +43,8 @@ def _rooms(
             widths[1] = mm(held.load.least - lack)
         blocks += _partition(a, b, side, list(zip(places, widths, strict=True)))
     last = max(tree, key=lambda room: len(tree[room]))
-    about = f"a {held.load.noun} through {len(tree[last]) - 1} of the doors of {door:.2f} m"
+    doors = counted(len(tree[last]) - 1, "door")
+    about = f"a {held.load.noun} through {doors} of {door:.2f} m"
     about += ", sideways" * sideways + ", past decoys" * (decoys > 0)
     return _layout(blocks, last, side, held, about, draws)
 

@@ -1,5 +1,6 @@
 """A benchmark's task as files that any planner can read: a task file and a mesh."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -7,10 +8,11 @@ from planners.tasks import Place, Task
 from worlds.io.atomic import write_atomically
 from worlds.world import World
 
-TASK_FILE, MESH_FILE, COLOR_FILE = "task.toml", "world.obj", "world.mtl"
+TASK_FILE, CASE_FILE = "task.toml", "case.json"
+MESH_FILE, COLOR_FILE = "world.obj", "world.mtl"
 
 
-def write_task(task: Task, folder: Path, remarks: list[str], scene: Path | None = None) -> Path:
+def write_task(task: Task, folder: Path, facts: dict[str, Any], scene: Path | None = None) -> Path:
     """Its load must be a box. A world that was read from the file `scene` is copied."""
     import tomlkit
 
@@ -22,8 +24,12 @@ def write_task(task: Task, folder: Path, remarks: list[str], scene: Path | None 
         tables[table] = {"stature": person.stature, "mass": person.mass}
     tables["load"] = {"box": list(task.load.size), "mass": task.load.mass, "level": task.load.level}
     tables |= {"start": _table(task.start), "goal": _table(task.goal)}
-    text = "".join(f"# {' '.join(line.split())}\n" for line in remarks) + tomlkit.dumps(tables)
-    files = meshes | {TASK_FILE: text.encode()}
+    remark = " ".join(f"# {facts['name']}: {facts['about']}.".split())
+    texts = {
+        TASK_FILE: f"{remark}\n{tomlkit.dumps(tables)}",
+        CASE_FILE: json.dumps(facts, indent=2),
+    }
+    files = meshes | {name: f"{text.rstrip()}\n".encode() for name, text in texts.items()}
     write_atomically({folder / name: content for name, content in files.items()})
     return folder / TASK_FILE
 

@@ -16,8 +16,8 @@ KINDS = {
 }
 # The metres by which the tight places are wider, or higher, than what must pass them.
 SPARE = {
-    "easy": (0.30, 0.45),
-    "medium": (0.13, 0.22),
+    "easy": (0.25, 0.35),
+    "medium": (0.13, 0.20),
     "hard": (0.04, 0.08),
     "impossible": (-0.08, -0.03),
 }

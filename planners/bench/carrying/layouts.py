@@ -79,6 +79,10 @@ def mm(metres: float) -> float:
     return round(metres, 3)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"a {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def shell(x: Span, y: Span, ceiling: float | None = None) -> list[Block]:
     """The floor and the four walls of a hall with that inside, and perhaps a ceiling."""
     along, across = (x[0] - WALL, x[1] + WALL), (y[0] - WALL, y[1] + WALL)

@@ -4,7 +4,7 @@ from functools import partial
 
 from planners.bench.carrying.carriers import Carry, carry, corner_for
 from planners.bench.carrying.draws import Draws
-from planners.bench.carrying.layouts import STOREY, Kind, Layout, Spot, too_thick
+from planners.bench.carrying.layouts import STOREY, Kind, Layout, Spot, counted, too_thick
 from planners.bench.carrying.passages import Passage
 from planners.bench.carrying.stairs import GENTLE, USUAL, Pitch, flights, lay
 
@@ -41,7 +41,7 @@ def _indoors(noun: str, turns: tuple[int, ...], beam: bool, draws: Draws, spare:
         way.beam(held.crouched + HEAD_BOWED + spare, draws.between(0.1, 0.35))
     goal = _ended(way, held, 0.5)
     about = f"a {noun} through a door of {door:.2f} m" + ", on its side" * (held.breadth > door)
-    corners = "a corner" if len(turns) == 1 else f"{len(turns)} corners"
+    corners = counted(len(turns), "corner")
     about += f", round {corners} of {way.width:.2f} m" * bool(turns) + ", under a beam" * beam
     return Layout(way.closed(), start, goal, held, about)
 

@@ -33,13 +33,16 @@ class Passage:
             self._add("step", (n * going, (n + 1) * going), _wide(self.width), up)
         self._enclose(steps * going, self.width, steps * riser)
 
-    def turn(self, side: int) -> None:
-        """A square corner, to the left if `side` is 1 and to the right if it is -1."""
+    def turn(self, side: int, column: float = 0.0) -> None:
+        """A square corner, to the left if `side` is 1 and to the right if it is -1. A square
+        `column` with sides of that length stands in its outer angle."""
         width, half, up = self.width, self.width / 2, self._up()
         square = (0, width + WALL), _wide(width + 2 * WALL)
         self._add("floor", square[0], (side * half, -side * (half + WALL)), (up[0], self._z))
         self._add("wall", square[0], (-side * half, -side * (half + WALL)), up)
         self._add("wall", (width, width + WALL), _wide(width), up)
+        if column:
+            self._add("column", (width - column, width), (-side * half, side * (column - half)), up)
         self._roof(*square)
         self._at = self._point(half, side * half)
         self._quarters += side

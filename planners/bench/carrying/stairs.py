@@ -4,7 +4,7 @@ from functools import partial
 
 from planners.bench.carrying.carriers import carry, corner_for
 from planners.bench.carrying.draws import Draws
-from planners.bench.carrying.layouts import STOREY, WALL, Kind, Layout, too_thick
+from planners.bench.carrying.layouts import STOREY, WALL, Kind, Layout, counted, too_thick
 from planners.bench.carrying.passages import Passage
 
 # The ranges of the riser and the going, in metres.
@@ -34,7 +34,7 @@ def lay(way: Passage, plan: str, pitch: Pitch, draws: Draws) -> None:
 def flights(plan: str) -> str:
     up, down = plan.count("U"), plan.count("D")
     way = " and ".join(word for word, count in (("up", up), ("down", down)) if count)
-    return f"{way} {'a flight' if up + down == 1 else f'{up + down} flights'}"
+    return f"{way} {counted(up + down, 'flight')}"
 
 
 def _stairs(nouns: tuple[str, ...], plan: str, pitch: Pitch, draws: Draws, spare: float) -> Layout:
