@@ -19,7 +19,7 @@ from typing import Any
 from planners.batches.entries import stays_inside
 from planners.batches.orders import Order
 from planners.batches.runs import json_line
-from planners.batches.worker import POLL, Lost, Outcome
+from planners.batches.worker import HOST_LOST, POLL, Lost, Outcome
 from worlds.errors import InputError
 from worlds.io.atomic import write_atomically
 
@@ -27,6 +27,7 @@ INSTALL = "pip install 'mannequin-planner[cluster]'"
 CONNECTING = 5.0  # s for the scheduler to answer
 ROLL_CALL = 1.0  # s between two lists of the workers
 VACANCY = 60.0  # s that a cluster may have no worker
+PIECE = 4 << 20  # bytes of an input in one task; they pass through the scheduler
 MAX_PORT = 65535
 
 _ADDRESS = re.compile(r"(?:[a-z]+://)?(?:[\w.-]+|\[[0-9a-fA-F:.]+\]):([0-9]{1,5})/?")
@@ -121,7 +122,8 @@ class Cluster:
             host.stay = self._wait(host, host.lease)
         for file in order.inputs.values():
             if file.path not in host.files:
-                self._wait(host, self._submit(host, "store", str(file.path), file.read()))
+                for piece in file.pieces(PIECE):
+                    self._wait(host, self._submit(host, "store", str(file.path), *piece))
                 host.files.add(file.path)
 
     def _submit(self, host: _Host, verb: str, *arguments: Any) -> Any:
@@ -155,8 +157,9 @@ class Cluster:
                     raise self._no_scheduler() from error
                 break
         if reply is None or "lost" in reply:
-            host.gone = host.gone or reply is None or "dask" in reply["lost"]
-            raise Lost(reply["lost"] if reply else "its dask worker was lost")
+            cause = reply["lost"] if reply else HOST_LOST
+            host.gone = host.gone or cause == HOST_LOST
+            raise Lost(cause)
         if "refused" in reply:
             raise InputError(f"the dask worker {host.address}: {reply['refused']}")
         return reply["answer"]

@@ -6,6 +6,7 @@ moment can give both the same file, and one then loads the other's code.
 
 import fcntl
 import hashlib
+import itertools
 import os
 import time
 from collections import Counter
@@ -14,6 +15,7 @@ from contextlib import suppress
 from typing import Any
 
 from numba.core import event
+from numba.core.bytecode import FunctionIdentity
 from numba.core.caching import Cache, FunctionCache
 
 from worlds._kernels.compile import cache_folder
@@ -53,6 +55,9 @@ class Turns:
             self._file = os.open(cache / TURNS_FILE, os.O_RDWR | os.O_CREAT, 0o666)
         FunctionCache.load_overload = lambda *arguments: self._load(*arguments)
         FunctionCache.save_overload = lambda *arguments: self._save(*arguments)
+        # numba tells closures of one name apart by a counter. Code from several workers is linked
+        # together, so each counts from a place of its own.
+        FunctionIdentity._unique_ids = itertools.count(int.from_bytes(os.urandom(7)))
 
     def give_way(self) -> None:
         """Let go of the functions that failed to compile."""

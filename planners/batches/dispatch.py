@@ -12,7 +12,7 @@ from planners.batches.orders import Order
 from planners.batches.worker import Lost, Outcome
 
 TICK = 0.5  # s between two looks for new workers
-MAX_LOSSES = 2  # A run that has lost this many workers is taken to be the cause.
+MAX_LOSSES = 3  # A run that has lost this many workers is taken to be the cause.
 
 
 class Backend(Protocol):
@@ -90,7 +90,8 @@ def dispatch(
                 if losses[order.run.id] < MAX_LOSSES:
                     backlog.put_back(order)
                     continue
-                outcome = Outcome("crashed", error=f"{outcome}, twice", versions=order.versions)
+                error = f"{outcome}, {MAX_LOSSES} times"
+                outcome = Outcome("crashed", error=error, versions=order.versions)
             if isinstance(outcome, BaseException):
                 raise outcome
             for file in order.inputs.values():

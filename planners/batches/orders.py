@@ -1,12 +1,13 @@
 """Runs made ready to send: checked, with their inputs hashed and their code's versions."""
 
 import hashlib
+import itertools
 import json
 import math
 import operator
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -23,13 +24,17 @@ class Input:
     digest: str
     stamp: tuple[int, ...]
 
-    def read(self) -> bytes:
+    def pieces(self, size: int) -> Iterator[tuple[int, bytes]]:
+        """Each with its offset. The last is short, and may be empty."""
         try:
-            return self.path.read_bytes()
+            with self.path.open("rb") as file:
+                for offset in itertools.count(0, size):
+                    yield offset, (piece := file.read(size))
+                    if len(piece) < size:
+                        break
         except OSError as error:
             raise InputError(f"{self.path}: cannot be read: {error.strerror}") from error
-        finally:
-            self.check()
+        self.check()
 
     def check(self) -> None:
         """Raise if the file is no longer the one that was hashed."""

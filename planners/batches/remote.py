@@ -18,7 +18,7 @@ from distributed import get_worker
 from planners.batches.journal import files_in
 from planners.batches.runs import json_line
 from planners.batches.versions import ABSENT, SOURCE, Versions
-from planners.batches.worker import Lost, Worker
+from planners.batches.worker import HOST_LOST, Lost, Worker
 from worlds.errors import InputError
 
 POLL = 0.2  # s between two looks at whether the batch is still there
@@ -41,9 +41,11 @@ class _Stay:
         """Copies lie as the originals do, so that one file finds another by a relative path."""
         return self.folder / "inputs" / os.path.normpath(path).lstrip("/")
 
-    def store(self, path: str, content: bytes) -> None:
+    def store(self, path: str, offset: int, piece: bytes) -> None:
         self.copy_of(path).parent.mkdir(parents=True, exist_ok=True)
-        self.copy_of(path).write_bytes(content)
+        with self.copy_of(path).open("r+b" if offset else "wb") as file:
+            file.seek(offset)
+            file.write(piece)
 
     def run(self, slot: int, line: bytes, asked: dict[str, str]) -> dict[str, Any]:
         request = json.loads(line)
@@ -87,7 +89,7 @@ def answer(name: str, verb: str, *arguments: Any) -> dict[str, Any]:
             _stays[stay.name] = stay
             return {"answer": stay.name}
         if name not in _stays:  # Dask has restarted the worker, and given it the task again.
-            raise Lost("its dask worker was lost")
+            raise Lost(HOST_LOST)
         return {"answer": getattr(_stays[name], verb)(*arguments)}
     except Lost as error:
         return {"lost": str(error)}

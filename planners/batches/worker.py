@@ -17,6 +17,7 @@ POLL = 0.1  # s between two looks at the clock and at the batch
 LOADING = 600.0  # s to start, to prepare, or to import a run's function
 COMPILING = 3600.0  # s for one kernel, with the wait for a turn
 LAST_WORDS = 0.1  # s for what a failed worker still prints
+HOST_LOST = "its dask worker was lost"
 
 
 class Lost(Exception):
