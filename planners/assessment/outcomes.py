@@ -1,6 +1,5 @@
 """What an assessment found, for each person and for them all."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from typing import Literal, NamedTuple
 from mannequin.body import Mannequin
 from planners.assessment.population import Population
 from planners.results import Result
+from planners.shares import wilson
 from planners.strain.value import written
 from planners.tasks import Task
 
@@ -21,7 +21,6 @@ STANDINGS: Mapping[Standing, str] = {
     "blocked": "a place is blocked",
     "not_found": "no motion found",
 }
-CONFIDENCE_SCORE = 1.96  # standard deviations on either side of a 95% interval
 
 
 class Measure(NamedTuple):
@@ -112,10 +111,8 @@ class Assessment:
         """For a sample, Wilson's 95% interval of the share in the whole table."""
         if self.population.drawn_from is None:
             return None
-        count, share, z = len(self.outcomes), self.share, CONFIDENCE_SCORE
-        middle, scale = share + z * z / (2 * count), 1 + z * z / count
-        half = z * math.sqrt(share * (1 - share) / count + (z / (2 * count)) ** 2)
-        return max((middle - half) / scale, 0.0), min((middle + half) / scale, 1.0)
+        low, high = wilson(self.share, len(self.outcomes))
+        return float(low), float(high)
 
     @property
     def by_sex(self) -> dict[str | None, tuple[int, int]]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from planners.bench.trials import Trial
+from planners.shares import CONFIDENCE
 
-CONFIDENCE = 0.95
 MANY_TASKS = 6  # the fewest from which a median has an interval
 
 Scope = Literal["overall", "family", "difficulty", "task"]

@@ -101,8 +101,8 @@ def _runs(suite: Suite, entry: Entry, out: Path, say: Progress) -> Iterator[tupl
         inputs = save_snapshot(task, out / SNAPSHOTS)
     else:
         case, task = entry.source, entry.source.task()
-    given = {"case": case and case.spec, "fingerprint": case and case.fingerprint()}
-    given |= {"timeout": suite.timeout, "rehearsed": suite.rehearsed}
+    given: dict[str, Any] = {"timeout": suite.timeout, "rehearsed": suite.rehearsed}
+    given |= {"case": case and case.spec, "fingerprint": case and case.fingerprint()}
     terms = f"{suite.timeout!r} s" + ", rehearsed" * suite.rehearsed
     plans = 2 * (1 + suite.rehearsed)  # A worker's first is not timed.
     modules = {planner.name: _modules(planner, task) for planner in suite.planners}

@@ -26,7 +26,7 @@ def save_snapshot(task: Task[Any], folder: Path) -> dict[str, Path]:
     if isinstance(land := task.world, Terrain):
         # A stored task has a mesh, so one triangle stands in for the terrain.
         mesh = World.from_parts([Part("terrain", np.eye(3), np.array([[0, 1, 2]]))])
-        arrays = task_arrays(replace(task, world=mesh)) | {
+        arrays: dict[str, Any] = task_arrays(replace(task, world=mesh)) | {
             "terrain": json_text([land.transform, land.crs, land.ground_types]),
             "terrain_heights": land.heights,
         }

@@ -8,24 +8,13 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.special import bdtr, ndtri, stdtrit
+from scipy.special import bdtr, stdtrit
 
-from planners.bench.comparisons import CONFIDENCE, Estimate
+from planners.bench.comparisons import Estimate
+from planners.shares import TAIL, Z
 from worlds.arrays import Floats, Ints
 
-TAIL = (1 - CONFIDENCE) / 2
-Z = float(ndtri(1 - TAIL))
-
 Clusters = Sequence[Sequence[float]]  # the values of each one's runs; none is empty
-
-
-def wilson(share: ArrayLike, runs: ArrayLike) -> tuple[Floats, Floats]:
-    """The score interval of Wilson (1927): (p + z²/2n ± z √(p(1 − p)/n + z²/4n²)) / (1 + z²/n)."""
-    p, n = np.asarray(share, dtype=float), np.asarray(runs, dtype=float)
-    middle, half = p + Z**2 / (2 * n), Z * np.sqrt(p * (1 - p) / n + (Z / (2 * n)) ** 2)
-    low, high = (middle - half) / (1 + Z**2 / n), (middle + half) / (1 + Z**2 / n)
-    return np.where(p == 0, 0.0, low), np.where(p == 1, 1.0, high)
 
 
 def effective_runs(hits: Ints, runs: Ints) -> Floats:

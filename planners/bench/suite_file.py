@@ -82,8 +82,10 @@ def read_suite(source: str | Path) -> Suite:
                 f"has [world], so it is a task and not a suite; run `mannequin bench smoke --tasks "
                 f'{path}`, or write a suite with tasks = ["{path.name}"]'
             )
-        if (version := tables.get("version", VERSION)) != VERSION:
-            raise InputError(f"version is {version!r}, and this release reads {VERSION}")
+        if isinstance(version := tables.get("version"), int) and version != VERSION:
+            raise InputError(
+                f"version is {version}, and this release reads {VERSION}; upgrade mannequin-planner"
+            )
         return _suite_in(validated(tables, _SuiteTables), path)
 
 
@@ -114,6 +116,7 @@ def _suite_in(file: _SuiteTables, path: Path) -> Suite:
 
 def _planner(table: Any, n: int) -> Contender:
     settings = table.model_dump(exclude_unset=True, exclude={"name"})
+    settings |= {key: settings[key].strip().lower() for key in ("cost", "gait") if key in settings}
     with naming(item_label("[[planner]]", n, table.name), " "):
         if not settings:
             raise InputError('sets nothing; give planner = "…" or another key of [planner]')

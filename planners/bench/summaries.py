@@ -16,8 +16,9 @@ from planners.bench.comparisons import (
     Scope,
     Summary,
 )
-from planners.bench.statistics import Clusters, effective_runs, geometric_mean, median, wilson
+from planners.bench.statistics import Clusters, effective_runs, geometric_mean, median
 from planners.bench.trials import MEASURES, Trial
+from planners.shares import wilson
 from planners.task_problems import choices
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError

@@ -77,6 +77,9 @@ def findings(comparison: Comparison) -> str:
 
 def _warnings(comparison: Comparison) -> Iterator[str]:
     """What the tables count, and a reader would not guess the cause of."""
+    medians = [each for row in comparison.summaries_by("overall") for each in row.medians.values()]
+    if any(each.low is None for each in medians):
+        yield "A figure with no interval has too few runs; add seeds or tasks."
     causes = Counter(
         ("not run" if trial.status == "unsupported" else f"{trial.task} fails", trial.reason)
         for trial in comparison.trials

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from planners.bench.statistics import effective_runs, geometric_mean, median, wilson
+from planners.bench.statistics import effective_runs, geometric_mean, median
+from planners.shares import wilson
 
 INF = math.inf
 

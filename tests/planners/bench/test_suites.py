@@ -29,7 +29,7 @@ solvable = false
 [[planner]]
 name = "brisk"
 speed = 1.6
-cost = "time"
+cost = "Time"
 """
 
 
@@ -84,6 +84,7 @@ def test_the_manuals_example_is_a_suite():
     ("old", "new", "message"),
     [
         ("version = 1", "version = 2", "version is 2, and this release reads 1"),
+        ("version = 1", 'version = "1"', 'version is "1"; give 1'),
         ("seeds =", "seed =", "did you mean 'seeds'?"),
         ("[7, 3]", "0", "seeds is 0; give a count"),
         ("[7, 3]", "[-1]", "whole numbers from 0 up"),
@@ -104,7 +105,7 @@ def test_the_manuals_example_is_a_suite():
         ("speed = 1.6", "speed = 16", "[[planner]] 1 ('brisk') speed is 16; give"),
         ("speed = 1.6", "sped = 1.6", "has no key 'sped'; did you mean 'speed'?"),
         ("speed = 1.6", "timeout = 3", "move it to the top of the file"),
-        ('speed = 1.6\ncost = "time"', "", "sets nothing"),
+        ('speed = 1.6\ncost = "Time"', "", "sets nothing"),
         ("[[planner]]", "[planner]", "headed [[planner]] with double brackets"),
         ("[[planner]]", "[world]", "so it is a task and not a suite"),
         ("timeout =", "timeout:", "is not valid TOML"),

@@ -76,6 +76,7 @@ def test_the_same_command_runs_nothing_again_and_writes_the_same_figures(study, 
     assert Path("suite-bench/runs.csv").read_bytes() == before
     assert "18 of 18 runs were made earlier" in err and "ZeroDivisionError" in err
     assert re.search(r"default +4/4 +100 \[51.0, 100\]", out) and "FAULT" not in out
+    assert "no interval has too few runs" in out
     assert all(any(Path("suite-bench").glob(kind)) for kind in ("*.md", "*.tex", "*/*.log"))
 
 
@@ -118,6 +119,7 @@ def test_old_runs_are_never_passed_off_as_a_changed_suites(study, capsys, name, 
         ("absent.toml", "absent.toml: no such file"),
         (".", "is a folder; give a suite file"),
         ("smoke --seeds 9-3", "--seeds is '9-3'"),
+        pytest.param(f"smoke --tasks {'x' * 300}.toml", "matches no file", id="long name"),
         ("smoke --seeds 0", "seeds is 0"),
         ("smoke --timeout nan", "timeout is nan"),
         ("smoke --planners prn", "did you mean 'prm'?"),
@@ -132,6 +134,15 @@ def test_bad_input_exits_with_2_before_any_run(tmp_path, monkeypatch, capsys, ar
     assert bench(*arguments.split()) == 2
     assert message in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["bad.toml"]
+
+
+def test_ctrl_c_says_how_to_resume(study, monkeypatch, capsys):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("planners.bench.running.run_batch", interrupted)
+    assert bench(study) == 130
+    assert "kept in suite-bench; the same command resumes" in capsys.readouterr().err
 
 
 def test_the_lists_name_what_can_be_typed(study, capsys):
