@@ -32,8 +32,8 @@ picture: install
 	$(BIN)/python -m experiments.picture docs/report.png
 
 install: $(READY)
-	@echo "Preparing the kernels; the first time, compiling them takes about four minutes."
-	@$(BIN)/python -c "from planners.warmup import compile_all; compile_all()"
+	@echo "Preparing the kernels; the first time, compiling them takes a few minutes."
+	@$(BIN)/python -c "from planners.warmup import fill_cache; fill_cache()"
 
 $(READY): requirements.lock pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.11')"

@@ -1,5 +1,6 @@
 """Loading the kernels, or compiling them on the first run, before any clock starts."""
 
+import tempfile
 import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
@@ -15,6 +16,7 @@ from mannequin.load import Load
 from planners._kernels.residual import Window, first_cure, warp
 from planners._kernels.steering import PIECE
 from planners._kernels.timing import places_of
+from planners.batches import Call, Run
 from planners.clock import Clock, Progress
 from planners.search.ends import end_states
 from planners.search.roadmap import Roadmap, key_of
@@ -27,6 +29,8 @@ from planners.tasks import Place, Task
 from worlds.raster import north_up
 from worlds.terrain import Terrain
 from worlds.world import Part, World
+
+MAX_COMPILERS = 4  # More would only wait for the kernels of a plan, which call one another.
 
 _rehearsed: set[Callable[[], None]] = set()
 
@@ -92,9 +96,27 @@ def prepare_squeezing(progress: Progress | None = None) -> float:
 
 
 def compile_all(progress: Progress | None = None) -> None:
-    """Compile the kernels of plans, jobs, routes, agents and crowds ahead of their first use."""
-    rehearsals = (_rehearse, _rehearse_terrain, _rehearse_route, _rehearse_agents, _rehearse_crowds)
-    _ready((*rehearsals, _rehearse_squeezing, _rehearse_teams, _rehearse_lifts), progress)
+    """Make the kernels of plans, jobs, routes, agents and crowds ready in this process."""
+    _ready(_REHEARSALS.values(), progress)
+
+
+def fill_cache(progress: Progress | None = None) -> None:
+    """Compile all those kernels for later processes, on several cores. The workers of a batch
+    share the kernels that their rehearsals have in common."""
+    from planners.batches import run_batch
+    from planners.batches.local import usable_cores
+
+    runs = [Run(name, "planners.warmup:_rehearse_one", {"name": name}) for name in _REHEARSALS]
+    workers = min(usable_cores(), MAX_COMPILERS)
+    with tempfile.TemporaryDirectory() as folder:
+        records = run_batch(runs, folder, workers=workers, prepare=None, progress=progress)
+    for record in records:
+        if not record.done:
+            raise RuntimeError(f"the kernels of {record.id} failed: {record.error}\n{record.log}")
+
+
+def _rehearse_one(call: Call) -> None:
+    _ready([_REHEARSALS[call.arguments["name"]]], None)
 
 
 def _ready(rehearsals: Iterable[Callable[[], None]], progress: Progress | None) -> float:
@@ -185,3 +207,16 @@ def _rehearse() -> None:
         system.ground.obstacles, system.grip, animation.frames, window, changes, animation.short
     )
     warp(animation.frames, window, changes[0])
+
+
+# A plan's take longest. Then come those that share least with it, and last those that build on it.
+_REHEARSALS = {
+    "plans": _rehearse,
+    "crowds": _rehearse_crowds,
+    "terrains": _rehearse_terrain,
+    "routes": _rehearse_route,
+    "agents": _rehearse_agents,
+    "teams": _rehearse_teams,
+    "squeezing": _rehearse_squeezing,
+    "lifts": _rehearse_lifts,
+}

@@ -4,13 +4,12 @@ python -m experiments.agents.rates [COUNT [FIRST_SEED]]
 """
 
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+import tempfile
 from statistics import median
 from typing import NamedTuple
 
 from experiments.agents.courses import course
-from planners import simulate
+from planners import batches, simulate
 from planners.agents.scenario import MODES, Mode
 
 COLLISIONS = ("collision", "self_collision", "load_collision", "inside_solid")
@@ -31,6 +30,22 @@ def run(mode: Mode, seed: int) -> Run:
     return Run(seed, done.solved, collided, bool(done.faults), done.duration_s or 0.0, done.reason)
 
 
+def attempt(call: batches.Call) -> Run:
+    return run(call.arguments["mode"], call.seed)
+
+
+def attempts(mode: Mode, seeds: range) -> list[Run]:
+    """A run that crashes counts as a fault."""
+    function, given = "experiments.agents.rates:attempt", {"mode": mode}
+    runs = [batches.Run(str(seed), function, given, seed) for seed in seeds]
+    with tempfile.TemporaryDirectory() as folder:
+        records = batches.run_batch(runs, folder, prepare="planners.warmup:prepare_agents")
+    return [
+        Run(*each.value) if each.done else Run(each.seed, False, False, True, 0.0, each.error)
+        for each in records
+    ]
+
+
 def summary(mode: Mode, runs: list[Run]) -> str:
     seconds = [each.seconds for each in runs if each.solved]
     return (
@@ -42,13 +57,12 @@ def summary(mode: Mode, runs: list[Run]) -> str:
 
 def main(count: int = 200, first: int = 1000) -> None:
     """The seeds under 1000 are those that the agent was tuned on."""
-    with ProcessPoolExecutor() as pool:
-        for mode in MODES:
-            runs = list(pool.map(partial(run, mode), range(first, first + count)))
-            print(summary(mode, runs), flush=True)
-            for each in runs:
-                if each.faulty or not (each.solved or mode == "nets"):
-                    print(f"  {each.seed}: {each.reason}")
+    for mode in MODES:
+        runs = attempts(mode, range(first, first + count))
+        print(summary(mode, runs), flush=True)
+        for each in runs:
+            if each.faulty or not (each.solved or mode == "nets"):
+                print(f"  {each.seed}: {each.reason}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,8 @@
 """Workers that compile: each kernel once, and in nobody's time."""
 
+import pytest
+
+from planners import warmup
 from planners.batches import Run
 
 KERNELS = """
@@ -54,3 +57,9 @@ def test_two_workers_compile_a_kernel_once_and_a_limit_counts_only_its_running(s
     sums, compiled, pids = zip(one.value, two.value, strict=True)
     assert sums == (2, 3) and sorted(compiled) == [0, 1] and pids[0] != pids[1]
     assert "0 of 3 runs, compiling the kernels, on the first run only" in said
+
+
+def test_filling_the_cache_fails_when_a_rehearsal_does(monkeypatch):
+    monkeypatch.setattr(warmup, "_REHEARSALS", {"unknown to the worker": None})
+    with pytest.raises(RuntimeError, match="kernels of unknown to the worker failed: KeyError"):
+        warmup.fill_cache()
