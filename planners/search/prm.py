@@ -7,6 +7,7 @@ turns with a search that is made for tight places.
 
 import math
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -19,14 +20,17 @@ from planners._kernels.growth import END_NEIGHBOURS, NEIGHBOURS, add_end, grow
 from planners._kernels.sampling import Sampler
 from planners._kernels.steering import HEADING, HOLD, SLIDE, STATE
 from planners.clock import Clock
-from planners.plugins.sampling import feeder_of
 from planners.search.explored import DeadEnd, Explored
 from planners.search.guide import guide, spread
 from planners.search.path import Path
 from planners.search.roadmap import MAX_EDGES, MAX_NODES, Roadmap, key_of
 from planners.search.system import System
+from planners.settings import SAMPLERS
 from worlds.arrays import Floats
 from worlds.errors import InputError
+
+if TYPE_CHECKING:
+    from planners.plugins.sampling import Feeder
 
 BATCH = 25  # samples between two looks at the clock
 LEARNED = 600  # samples in a row that add nothing, after which a visibility roadmap is complete
@@ -47,7 +51,7 @@ def learn(system: System, start: Floats, rng: np.random.Generator, clock: Clock)
     sampler = Sampler(anchors, False, seeded(rng))
     enough = MAX_NODES if visibility else NODES_PER_ANCHOR * len(anchors) or UNIFORM_NODES
     first = add_end(system.ground, system.grip, graph, start)
-    feeder = feeder_of(system, start, start, rng, clock)
+    feeder = _feeder(system, start, start, rng, clock)
     while graph.counts[STALLED] < LEARNED and graph.counts[NODES] < enough:
         if clock.expired or _full(graph):
             break
@@ -80,7 +84,7 @@ def query(
     visibility, guided = settings.planner == "visibility-prm", settings.sampler == "guided"
     graph, ends = _with_ends(system, roadmap, start, goal)
     sampler = Sampler(np.empty((0, 4)), False, seeded(rng))
-    feeder = feeder_of(system, start, goal, rng, clock)
+    feeder = _feeder(system, start, goal, rng, clock)
     stuck_at: list[Floats] = []
     joined = graphs.shortest(graph, *ends, graphs.WEIGHT, np.inf) < np.inf
     while not joined:
@@ -112,6 +116,17 @@ def query(
             raise _dead_end(system, graph, sampler, ends)
         clock.say(f"Stage I: searching, {graph.counts[NODES]} nodes")
     return _lightest(graph, *ends)
+
+
+def _feeder(
+    system: System, start: Floats, goal: Floats, rng: np.random.Generator, clock: Clock
+) -> "Feeder | None":
+    """What grows the roadmap from a plug-in's samples, if one is chosen."""
+    if system.task.settings.sampler in SAMPLERS:
+        return None
+    from planners.plugins.sampling import Feeder
+
+    return Feeder(system, start, goal, rng, clock)
 
 
 def _squeezed(
