@@ -13,7 +13,6 @@ from planners.plugins.calling import Loaded, OutOfTime, load
 from planners.plugins.problems import Query, query_of
 from planners.search.roadmap import MAX_NODES
 from planners.search.system import System
-from planners.settings import SAMPLERS
 from worlds.arrays import Floats, Ints
 
 _END = object()
@@ -79,14 +78,6 @@ class Feeder:
             return False
         graph.counts[STALLED] += len(states)
         return _offer(self._system, graph, states[valid], visibility, start, goal)
-
-
-def feeder_of(
-    system: System, start: Floats, goal: Floats, rng: np.random.Generator, clock: Clock
-) -> Feeder | None:
-    """None for a built-in sampler."""
-    built_in = system.task.settings.sampler in SAMPLERS
-    return None if built_in else Feeder(system, start, goal, rng, clock)
 
 
 def _offer(

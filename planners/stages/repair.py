@@ -16,7 +16,6 @@ from planners._kernels.residual import Frames, Window, first_cure, pose_frames, 
 from planners.clock import Clock
 from planners.plugins.calling import load
 from planners.plugins.registry import name_of
-from planners.plugins.repairing import offer
 from planners.results import Repair
 from planners.search.system import System
 from planners.stages import deformations
@@ -84,7 +83,7 @@ def repair(
         raise Unrepaired(int(stumbles[0]), LEGS)
     frames = Frames(*(array.copy() for array in frames))
     animation = replace(animation, frames=frames, short=animation.short.copy())
-    work, repairs = _Work(system, animation, faults, rng, clock, load_fixed), []
+    work, repairs = _Work(system, animation, faults, rng, clock, load_fixed), list[Repair]()
     for chain, allowed in ((SPINE, settings.repair_spine), (CHAIN, settings.repair_arms)):
         if settings.repair is not None:
             repairs += _mended_by_plugin(work, chain)
@@ -94,6 +93,8 @@ def repair(
 
 
 def _mended_by_plugin(work: _Work, chain: int) -> Iterator[Repair]:
+    from planners.plugins.repairing import offer
+
     system, animation, faults = work.system, work.animation, work.faults
     choice, done = system.task.settings.repair, -1
     assert choice is not None

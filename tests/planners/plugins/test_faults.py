@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,8 @@ import pytest
 from mannequin import DOF_NAMES, ParametricGait
 from planners import Settings, plan, read_task
 from planners.cli import main
+from planners.clock import Clock
+from planners.pipeline import answer
 from planners.plugins import calling, installed, overruns
 from planners.plugins.choices import with_choices
 from planners.plugins.registry import KINDS
@@ -55,15 +58,14 @@ def test_an_exception_is_reported_with_its_line(plug, kind):
         ("yours = 1", "has no attribute 'mine'"),
         ("mine = 3", "is of type int; point its entry point"),
         ("class mine: pass", "such as an instance of it"),
-        ("while True: pass", "was stopped (lab.py, line 1); importing may take up to"),
+        ("import time; time.sleep(9)", "was stopped (lab.py, line 1); importing may take up to"),
     ],
 )
 def test_one_that_cannot_be_imported_is_named_and_harms_no_other(
     examples, plug, source, said, capsys, monkeypatch
 ):
-    if source.startswith("while"):
-        monkeypatch.setattr(calling, "IMPORT_LIMIT", -overruns.GRACE)
-        monkeypatch.setattr(overruns, "GRACE", 0.3)
+    if "sleep" in source:
+        monkeypatch.setattr(calling, "IMPORT_LIMIT", 0.0)
     plug("planner", source)
     assert said in str(refusal("planner"))
     assert main(["plugins"]) == 1
@@ -107,24 +109,45 @@ def test_nonsense_is_refused_with_the_fix(plug, kind, body, said):
 
 @pytest.mark.parametrize(
     ("kind", "body", "said"),
+    [("planner", "return None", "gave up"), ("sampler", "yield [it.start]", "ended after 1 st")],
+)
+def test_giving_up_is_a_failure_that_names_it(plug, kind, body, said):
+    plug(kind, source_of(kind, body))
+    result = plan(with_choices(HARD, {kind: "mine"}))
+    assert result.status == "not_found"
+    assert f"the {kind} 'mine' of lab 1.0 {said}" in result.reason
+
+
+class Waiting(Clock):
+    """Its time runs out just after the plug-in is first called, however slow the machine is."""
+
+    @property
+    def deadline(self):
+        return min([time.monotonic(), *sys.modules["lab"].calls]) + 0.05
+
+    @deadline.setter
+    def deadline(self, _):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "said"),
     [
-        ("planner", "return None", "gave up"),
         ("planner", "while True: it.valid(it.sample(5))", "the time ran out"),
-        ("sampler", "yield it.sample(1) * 0", "ended after 1 states"),
         ("sampler", "while True: yield []", "the time ran out"),
-        *((kind, "time.sleep(9)", "was stopped (lab.py, line 4)") for kind in KINDS),
+        *((kind, "time.sleep(9)", "was stopped (lab.py, line 5)") for kind in KINDS),
         (
             "planner",
-            "while True:\n        try: time.sleep(9)\n        except Exception: pass",
+            "for _ in range(9):\n        try: time.sleep(1)\n        except Exception: pass",
             "was stopped",
         ),
     ],
 )
-def test_giving_up_or_overrunning_is_a_failure_that_names_it(plug, kind, body, said, monkeypatch):
-    monkeypatch.setattr(overruns, "GRACE", 0.1)
-    plug(kind, source_of(kind, body))
-    solved(HARD)  # The short time below is then not spent on the world's tables.
-    result = plan(with_choices(HARD, {kind: "mine"}), timeout=0.4)
+def test_one_that_overruns_is_stopped_and_named(plug, kind, body, said, monkeypatch):
+    if "stopped" in said:
+        monkeypatch.setattr(overruns, "GRACE", 0.2)
+    plug(kind, source_of(kind, f"calls.append(time.monotonic())\n    {body}") + "calls = []")
+    result = answer(with_choices(HARD, {kind: "mine"}), 0, Waiting())
     assert result.status == "not_found"
     assert said in result.reason and f"the {kind} 'mine'" in result.reason
     assert signal.getitimer(signal.ITIMER_REAL) == (0.0, 0.0)
