@@ -16,6 +16,7 @@ from planners.jobs.rescue import carry_or_regrip
 from planners.plugins.usage import SEARCHING, noted, ready, refuse, watched
 from planners.results import Blocked, Impossible, Result
 from planners.search import prm
+from planners.search.checkers import on_checker
 from planners.search.ends import end_states
 from planners.search.roadmap import Roadmap
 from planners.search.system import system_of
@@ -172,7 +173,9 @@ def learn(
     )
     try:
         with watched(task, clock):
-            return prm.learn(system, end_states(system)[0], np.random.default_rng(seed), clock)
+            start = end_states(system)[0]
+        with on_checker(system) as checked:
+            return prm.learn(checked, start, np.random.default_rng(seed), clock)
     except Blocked as blocked:
         raise InputError(f"{blocked}; learning spreads from the start, so move it") from None
     except TimeoutError:
