@@ -20,8 +20,10 @@ from planners._kernels.growth import END_NEIGHBOURS, NEIGHBOURS, add_end, grow
 from planners._kernels.sampling import Sampler
 from planners._kernels.steering import HEADING, HOLD, SLIDE, STATE
 from planners.clock import Clock
+from planners.search.bulk import guide_for_load
 from planners.search.explored import DeadEnd, Explored
-from planners.search.guide import guide, spread
+from planners.search.gates import gate_states
+from planners.search.guide import spread
 from planners.search.path import Path
 from planners.search.roadmap import MAX_EDGES, MAX_NODES, Roadmap, key_of
 from planners.search.system import System
@@ -102,10 +104,13 @@ def query(
                 again = sum(np.linalg.norm(at[:3] - stuck_at[-1][:3]) < 1.0 for at in stuck_at)
                 guiding = guiding.with_mark(stuck_at[-1], STUCK_RADIUS, STUCK_PRICE * again**2)
             try:
-                sampler = Sampler(guide(guiding, start, goal, clock), True, sampler.rng)
+                guiding, anchors = guide_for_load(guiding, start, goal, clock)
             except TimeoutError:
                 raise _dead_end(system, graph, sampler, ends) from None
-            _place_on_guide(graph, sampler.anchors, ends)
+            if sampler.ordered:
+                _line_up(system, graph, anchors)
+            sampler = Sampler(anchors, True, sampler.rng)
+            _place_on_guide(graph, anchors, ends)
         if feeder is None:
             joined = grow(system.ground, system.grip, graph, sampler, visibility, *ends, BATCH)
         elif not (joined := feeder.grow(graph, visibility, *ends, BATCH)) and feeder.end:
@@ -192,10 +197,14 @@ def _with_ends(
     return graph, (source, add_end(system.ground, system.grip, graph, goal))
 
 
-def _full(graph: Graph) -> bool:
-    return bool(
-        graph.counts[NODES] >= MAX_NODES or graph.counts[EDGES] + 2 * NEIGHBOURS > MAX_EDGES
-    )
+def _full(graph: Graph, links: int = NEIGHBOURS) -> bool:
+    return bool(graph.counts[NODES] >= MAX_NODES or graph.counts[EDGES] + 2 * links > MAX_EDGES)
+
+
+def _line_up(system: System, graph: Graph, anchors: Floats) -> None:
+    for state in gate_states(system, anchors, graph.states[: graph.counts[NODES]]):
+        if not _full(graph, END_NEIGHBOURS):
+            add_end(system.ground, system.grip, graph, state)
 
 
 def _place_on_guide(graph: Graph, anchors: Floats, ends: tuple[int, int]) -> None:
