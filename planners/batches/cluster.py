@@ -4,6 +4,7 @@ Each task is pinned to one worker, so that dask never repeats it elsewhere unask
 """
 
 import json
+import logging
 import re
 import threading
 import time
@@ -93,7 +94,10 @@ class Cluster:
         return "" if self._hosts else f"waiting for a dask worker to join {self._address}"
 
     def close(self) -> None:
-        with suppress(OSError):
+        from distributed.utils import silence_logging_cmgr
+
+        # A client that has lost its scheduler logs a traceback as it stops looking for it.
+        with suppress(OSError), silence_logging_cmgr(logging.CRITICAL):
             self._client.close()
 
     def _call_roll(self) -> None:

@@ -26,6 +26,8 @@ try:
     run_batch([Run(**run) for run in runs], folder, prepare=None, **options)
 except KeyboardInterrupt:
     sys.exit(130)
+except ValueError as error:
+    sys.exit(str(error))
 """
 
 

@@ -98,11 +98,13 @@ def test_the_run_of_a_killed_dask_worker_is_made_on_another(stage, cluster):
 def test_a_scheduler_that_goes_away_ends_the_batch_and_fails_no_run(stage, cluster):
     """The last test to use the cluster."""
     runs = [stage.run("a"), stage.run("b", held=True)]
-    with stage.command(runs, scheduler=cluster.scheduler_address, workers=1) as command:
+    address = cluster.scheduler_address
+    with stage.command(runs, scheduler=address, workers=1) as command:
         wait_until(lambda: stage.calls() == ["a", "b"])
         cluster.sync(cluster.scheduler.close)
         assert command.wait(PATIENCE) == 1
-        assert command.stderr.read().endswith(b"no longer answers; run again to resume\n")
+        said = command.stderr.read().decode()
+        assert said == f"the scheduler at {address} no longer answers; run again to resume\n"
     assert stage.lines() == ["a"]
 
 
