@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 
 from mannequin import Motion
 from mannequin.footprints import footprints
-from planners.routes.backdrops import ENDS
-from worlds import World
-from worlds.arrays import Floats, Ints
+from planners.routes.backdrops import ENDS, draw_raster, plain_ticks
+from worlds import Terrain, World
+from worlds.arrays import Bools, Floats, Ints
 
 WIDTH = 11.0  # inches, of every figure
 BLUE, RED, GREEN, ORANGE, PURPLE = "#2563b0", "#d1352b", "#2f9150", "#e48a1d", "#7d4fb3"
@@ -58,12 +58,13 @@ def as_map(plot: Axes, title: str, x: Sequence[float], y: Sequence[float]) -> No
 
 
 def from_above(plot: Axes, world: World, below: float = 2.0) -> None:
-    """A world's faces that begin under a height, in their parts' colours, without its floor."""
-    triangles = world.vertices[world.faces]
+    """A world's parts that begin under a height, in their colours, without its floor."""
+    triangles, bottoms = world.vertices[world.faces], np.full(len(world.part_names), np.inf)
+    np.minimum.at(bottoms, world.part_of_face, triangles[..., 2].min(axis=1))
     tops = triangles[..., 2].max(axis=1)
-    kept = np.flatnonzero((tops > 0.02) & (triangles[..., 2].min(axis=1) < below))
+    kept = np.flatnonzero((tops > 0.02) & (bottoms[world.part_of_face] < below))
     kept = kept[np.argsort(tops[kept])]
-    colors = 0.9 * world.part_colors[world.part_of_face[kept]]
+    colors = 0.85 * world.part_colors[world.part_of_face[kept]]
     plot.add_collection(PolyCollection(triangles[kept, :, :2], color=colors, linewidths=0.3))
 
 
@@ -73,6 +74,14 @@ def draw_kinds(plot: Axes, kinds: Ints, colors: Mapping[str, str], extent: Seque
     for kind in np.unique(kinds):
         label, color = list(colors.items())[kind]
         plot.plot([], [], "s", color=color, mec=GREY, ms=9, label=label)
+
+
+def draw_land(plot: Axes, terrain: Terrain, title: str, passable: Bools | None = None) -> None:
+    """As on a route's map, but paler, so that thin lines show."""
+    draw_raster(plot, terrain, (np.zeros(2, int), np.array(terrain.heights.shape[::-1])), passable)
+    plot.images[-1].set(alpha=0.65, interpolation="bilinear")
+    plain_ticks(plot)
+    plot.set_title(title)
 
 
 def mark_ends(plot: Axes, line: Floats) -> None:

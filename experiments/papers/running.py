@@ -3,6 +3,8 @@
 import importlib
 import io
 import multiprocessing
+import os
+import threading
 import time
 import traceback
 from collections.abc import Iterator, Sequence
@@ -49,7 +51,9 @@ def run(papers: Sequence[Paper], effort: Effort) -> Iterator[Outcome]:
     process, so that even a crash in compiled code costs only one of them."""
     waiting = [(paper, entry) for paper in papers for entry in paper.items]
     while waiting:
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as worker:
+        with ProcessPoolExecutor(
+            1, multiprocessing.get_context("spawn"), _end_with_parent
+        ) as worker:
             alive = True
             while waiting and alive:
                 (paper, entry), began = waiting.pop(0), time.perf_counter()
@@ -64,6 +68,16 @@ def run(papers: Sequence[Paper], effort: Effort) -> Iterator[Outcome]:
                     outcome = Outcome(paper, entry, seconds, error=reason, log=log)
                 _save(outcome, effort)
                 yield outcome
+
+
+def _end_with_parent() -> None:
+    """A pool's process would wait for ever if the command were killed."""
+
+    def watch() -> None:
+        multiprocessing.parent_process().join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _make(module: str, name: str, effort: Effort) -> tuple[Finding, bytes]:

@@ -158,9 +158,13 @@ def _thinned(time: Floats, most: int) -> tuple[Ints, Ints]:
 
 
 def draw(
-    show: Show, frames: Sequence[int], size: tuple[int, int], progress: Progress | None = None
+    show: Show,
+    frames: Sequence[int],
+    size: tuple[int, int],
+    progress: Progress | None = None,
+    lens: float = FIELD_OF_VIEW,
 ) -> Iterator[Image]:
-    """A picture of each of a show's `frames`, from that frame's own view."""
+    """A picture of each of a show's `frames`, from its own view, which is `lens` degrees high."""
     from PIL.Image import blend
 
     haunted = _haunted(show)
@@ -168,10 +172,10 @@ def draw(
         stage = set_up(client, _in_use(show), TILE)
         for done, frame in enumerate(frames, start=1):
             pose(stage, frame, show.shown - {REPAIR})
-            picture = _photograph(stage, frame, size)
+            picture = _photograph(stage, frame, size, lens)
             if haunted[frame]:  # the renderer has no translucency, so expose it twice
                 pose(stage, frame, show.shown)
-                picture = blend(picture, _photograph(stage, frame, size), GHOST_OPACITY)
+                picture = blend(picture, _photograph(stage, frame, size, lens), GHOST_OPACITY)
             if progress is not None:
                 progress(f"drawing picture {done} of {len(frames)}")
             yield picture
@@ -191,7 +195,7 @@ def _haunted(show: Show) -> Bools:
     return haunted
 
 
-def _photograph(stage: Stage, frame: int, size: tuple[int, int]) -> Image:
+def _photograph(stage: Stage, frame: int, size: tuple[int, int], lens: float) -> Image:
     from PIL.Image import fromarray
 
     client, target, (width, height) = stage.client, stage.show.targets[frame], size
@@ -199,7 +203,7 @@ def _photograph(stage: Stage, frame: int, size: tuple[int, int]) -> Image:
     eye = target + distance * direction(azimuth, elevation)
     near, far = NEAR * distance, (REACH + 1) * distance
     view = client.computeViewMatrix(eye, target, direction(azimuth, elevation + 90))
-    projection = client.computeProjectionMatrixFOV(FIELD_OF_VIEW, width / height, near, far)
+    projection = client.computeProjectionMatrixFOV(lens, width / height, near, far)
     _cull(stage, (np.reshape(view, (4, 4)) @ np.reshape(projection, (4, 4))).T)
     _, _, rgba, depth, _ = client.getCameraImage(
         width,

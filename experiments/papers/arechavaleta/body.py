@@ -23,6 +23,8 @@ from worlds.arrays import Floats
 GROUPS = {"locomotion": BLUE, "grasp": ORANGE, "mobility": GREEN}
 _DISC = shapes.lathe([(1.0, -0.04), (1.0, 0.0)], 48)
 PLINTH = World.from_parts([Part("floor", _DISC.vertices, _DISC.faces, (0.8, 0.79, 0.75))])
+PITCH = 4  # its place in a hold
+REACHES = {"out of reach": charts.PALE, "in reach if tilted": "#b5dcc0", "held square": GREEN}
 DRAWS = 4000  # of holds in the box
 
 
@@ -99,9 +101,11 @@ def volume(effort: Effort) -> Finding:
     square = np.concatenate([places, np.zeros_like(places)], axis=-1)
     reached = holdable(grip, square.reshape(-1, 6)).reshape(places.shape[:-1])
     rng = np.random.default_rng(0)
-    turned = np.repeat(square[:, 3, :, None], 60, axis=2)
-    turned[..., 3:] = rng.uniform(grip.low[3:], grip.high[3:], (60, 3))
-    share = holdable(grip, turned.reshape(-1, 6)).reshape(turned.shape[:-1]).mean(axis=2)
+    pitches = np.linspace(grip.low[PITCH], grip.high[PITCH], 25)
+    tilted = np.repeat(square[:, 3, :, None], len(pitches), axis=2)
+    tilted[..., PITCH] = pitches
+    somehow = holdable(grip, tilted.reshape(-1, 6)).reshape(tilted.shape[:-1]).any(axis=2)
+    kinds = np.where(reached[:, 3], 2, somehow.astype(int))
 
     figure, (left, right, section) = panels("abc", 4.7, width_ratios=(1, 1, 0.95))
     start = np.append(task.start.position[:2], 0.0)
@@ -118,12 +122,13 @@ def volume(effort: Effort) -> Finding:
         Shot(right, "Where the load can be held square", camera, body + marks),
     ]
     photograph(World.from_parts(_moved(PLINTH, start)), shots, effort, 0.8)
-    cells = section.pcolormesh(axes[0], axes[2], 100 * share.T, cmap="Greens", vmin=0)
-    section.plot(*grip.neutral[[0, 2]], "o", color=RED, markeredgecolor="white", ms=8)
+    extent = np.column_stack([grip.low, grip.high])[[0, 2]].ravel()
+    charts.draw_kinds(section, kinds.T[::-1], REACHES, extent)
+    section.plot(*grip.neutral[[0, 2]], "o", color=RED, mec="white", ms=8, label="at ease")
     section.set(
         aspect=1, xlabel="ahead of the pelvis, m", ylabel="height, m", title="From the side"
     )
-    figure.colorbar(cells, label="% of the box's orientations in reach", shrink=0.8)
+    charts.legend_below(figure)
 
     holds = learn(task).states[:, 4:]
     kept, drawn = holdable(grip, holds), rng.uniform(grip.low, grip.high, (DRAWS, 6))

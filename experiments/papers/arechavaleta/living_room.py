@@ -4,7 +4,7 @@ import numpy as np
 
 from experiments.papers import surfaces
 from experiments.papers.arechavaleta.runs import collisions, named, planned, unrepaired
-from experiments.papers.charts import BLUE, GREEN, GREY, RED, panels
+from experiments.papers.charts import BLUE, GREEN, GREY, ORANGE, panels
 from experiments.papers.items import Claim, Effort, Finding, item
 from experiments.papers.studio import Camera, Shot, photograph
 from mannequin import Motion
@@ -94,11 +94,11 @@ def lamp(effort: Effort) -> Finding:
     frame, side = np.unravel_index(angles.argmax(), angles.shape)
     arm = (UPPER_ARM[side], FOREARM[side])
     figure, (left, right, swivel, gaps) = panels("ab;cd", 6.6, height_ratios=(2.1, 1))
-    camera = Camera(motion.capsules[frame, 0, FOREARM[side], :3] + (0, 0.1, 0.08), 2, 16, 1.45)
+    camera = Camera(motion.capsules[frame, 0, FOREARM[side], :3] + (0, 0.1, 0.17), 2, 16, 1.7)
     shots = [
         Shot(plot, title, camera, surfaces.posed(task, each, frame, dict.fromkeys(arm, color)))
         for plot, title, each, color in (
-            (left, "After Stage II", before, RED),
+            (left, "After Stage II", before, ORANGE),
             (right, "After Stage III", motion, GREEN),
         )
     ]
@@ -107,7 +107,7 @@ def lamp(effort: Effort) -> Finding:
     swivel.axhline(THEIR_SWIVEL, color=GREY, ls="--", label="their limit")
     swivel.set(xlabel="time, s", ylabel="swivel, degrees")
     swivel.legend(loc="center right")
-    for each, color, label in ((before, RED, "Stage II"), (motion, GREEN, "Stage III")):
+    for each, color, label in ((before, ORANGE, "Stage II"), (motion, GREEN, "Stage III")):
         clear = body_clearance(task.world, each.capsules[:, 0])
         gaps.plot(motion.time, 100 * clear, color=color, label=label)
     moment = motion.time[frame]

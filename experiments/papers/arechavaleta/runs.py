@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from experiments.papers.items import EXAMPLES, solved
 from mannequin import Motion
-from mannequin.skeleton import DOF_NAMES, ROOT_YAW
+from mannequin.skeleton import DOF_NAMES
 from planners import Result, Task, plan, read_task, verify
 from worlds.arrays import Floats
 
@@ -54,8 +54,6 @@ def stoop(motion: Motion) -> Floats:
 
 
 def load_turn(motion: Motion) -> Floats:
-    """The degrees by which the load is turned from its first pose, about any axis, as seen by a
-    walker who faces the way of the pelvis."""
-    facing = Rotation.from_rotvec(motion.q[:, 0, [ROOT_YAW]] * np.array([0.0, 0.0, 1.0]))
-    held = facing.inv() * Rotation.from_matrix(motion.T_world_load[:, :3, :3])
+    """The degrees by which the load is turned from its first pose, about any axis."""
+    held = Rotation.from_matrix(motion.T_world_load[:, :3, :3])
     return np.degrees((held * held[0].inv()).magnitude())

@@ -5,24 +5,29 @@ from matplotlib.axes import Axes
 
 from experiments.papers import surfaces
 from experiments.papers.arechavaleta.runs import collisions, named, planned, stoop, unrepaired
-from experiments.papers.charts import BLUE, GREY, RED, panels
+from experiments.papers.charts import BLUE, GREY, PURPLE, RED, panels
 from experiments.papers.items import Claim, Effort, Finding, item
-from experiments.papers.studio import Camera, Shot, Surface, photograph, without
+from experiments.papers.studio import Camera, Shot, Surface, photograph
 from mannequin import Motion
 from mannequin.skeleton import HEAD
 from planners import verify
 from planners.report.clearance import body_clearance, load_clearance
+from worlds import World
 from worlds.scenes.monkey_bars import LADDER_X, LANE_Y, RUNG_UNDERSIDE
 
 PLACES = (5.0, 6.2, 7.4, 8.6, 9.8, 11.0)  # the x of the poses that are shown
-CAMERA = Camera((8.0, LANE_Y, 0.85), -100, 13, 3.7)
+CAMERA = Camera((7.95, LANE_Y, 1.0), -106, 3, 3.5)
 ASPECT = 2.5
 
 
 def _shoot(plot: Axes, title: str, things: list[Surface], effort: Effort) -> None:
     world = planned("monkey_bars").task.world
-    clear = without(world, lambda name, at: (at[:, 1] < LANE_Y - 0.75) & (name != "floor"))
-    photograph(clear, [Shot(plot, title, CAMERA, things)], effort, ASPECT)
+    clear = [
+        part
+        for part in world.parts()
+        if part.name.startswith(("floor", "path", "monkey")) or part.vertices[:, 1].max() > LANE_Y
+    ]
+    photograph(World.from_parts(clear), [Shot(plot, title, CAMERA, things)], effort, ASPECT, 2.5)
 
 
 def _crown(motion: Motion) -> np.ndarray:
@@ -36,19 +41,19 @@ def _crown(motion: Motion) -> np.ndarray:
     theirs="Some configurations along a planned trajectory. The cylinder and the object are free "
     "of collisions, and the upper body is not yet considered.",
     differs="The playground is our own, with a fence that leaves only the lane under the bars. The "
-    "fence on the camera's side is left out of the picture.",
+    "picture leaves out what is on the camera's side of it.",
 )
 def trajectory(effort: Effort) -> Finding:
     result = planned("monkey_bars")
     task, motion, cylinders = result.task, unrepaired(result), result.trace.cylinders
-    things = [surfaces.line(cylinders[::5, :3], RED)]
+    things = [surfaces.line(cylinders[::5, :3], BLUE)]
     for frame in surfaces.passing(motion, PLACES):
-        things += surfaces.cage(cylinders[frame], RED, 0.009)
+        things += surfaces.cage(cylinders[frame], BLUE, 0.009)
         things.append(surfaces.carried(task.load, motion.T_world_load[frame]))
     figure, (picture, speeds) = panels("a;b", 6.4, height_ratios=(3.2, 1))
     _shoot(picture, "The trajectory", things, effort)
     velocity = np.gradient(cylinders[:, :2], motion.time, axis=0)
-    speeds.plot(motion.time, np.linalg.norm(velocity, axis=1), color=RED)
+    speeds.plot(motion.time, np.linalg.norm(velocity, axis=1), color=BLUE)
     speeds.set(xlabel="time, s", ylabel="speed, m/s", title="Its timing")
     most = np.linalg.norm(np.gradient(velocity, motion.time, axis=0), axis=1).max()
     gap = load_clearance(task.world, task.load, motion.T_world_load).min()
@@ -79,7 +84,7 @@ def trajectory(effort: Effort) -> Finding:
     theirs="Frames of the same trajectory, now walked with the object in both hands. The head "
     "runs into the bars.",
     differs="Their walk is blended from motion capture. This one is the parametric gait, which "
-    "needs no data. A head under the bars and higher than they are is painted red.",
+    "needs no data. A head under the bars and higher than they are is purple.",
 )
 def animation(effort: Effort) -> Finding:
     result = planned("monkey_bars")
@@ -89,7 +94,9 @@ def animation(effort: Effort) -> Finding:
     things = [
         surface
         for frame in surfaces.passing(motion, PLACES)
-        for surface in surfaces.posed(task, motion, frame, {HEAD: RED} if struck[frame] else None)
+        for surface in surfaces.posed(
+            task, motion, frame, {HEAD: PURPLE} if struck[frame] else None
+        )
     ]
     figure, (picture,) = panels("a", 4.7)
     _shoot(picture, "Before any repair", things, effort)

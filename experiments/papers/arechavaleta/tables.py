@@ -28,6 +28,7 @@ THEIRS = {
 }
 LEARNING = {"factory": 7.6, "piano": 3.8, "lamp": 3.8}  # s, section V-C
 UNCHANGED, PROPORTIONAL = (0.75, 1.33), (1.5, 2.5)  # ratios of a time, when the frames double
+BUSY = 0.9  # of a core, under which the times are not to be trusted
 NOT_COMPARABLE = (
     "Their scenes are not ours, and their machine was a 500 MHz UltraSPARC IIe, so no speed-up can "
     "be read from this table; compare the shares of the stages. Our walks have more frames, and "
@@ -61,7 +62,7 @@ def complexity(effort: Effort) -> Finding:
     return Finding([claim], table=Table(("Model", "Their polygons", "Our triangles"), rows))
 
 
-def _rows(name: str, timings: Timings) -> Iterator[list[str | int | float]]:
+def rows_of(name: str, timings: Timings) -> Iterator[list[str | int | float]]:
     ours, theirs = [timings.queries[name, rate] for rate in RATES], THEIRS[name]
 
     def row(label: str, first: Sequence, second: Sequence) -> list[str | int | float]:
@@ -81,6 +82,10 @@ def _rows(name: str, timings: Timings) -> Iterator[list[str | int | float]]:
     yield row("The whole query", totals, ms([each.whole for each in ours]))
     yield row("Seeds solved", none, [int((each.frames > 0).sum()) for each in ours])
     yield row("Learning, once", (LEARNING[name], ""), (*ms([timings.learning[name]]), ""))
+    afresh = timings.afresh[name]
+    yield row("With no roadmap: I. Path", none, (*ms([afresh.seconds["path"]]), ""))
+    yield row("With no roadmap: the whole query", none, (*ms([afresh.whole]), ""))
+    yield row("With no roadmap: seeds solved", none, (int((afresh.frames > 0).sum()), ""))
 
 
 def _claims(names: Sequence[str], timings: Timings) -> list[Claim]:
@@ -133,14 +138,23 @@ def _shares(names: Sequence[str], timings: Timings) -> Figure:
 
 def _by_stage(names: Sequence[str], effort: Effort, file: str) -> Finding:
     timings = measured(names, effort.seeds, effort.folder / file)
-    header = ("Task", "Stage", "Theirs, s", "Theirs doubled, s", "Ours, ms", "Ours doubled, ms")
-    table = Table(header, [row for name in names for row in _rows(name, timings)])
+    header = (
+        "Task",
+        "Stage",
+        "Theirs, s",
+        "Twice the frames, s",
+        "Ours, ms",
+        "Twice the frames, ms",
+    )
+    table = Table(header, [row for name in names for row in rows_of(name, timings)])
     note = (
         f"Means of {effort.seeds} queries, each with its own seed, on a learned roadmap, at "
         f"{RATES[0]} and at {RATES[1]} frames a second, on {timings.processor}. pytest-benchmark "
         f"times each whole query and the learning, and records the plan's clock of each stage: "
-        f"see {file}."
+        f"see {file}. The rows with no roadmap are our default."
     )
+    if timings.core < BUSY:
+        note += f" The machine was busy: they got {timings.core:.0%} of a core, and read too slow."
     return Finding(_claims(names, timings), _shares(names, timings), table, note)
 
 

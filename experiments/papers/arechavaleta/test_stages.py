@@ -1,13 +1,15 @@
 """The benchmarks behind Tables II and III: pytest experiments/papers/arechavaleta --seeds 100
 
-A round is one query, with a seed of its own, on a roadmap that was learned beforehand. The time of
-each stage in each round goes into the benchmark's `extra_info`. No time is asserted.
+A round is one query, with a seed of its own. The time of each stage in each round goes into the
+benchmark's `extra_info`. No time is asserted.
 
-The taut guide is switched off, since it would answer some queries without the roadmap.
+On a learned roadmap, as in the paper, the taut guide is off, since it would answer some queries
+without the roadmap. The other queries are the default's, which learns nothing beforehand.
 """
 
 import functools
 import itertools
+import time
 from dataclasses import replace
 
 import pytest
@@ -35,11 +37,13 @@ def test_learning(benchmark, seeds, name):
     assert roadmap.edge_count > 0
 
 
-@pytest.mark.parametrize("rate", RATES)
+@pytest.mark.parametrize(
+    ("rate", "learned"), [*((rate, True) for rate in RATES), (RATES[0], False)]
+)
 @pytest.mark.parametrize("name", TASKS)
-def test_query(benchmark, seeds, name, rate):
-    task, roadmap, rounds = example(name), roadmap_of(name), []
-    task = replace(task, settings=replace(task.settings, frame_rate=rate, try_guide=False))
+def test_query(benchmark, seeds, name, rate, learned):
+    task, roadmap, rounds = example(name), roadmap_of(name) if learned else None, []
+    task = replace(task, settings=replace(task.settings, frame_rate=rate, try_guide=not learned))
     plan(task, seed=seeds, roadmap=roadmap)  # loads the kernels
 
     def query():
@@ -47,6 +51,8 @@ def test_query(benchmark, seeds, name, rate):
         frames = len(result.motion.time) if result.solved else 0
         rounds.append({"frames": frames} | {key: result.timings.get(key, 0.0) for key in STAGES})
 
+    began = time.process_time()
     benchmark.pedantic(query, rounds=seeds)
-    benchmark.extra_info.update(task=name, rate=rate, rounds=rounds)
+    benchmark.extra_info.update(task=name, rate=rate, learned=learned, rounds=rounds)
+    benchmark.extra_info["cpu_s"] = time.process_time() - began
     assert any(each["frames"] for each in rounds), "no seed was solved"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worlds.arrays import Floats
-from worlds.io.atomic import staging, write_atomically
+from worlds.io.atomic import remove_stale, staging, write_atomically
 
 TASKS = ("factory", "piano", "lamp")
 RATES = (30, 60)  # frames a second: the default, and twice it
@@ -30,9 +30,13 @@ class Queries(NamedTuple):
 
 
 class Timings(NamedTuple):
-    queries: Mapping[tuple[str, int], Queries]  # by task and frame rate
+    """`core` is the share of one core that the queries got."""
+
+    queries: Mapping[tuple[str, int], Queries]  # on a learned roadmap, by task and frame rate
+    afresh: Mapping[str, Queries]  # without one, by task
     learning: Mapping[str, float]  # mean seconds, by task
     processor: str
+    core: float
 
 
 def measured(tasks: Sequence[str], seeds: int, path: Path) -> Timings:
@@ -51,6 +55,7 @@ def measured(tasks: Sequence[str], seeds: int, path: Path) -> Timings:
             check=False,
         )
         if done.returncode:
+            remove_stale([path])
             log = "\n".join((done.stdout + done.stderr).splitlines()[-LOG_LINES:])
             raise RuntimeError(f"pytest-benchmark ended with status {done.returncode}:\n{log}")
         write_atomically({path: scratch})
@@ -59,7 +64,7 @@ def measured(tasks: Sequence[str], seeds: int, path: Path) -> Timings:
 
 def read_timings(path: Path) -> Timings:
     report = json.loads(path.read_text())
-    queries, learning = {}, {}
+    queries, afresh, learning, cpu, wall = {}, {}, {}, 0.0, 0.0
     for benchmark in report["benchmarks"]:
         extra, stats = benchmark["extra_info"], benchmark["stats"]
         if "rounds" not in extra:
@@ -67,6 +72,12 @@ def read_timings(path: Path) -> Timings:
             continue
         seconds = {key: np.array([each[key] for each in extra["rounds"]]) for key in STAGES}
         frames = np.array([each["frames"] for each in extra["rounds"]])
-        queries[extra["task"], extra["rate"]] = Queries(frames, seconds, np.array(stats["data"]))
+        found = Queries(frames, seconds, np.array(stats["data"]))
+        if extra["learned"]:
+            queries[extra["task"], extra["rate"]] = found
+        else:
+            afresh[extra["task"]] = found
+        cpu, wall = cpu + extra["cpu_s"], wall + stats["total"]
     machine = report["machine_info"]
-    return Timings(queries, learning, machine["cpu"].get("brand_raw") or machine["machine"])
+    processor = machine["cpu"].get("brand_raw") or machine["machine"]
+    return Timings(queries, afresh, learning, processor, cpu / wall)

@@ -47,21 +47,22 @@ def _from_the_middle(heights: Floats, cost: str, routing: Routing) -> Floats:
 )
 def environment(effort: Effort) -> Finding:
     task = read_task(EXAMPLES / "steps.toml")
-    plan, path = task.world, solved(route(replace(task, cost="distance"))).way.path
+    plan, way = task.world, solved(route(replace(task, cost="distance"))).way
     figure, (flat, raised) = panels("ab", 4.9, width_ratios=(1, 1.35))
     draw_room(flat, plan, "The picture, {} × {} pixels".format(*plan.heights.shape))
     legend_below(figure)
-    shot = Shot(raised, "Its mesh", Camera((12, 10.5, 0), -110, 48, 34), [])
-    photograph(plan.world, [shot], effort, 1.35)
-    points = np.linspace(path[:-1, :2], path[1:, :2], 200).reshape(-1, 2)
+    shot = Shot(raised, "Its mesh", Camera((11, 11.4, 0), -150, 42, 33), [])
+    photograph(plan.world, [shot], effort, 1.35, zoom=2)
+    metres = np.arange(0.0, way.length_m, 0.01)
+    points = np.column_stack([np.interp(metres, way.metres, way.path[:, k]) for k in range(2)])
     under = plan.heights[tuple(plan.nearest(plan.to_cells(points))[0].T[::-1])]
     shares = [(plan.heights == 0).mean(), (plan.heights > 0).mean(), np.isnan(plan.heights).mean()]
     claim = Claim(
         "A step can be crossed, and an obstacle cannot.",
         (under > 0).any() and np.isfinite(under).all(),
         "The map is {:.0%} floor, {:.0%} steps and {:.0%} walls. ".format(*shares)
-        + f"Of {len(under):,} points along its shortest route, {(under > 0).sum():,} are on a step "
-        f"and {np.isnan(under).sum()} in a wall.",
+        + f"Its shortest route is on a step for {(under > 0).mean():.0%} of the way, and in a wall "
+        f"for {np.isnan(under).mean():.0%}.",
     )
     return Finding([claim], figure)
 

@@ -110,11 +110,11 @@ def _room_from_walls(plan: FloorPlan, path: Floats) -> float:
     "Figure 7",
     "The same on a corridor map",
     theirs="Two rooms, with the Corridor Map Method's path (a, b) by length and (c, d) by energy.",
-    differs="Their walker is a disc of half a step; ours is as wide as the shoulders. Our backbone "
-    "also goes round each step, or there would be no way round to choose.",
+    differs="Their walker is a disc of half a step; ours is as wide as the shoulders. The line is "
+    "the cheapest inside the backbone's discs, so in an open room it may be far from the backbone.",
 )
 def corridors(effort: Effort) -> Finding:
-    figure, plots = panels("ab;cd", 10.4)
+    figure, plots = panels("ab;cd", 10.8)
     variants = (CORRIDOR_SHORTEST, CORRIDOR_OURS)
     cases = [(name, variant) for variant in variants for name in CORRIDOR_ROOMS]
     for letter, plot, (name, variant) in zip("abcd", plots, cases, strict=True):

@@ -19,8 +19,8 @@ LIFT = np.array([0.0, 0.0, 0.08])  # m, so that a line on a step's edge is seen
     "Figure 8",
     "The routes in three dimensions",
     theirs="Views of their interactive application, with paths of least energy among steps.",
-    differs="These are stills from our renderer, with the shortest path beside each. The "
-    "interactive counterpart is “mannequin edit”, where steps can be moved and resized.",
+    differs="These are stills from our renderer, with the shortest path drawn 0.3 m to one "
+    "side. The interactive counterpart is “mannequin edit”, where steps can be moved.",
 )
 def raised(effort: Effort) -> Finding:
     names = ("two steps", "a long step")
@@ -32,8 +32,8 @@ def raised(effort: Effort) -> Finding:
             # Both may take the same way, so the shortest is drawn a little to one side.
             lines.append(surfaces.line(path + (0, 0.3 * (variant == SHORTEST), 0), color, 0.08))
             plot.plot([], [], color=color, label=variant)
-        shot = Shot(plot, name.capitalize(), Camera((12, 11, 0), -108, 30, 20), lines)
-        photograph(room(name).world, [shot], effort, 1.5)
+        shot = Shot(plot, name.capitalize(), Camera((12, 11, 0), -108, 30, 19), lines)
+        photograph(room(name).world, [shot], effort, 1.5, zoom=2)
     legend_below(figure)
     small, long = (way_in(name, OURS).climb_m for name in names)
     claim = Claim(
@@ -72,8 +72,8 @@ def following(effort: Effort) -> Finding:
     things = surfaces.time_lapse(task, motion, surfaces.passing(motion, np.linspace(8.6, 15.4, 8)))
     things += [*surfaces.soles(motion), surfaces.line(way.path, RED, 0.015)]
     figure, (plot,) = panels("a", 4.4)
-    shot = Shot(plot, "Over the long step", Camera((12, 11.8, 0.8), -97, 15, 4.1), things)
-    photograph(task.world, [shot], effort, 2.6)
+    shot = Shot(plot, "Over the long step", Camera((11.9, 11.8, 0.9), -100, 13, 3.7), things)
+    photograph(task.world, [shot], effort, 2.6, zoom=3)
     line = np.linspace(way.path[:-1, :2], way.path[1:, :2], 500).reshape(-1, 2)
     strays = np.linalg.norm(motion.q[:, :1, :2] - line, axis=-1).min(axis=1).max()
     claim = Claim(

@@ -49,10 +49,8 @@ def lecture(effort: Effort) -> Finding:
     people[-1] = replace(people[-1], strength=0.05, leisure="long bench")
     seen = watch_crowd(Crowd(campus.world, people, venues, filmed=(0, 20)))
     figure, (picture, above) = panels("ab", 5.0, width_ratios=(1.6, 1))
-    camera = Camera((17, 20.5, 0.6), -100, 24, 12.5)
-    photograph(
-        campus.world, [Shot(picture, "After 12 s", camera, _everyone(seen, 12))], effort, 1.45
-    )
+    camera = Camera((16.6, 21.5, 1.2), -90, 18, 10.6)
+    photograph(campus.world, [Shot(picture, "After 9 s", camera, _everyone(seen, 9))], effort, 1.45)
     draw(above, seen, "From above")
     above.set(xlim=(5, 29), ylim=(8, 36))
     legend_below(figure)

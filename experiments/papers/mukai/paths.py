@@ -43,7 +43,7 @@ def overtaking(in_a_passage: bool) -> Watched:
 
 
 def _joins(seen: Watched) -> bool:
-    return "bench" in seen.places("junior", "accompanying")
+    return "bench" in seen.places("junior", "leisure")
 
 
 def _spread(seen: Watched) -> float:
@@ -153,7 +153,7 @@ def avoiding(effort: Effort) -> Finding:
     seen = overtaking(False)
     figure, (plot,) = panels("a", 3.0)
     draw(plot, seen, f"{FAST:g} m/s behind {SLOW:g} m/s")
-    plot.set_ylim(-2.2, 3.2)
+    plot.set_ylim(-2.2, 2.2)
     legend_below(figure)
     gap = seen.apart("fast", "slow").min() - seen.result.shapes.radius.sum()
     x = seen.passes("fast", "slow")
@@ -175,7 +175,7 @@ def avoiding(effort: Effort) -> Finding:
 )
 def waiting(effort: Effort) -> Finding:
     seen = overtaking(True)
-    figure, (plot, speeds) = panels("a;b", 4.9, height_ratios=(1.3, 1))
+    figure, (plot, speeds) = panels("a;b", 5.3, height_ratios=(1.75, 1))
     draw(plot, seen, "A passage of 0.8 m, and then a yard")
     speeds.axvspan(0, OPENS, color=GREY, alpha=0.15, lw=0)
     for name, color in (("fast", BLUE), ("slow", RED)):

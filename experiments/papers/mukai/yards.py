@@ -81,9 +81,10 @@ def draw(plot: Axes, seen: Watched, title: str, named: bool = True) -> None:
         size = np.array(venue.size)
         corner, turn = venue.position[:2] - size / 2, {"angle": venue.heading}
         plot.add_patch(Rectangle(corner, *size, **turn, rotation_point="center", fc="#e6d9a8"))
-        side = "right" if venue.position[0] > crowd.world.bounds[1, 0] - 2 else "center"
-        at = np.add(venue.position[:2], (0, size[1] / 2 * (side == "right") + 0.5))
-        plot.text(*at, venue.name, ha=side, color=INK, size=9, path_effects=HALO)
+        gate = venue.kind == "entrance"
+        at = np.add(venue.position[:2], (-0.5, 1.0) if gate else (0, -size[0] / 2 - 0.3))
+        place = {"ha": "right" if gate else "left", "va": "center" if gate else "top"}
+        plot.text(*at, venue.name, color=INK, size=9, path_effects=HALO, **place)
     for n, (name, track) in enumerate(seen.tracks.items()):
         color = COLORS[n % len(COLORS)]
         plot.plot(*track.T[:2], color=color, lw=1.4, label=name if named else None)

@@ -9,6 +9,7 @@ from html import escape
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 from experiments.papers import charts
 from experiments.papers.charts import BLUE, COLORS, GREEN, GREY, INK, ORANGE, RED, panels
@@ -20,12 +21,12 @@ from planners.agents.sensors import BEHAVIOURS, SENSORS
 TITLE_HEIGHT, BETWEEN = 26, 36  # px over the drawing of a net, and between two
 
 
-def _box(plot: Axes, x: float, y: float, words: str, color: str):
+def _box(plot: Axes, x: float, y: float, words: str, color: str) -> Text:
     frame = {"boxstyle": "round,pad=0.35", "fc": "white", "ec": color, "lw": 1.4}
     return plot.text(x, y, words, ha="center", va="center", bbox=frame, size=9.5)
 
 
-def _wire(plot: Axes, source, target, style: str = "-", color: str = GREY) -> None:
+def _wire(plot: Axes, source: Text, target: Text, style: str = "-", color: str = GREY) -> None:
     """From the right of one box to the left of another."""
     arrow = {"arrowstyle": "-|>", "color": color, "ls": style, "shrinkA": 5, "shrinkB": 6}
     plot.annotate("", (0, 0.5), (1, 0.5), target, source, arrowprops=arrow)
@@ -83,7 +84,8 @@ def _draw_states(plot: Axes, simulation: Simulation) -> None:
     theirs="A diagram of two paths of control: a loop of numbers from sensors through behaviours "
     "to the motor, and a symbolic layer that watches the loop and rewires it.",
     differs="The diagram is drawn from the sensors and the behaviours that our agent starts with. "
-    "They read its memory, and not the world. The run under it is our addition.",
+    "They read its memory, and not the world. Where it makes for an exact stance, as at "
+    "the goal, it takes the step that leads there best. The run is our addition.",
 )
 def architecture(effort: Effort) -> Finding:
     scenario = read_scenario(EXAMPLES / "agents" / "dead_end.toml")
@@ -97,6 +99,7 @@ def architecture(effort: Effort) -> Finding:
     charts.as_map(above, "A dead end", (-1, 13), (-3.8, 3.8))
     _draw_states(states, helped)
     charts.legend_below(figure)
+    short = np.hypot(*(alone.motion.q[-1, 0, :2] - helped.task.goal.position[:2]))
     steps = [each for each in helped.decisions if each.chosen >= 0]
     least = sum(each.candidates[each.chosen, 3] <= each.candidates[:, 3].min() for each in steps)
     claims = [
@@ -109,7 +112,8 @@ def architecture(effort: Effort) -> Finding:
         Claim(
             "The loop alone is caught in a dead end, and a PaT-Net that rewires it gets it out.",
             not alone.solved,
-            f"Alone, {alone.reason}. With PaT-Nets it arrives in {helped.duration_s:.0f} s.",
+            f"Alone it ends {short:.1f} m from the goal. With "
+            f"PaT-Nets it arrives in {helped.duration_s:.0f} s.",
         ),
     ]
     return Finding(claims, figure)

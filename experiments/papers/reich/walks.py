@@ -6,7 +6,7 @@ from experiments.papers import charts, surfaces
 from experiments.papers.charts import BLUE, GREY, ORANGE, RED, legend_below, panels
 from experiments.papers.items import EXAMPLES, Claim, Effort, Finding, item, solved
 from experiments.papers.studio import Camera, Shot, photograph
-from mannequin import walk
+from mannequin import Motion, ParametricGait, walk
 from mannequin.skeleton import FOOT
 from planners import Place, Scenario, Settings, Task, read_scenario, simulate, verify
 from worlds import Part, World, shapes
@@ -14,10 +14,11 @@ from worlds import Part, World, shapes
 GRASS, BOG, BARK = (0.66, 0.77, 0.55), "#7f9a86", (0.45, 0.32, 0.2)
 RADIUS, TURN, WALKING = 2.2, 180.0, 1.1  # m, degrees and m/s of the curve
 LOG_X, LOG_RADIUS, RUNNING = 12.0, 0.1, 3.0  # m, m and m/s
+NEAR, STILL_RUNNING = 3.0, 2.1  # m from the trunk; m/s, where a walk becomes a run
 
 
 def _meadow(*parts: Part) -> World:
-    ground = shapes.box((-20.0, 45.0), (-20.0, 30.0), (-0.2, 0.0))
+    ground = shapes.box((-30.0, 50.0), (-30.0, 40.0), (-0.2, 0.0))
     return World.from_parts([Part("floor", ground.vertices, ground.faces, GRASS), *parts])
 
 
@@ -45,8 +46,8 @@ def forest(effort: Effort) -> Finding:
         for part in task.world.parts()
         if part.name != "floor"
     ]
-    shot = Shot(picture, "From left to right", Camera((9.6, 2.4, 0.4), -80, 36, 12.5), things)
-    photograph(_meadow(*trees), [shot], effort, 2.4)
+    shot = Shot(picture, "From left to right", Camera((9.6, 2.4, 0.4), -80, 33, 11), things)
+    photograph(_meadow(*trees), [shot], effort, 2.4, zoom=3)
     offered = np.vstack([decision.candidates for decision in simulation.decisions])
     above.plot(*offered[:, :2].T, ".", color=GREY, ms=1.5, label="steps that were weighed")
     above.plot(*scenario.sensors["nest"].target[:2], "X", color=RED, ms=9, label="nest")
@@ -81,8 +82,8 @@ def curve(effort: Effort) -> Finding:
     task = Task(world, Place((0, 0, 0), 0), Place((x[-1], y[-1], 0), TURN))
     figure, (picture, above) = panels("ab", 4.6, width_ratios=(2.1, 1))
     things = surfaces.time_lapse(task, motion, surfaces.spaced(motion, 8)) + surfaces.soles(motion)
-    shot = Shot(picture, "From left to right", Camera((1.0, RADIUS, 0.7), 0, 22, 4.9), things)
-    photograph(world, [shot], effort, 1.65)
+    shot = Shot(picture, "From left to right", Camera((1.0, RADIUS, 0.7), 0, 30, 4.3), things)
+    photograph(world, [shot], effort, 1.65, zoom=2)
     above.plot(x, y, color=GREY, lw=1, label="the track")
     charts.draw_footprints(above, motion)
     charts.as_map(above, "Its footsteps", (-0.5, RADIUS + 0.7), (-0.5, 2 * RADIUS + 0.5))
@@ -98,12 +99,17 @@ def curve(effort: Effort) -> Finding:
     return Finding([claim], figure)
 
 
+def _slowest(motion: Motion) -> float:
+    x = motion.q[:, 0, 0]
+    return max(float(np.gradient(x, motion.time)[np.abs(x - LOG_X) < NEAR].min()), 0.0)
+
+
 @item(
     "Figure 5",
     "Running over a fallen tree",
     theirs="A time-lapse of a running step over a fallen tree.",
-    differs="Our agent is told only its speed and its goal. It sees the trunk, which is 0.2 m "
-    "thick, and fits its strides to it.",
+    differs="The trunk is 0.2 m thick. As in their text, the swing of the ankle is raised, here by "
+    "0.1 m, and the gait is given its track. An agent that has to see the trunk is run too.",
 )
 def running(effort: Effort) -> Finding:
     trunk = shapes.tube([(LOG_X, y, LOG_RADIUS) for y in (-4.0, 4.0)], LOG_RADIUS, 16)
@@ -111,14 +117,14 @@ def running(effort: Effort) -> Finding:
     task = Task(
         world, Place((0, 0, 0), 0), Place((2 * LOG_X, 0, 0)), settings=Settings(speed=RUNNING)
     )
-    motion = solved(simulate(Scenario(task))).motion
+    keys = [(0, 0, 0, 0), (2 * LOG_X / RUNNING, 2 * LOG_X, 0, 0)]
+    motion = walk(world, keys, gait=ParametricGait(ankle_height=0.1))
     x, planted = motion.q[:, 0, 0], motion.foot_contact[:, 0]
-    speed, (over,) = np.gradient(x, motion.time), surfaces.passing(motion, [LOG_X])
-    figure, (picture, curves) = panels("a;b", 6.0, height_ratios=(2.4, 1))
-    frames = surfaces.passing(motion, LOG_X + np.linspace(-3.3, 3.3, 9))
-    camera = Camera((LOG_X, 0, 0.85), -97, 8, 3.7)
+    figure, (picture, curves) = panels("a;b", 6.3, height_ratios=(2.9, 1))
+    frames = surfaces.passing(motion, LOG_X + np.linspace(-3.2, 3.2, 7))
+    camera = Camera((LOG_X, 0, 0.85), -100, 7, 3.3)
     shot = Shot(picture, "From left to right", camera, surfaces.time_lapse(task, motion, frames))
-    photograph(world, [shot], effort, 2.7)
+    photograph(world, [shot], effort, 2.8, zoom=3)
     feet = motion.capsules[:, 0, list(FOOT)]
     lowest = feet[..., [2, 5]].min(axis=-1) - feet[..., 6]
     soles = np.stack([feet[..., [0, 3]].mean(axis=-1), lowest], axis=-1)
@@ -128,15 +134,24 @@ def running(effort: Effort) -> Finding:
     curves.fill(LOG_X + rim.real, rim.imag, color=BARK, label="the trunk")
     curves.set(xlim=(LOG_X - 4, LOG_X + 4), xlabel="x, m", ylabel="m", title="The feet's heights")
     legend_below(figure)
-    near = np.abs(x - LOG_X) < 3.0
+    near = np.abs(x - LOG_X) < NEAR
     flying = (soles[near, :, 1].min(axis=1) > 0.005) & ~planted[near].any(axis=1)
-    claim = Claim(
-        "A runner, whose feet both leave the ground, clears a fallen tree in its stride.",
-        flying.any() and speed[over] > 0.7 * RUNNING and abs(motion.q[over, 0, 1]) < 4.0,
-        f"It crosses at {speed[over]:.1f} m/s, of {RUNNING:g} asked for, and passes the verifier. "
-        f"Within 3 m of the trunk, both feet are in the air for {flying.mean():.0%} of the time.",
-    )
-    return Finding([claim], figure)
+    faults, sensing = verify(task, motion).faults, solved(simulate(Scenario(task))).motion
+    claims = [
+        Claim(
+            "A runner, whose feet both leave the ground, clears a fallen tree in its stride.",
+            flying.any() and _slowest(motion) > STILL_RUNNING and not faults,
+            f"Within {NEAR:g} m of the trunk it keeps {_slowest(motion):.1f} m/s, with both feet "
+            f"in the air for {flying.mean():.0%} of the time. The verifier finds {len(faults)} "
+            "faults.",
+        ),
+        Claim(
+            "A running agent does so by itself.",
+            _slowest(sensing) > STILL_RUNNING,
+            f"Ours gets past, and its least speed there is {_slowest(sensing):.1f} m/s.",
+        ),
+    ]
+    return Finding(claims, figure)
 
 
 ITEMS = (forest, curve, running)

@@ -7,14 +7,13 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from experiments.crowds.landscapes import COLUMNS, RIVER, ROWS, SUMMIT, Outing, outing, variants
-from experiments.papers.charts import BLUE, RED, legend_below, panels
+from experiments.papers.charts import BLUE, RED, draw_land, legend_below, panels
 from experiments.papers.items import Claim, Effort, Finding, Table, item, solved
 from planners.crowds import Crowd, Habits
-from planners.routes.backdrops import draw_raster
 from worlds import Terrain
 from worlds.raster import north_up
 
-TOPS = ((32.0, 15.5, 4.3), (32.0, 3.0, 6.8))  # m: each steep hill's x, y and radius
+TOPS = ((32.0, 18.0, 6.8), (32.0, 3.0, 6.8))  # m: each steep hill's x, y and radius
 HEADER = ("Crowd", "People", "Replanned", "Time, s", "Highest point, m", "kcal each")
 
 
@@ -23,8 +22,7 @@ def _compared(crowds: Mapping[str, Crowd]) -> tuple[list[Outing], Figure, Table]
     runs, rows = [outing(crowd) for crowd in crowds.values()], []
     for name, run, plot in zip(crowds, runs, plots, strict=True):
         result, terrain = solved(run.result), run.result.crowd.world
-        draw_raster(plot, terrain, (np.zeros(2, int), np.array([COLUMNS, ROWS])), None)
-        plot.set_title(name)
+        draw_land(plot, terrain, name)
         for day, track in zip(result.days, run.tracks, strict=True):
             plot.plot(*track.T[:2], color=RED if day.replans else BLUE, lw=0.4, alpha=0.6)
         people, replanned = len(result.days), sum(day.replans > 0 for day in result.days)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from experiments.papers.charts import BLUE, GREY, ORANGE, RED, panels
+from experiments.papers.charts import BLUE, GREY, ORANGE, RED, legend_below, panels
 from experiments.papers.items import Claim, Effort, Finding, Table, item, solved
 from experiments.papers.wood.searches import LIKE_THEIRS, PANDOLF, SPEED
 from mannequin import Going, energy_model
@@ -52,8 +52,7 @@ def symbols(effort: Effort) -> Finding:
     plot.plot(percent, watts, color=RED, label="our “pandolf”")
     plot.plot(percent, energy_model("lcda")(going), color=BLUE, label="our default, “lcda”")
     plot.set(xlabel="grade, %", ylabel="W", ylim=0)
-    plot.legend(loc="upper center", ncols=4)
-    plot.margins(y=0.2)
+    legend_below(figure)
     rows = [
         ("MR", "the power", "what an EnergyModel gives", "W"),
         ("w", "the body's mass", "Going.body_mass", f"{BODY:g} kg"),
@@ -66,7 +65,7 @@ def symbols(effort: Effort) -> Finding:
     claim = Claim(
         "These equations give the power of walking up and down a slope.",
         apart < SAME,
-        f"Within its range, our model is within {apart:.6f} W of them. They are least at "
+        f"Within its range, our model differs from them by {apart:.2f} W. They are least at "
         f"{least:g}%, and at {percent[0]:g}% they give {printed[0]:,.0f} W, where ours gives "
         f"{watts[0]:,.0f} and LCDA {energy_model('lcda')(going)[0]:,.0f}.",
     )

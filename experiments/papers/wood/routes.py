@@ -20,19 +20,13 @@ from experiments.papers.wood.searches import (
 )
 from mannequin.energy.model import JOULES_PER_KCAL
 from planners import Place, Routing, Task, route
-from planners.routes.backdrops import draw_raster, on_raster, plain_ticks
+from planners.routes.backdrops import on_raster
 from worlds import Terrain, read_terrain
 from worlds.arrays import Floats
 
 BUTTE = "terrain/big_butte.tif"
 ACROSS = ((0.12, 0.6), (0.88, 0.52))  # the ends on it, as shares of its columns and rows
 PICTURED = 1  # the trial of their Figures 3 and 4
-
-
-def _draw_land(plot: Axes, terrain: Terrain, title: str) -> None:
-    draw_raster(plot, terrain, (np.zeros(2, int), np.array(terrain.heights.shape[::-1])), None)
-    plain_ticks(plot)
-    plot.set_title(title)
 
 
 def _draw_line(plot: Axes, terrain: Terrain, points: Floats, color: str, label: str) -> None:
@@ -59,13 +53,15 @@ def _real_land() -> tuple[Task, str]:
     "The route of least energy over terrain",
     theirs="A line of least calories, laid over a landscape in Google Earth.",
     differs="We read an elevation file. These routes have our defaults: LCDA's energy at Tobler's "
-    "pace, with stamina, and free of the grid's directions.",
+    "pace, with stamina, and free of the grid's directions. Even the shortest keeps off ground "
+    "that is too steep to stand on.",
 )
 def landscape(effort: Effort) -> Finding:
     task, note = _real_land()
-    ways = solved(route(task)).ways
+    found = solved(route(task))
+    ways = found.ways
     figure, (land, profile) = panels("ab", 4.9, width_ratios=(1.1, 1))
-    _draw_land(land, task.world, "From above")
+    charts.draw_land(land, task.world, "From above", found.passable)
     rows = []
     for name, color in (("shortest", BLUE), ("least energy", RED)):
         way = ways[name]
@@ -139,16 +135,20 @@ def graph(effort: Effort) -> Finding:
 
 def _draw_theirs(plot: Axes, name: str, color: str) -> None:
     terrain, found = task_of(PICTURED).world, theirs(PICTURED, name)
-    _draw_land(plot, terrain, f"Their {name}: {len(found.tested):,} nodes")
-    tested = on_raster(terrain, terrain.to_world(found.tested.astype(float)))
-    plot.plot(*tested.T, ".", color=INK, ms=1.4, alpha=0.6, mew=0, label="tested")
+    charts.draw_land(plot, terrain, f"Their {name}: {len(found.tested):,} nodes")
+    tested = np.zeros(terrain.heights.shape)
+    tested[*found.tested.T[::-1]] = 1.0
+    cells = np.argwhere(np.ones_like(tested))[:, ::-1].astype(float)
+    x, y = on_raster(terrain, terrain.to_world(cells)).T.reshape(2, *tested.shape)
+    plot.contourf(x, y, tested, [0.5, 1.5], colors=BLUE, alpha=0.3)
+    plot.plot([], [], "s", color=BLUE, alpha=0.3, ms=9, label="the nodes that they test")
     line = terrain.to_world(found.cells.astype(float))
     _draw_line(plot, terrain, line, color, f"their {name}")
 
 
 def _draw_ours(plot: Axes, name: str, method: str) -> None:
     terrain, way = task_of(PICTURED).world, ours(PICTURED, method).way
-    _draw_land(plot, terrain, f"Our {name}: {way.expanded:,} nodes")
+    charts.draw_land(plot, terrain, f"Our {name}: {way.expanded:,} nodes")
     _draw_line(plot, terrain, way.path, RED, "ours")
 
 

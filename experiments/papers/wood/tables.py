@@ -33,7 +33,7 @@ def _compared(number: int, effort: Effort) -> Finding:
         ways[name] = ours(number, method).way  # loads the kernels, before any clock starts
         repeats = range(min(effort.seeds, REPEATS))
         times[name] = float(np.median([ours(number, method).timings["search"] for _ in repeats]))
-        dearer = round(abs(100 * (ways[name].cost / ways["Dijkstra"].cost - 1)), 2)
+        dearer = round(100 * (ways[name].cost / ways["Dijkstra"].cost - 1), 2) + 0.0  # never -0.0
         rows.append((name, "ours", ways[name].expanded, round(1000 * times[name], 2), dearer))
     fewer = {
         name: len(reruns["Dijkstra"].tested) / len(each.tested) for name, each in reruns.items()
