@@ -69,7 +69,8 @@ class Layout:
 def layout_of(task: Task, shape: Proportions, clock: Clock, brief: bool = False) -> Layout:
     """For the task's person. Of a large world only the middle is surveyed, and less if `brief`."""
     world, middle = task.world, Place(shape.bounds.mean(axis=0)[:2])
-    system = system_of(replace(task, start=middle, goal=middle, load=None))
+    walk = replace(task, load=None, pick=None, via=(), put=None, partner=None)
+    system = system_of(replace(walk, start=middle, goal=middle))
     surface = system.ground.surface
     layers = max(len(surface.height) / (surface.nx * surface.ny), 2.0)  # a slab has two
     window = _window(

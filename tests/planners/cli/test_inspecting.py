@@ -57,6 +57,12 @@ def floor_plan(folder):
     return folder / "plan.png"
 
 
+def test_a_job_is_inspected_like_any_task(capsys):
+    job = Path(__file__).parents[3] / "experiments/examples/jobs/bench_to_pallet.toml"
+    assert run("inspect", job) == 0
+    assert "walkable" in capsys.readouterr().out
+
+
 def test_inspect_prints_the_size_the_storeys_and_where_the_units_came_from(tmp_path, capsys):
     assert run("inspect", saved(tmp_path, b.two_storeys(True), units="cm"), "--units", "cm") == 0
     out, err = capsys.readouterr()
