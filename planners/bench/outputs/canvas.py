@@ -98,7 +98,7 @@ def labels(names: Iterable[str], width: int = NAME_WIDTH) -> list[str]:
 
 def inches(labels: Sequence[str]) -> float:
     """The width of the widest."""
-    font = font_manager.FontProperties(_FONT, size=TYPE_SIZE)
+    font = font_manager.FontProperties(family=[_FONT], size=TYPE_SIZE)
     lines = [line for text in labels for line in text.splitlines()]
     widths = (text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
     return max(widths, default=0.0) / 72

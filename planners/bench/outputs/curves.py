@@ -43,7 +43,7 @@ def together(curves: Mapping[str, Curve], twins: Mapping[str, str], axis: str) -
         )
         shares = _at(curve, at)[0]
         shown = shares > 0 if shares.any() else slice(None)
-        panel.plot(at[shown], shares[shown], **line | {"linestyle": "none"}, zorder=3)
+        panel.plot(at[shown], shares[shown], **line, zorder=3)[0].set_linestyle("none")
         handles += panel.plot([], [], **line)
     figure.legend(
         handles,

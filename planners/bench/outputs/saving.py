@@ -1,7 +1,9 @@
 """The folder of a comparison: which files it has, and which of an earlier one's must go."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from planners.bench.comparisons import Comparison
@@ -25,17 +27,15 @@ _MARKS = {
     f"{PLOTS}/*.pdf": MARK.encode(),
     f"{LOGS}/*.log": f"{MAKER} version ".encode(),
 }
-_MARKED_BYTES = 4096  # at each end of a file; a PDF names its maker last
+_HEAD, _TAIL = 4096, 65_536  # bytes that are searched; a PDF names its maker near its end
 
 
 def check_outputs(folder: Path) -> None:
     """Raise now what `write_outputs` would raise after long work."""
-    for pattern, mark in _MARKS.items():
-        check_writable(path := folder / pattern.replace("*", "probe"))
-        if os.path.lexists(path) and not _is_ours(path, mark):
-            raise InputError(
-                f"cannot write {path}: it is not from an earlier comparison; choose another folder"
-            )
+    names = [pattern.replace("*", "probe") for pattern in _MARKS]
+    for name in names:
+        check_writable(folder / name)
+    _refuse_users_files(folder, names)
 
 
 def write_outputs(comparison: Comparison, folder: Path, *, plots: bool = True) -> list[Path]:
@@ -56,6 +56,7 @@ def write_outputs(comparison: Comparison, folder: Path, *, plots: bool = True) -
             files |= {f"{PLOTS}/{plot.name}.pdf": plot.pdf, f"{PLOTS}/{plot.name}.png": plot.png}
     files[PAPER_FILE] = latex.document(comparison, listed, captions)
     files[REPORT_FILE] = markdown.report(comparison, listed, captions)
+    _refuse_users_files(folder, files)
     written = {folder / name: content for name, content in files.items()}
     write_atomically(written)
     remove_stale(
@@ -67,11 +68,21 @@ def write_outputs(comparison: Comparison, folder: Path, *, plots: bool = True) -
     return list(written)
 
 
+def _refuse_users_files(folder: Path, names: Iterable[str]) -> None:
+    for name in names:
+        mark = next(mark for pattern, mark in _MARKS.items() if fnmatchcase(name, pattern))
+        if os.path.lexists(path := folder / name) and not _is_ours(path, mark):
+            raise InputError(
+                f"cannot write {path}: it is not from an earlier comparison; move it, or choose "
+                "another folder"
+            )
+
+
 def _is_ours(path: Path, mark: bytes) -> bool:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                head = file.read(_MARKED_BYTES)
-                file.seek(max(path.stat().st_size - 16 * _MARKED_BYTES, 0))
+                head = file.read(_HEAD)
+                file.seek(max(path.stat().st_size - _TAIL, 0))
                 return mark in head or (path.suffix == ".pdf" and mark in file.read())
     return False

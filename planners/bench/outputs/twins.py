@@ -7,7 +7,8 @@ from planners.bench.summaries import compared
 
 def twins_of(comparison: Comparison) -> dict[str, str]:
     """For each planner on our kernels that has one, the same planner on python-fcl."""
-    ours, theirs = [], []
+    ours: list[tuple[str, object]] = []
+    theirs: list[tuple[str, object]] = []
     for name, settings in comparison.planners.items():
         rest = {key: value for key, value in settings.items() if key != "checker"}
         (theirs if settings.get("checker") == "fcl" else ours).append((name, rest))
