@@ -28,6 +28,7 @@ from worlds.terrain import Terrain
 from worlds.world import World
 
 _NOWHERE = Place((0.0, 0.0))
+_OWN_KEYS = "To say how a file is read, give the task that `mannequin init` writes for it"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ class Source:
 def names_of(recipe: Recipe) -> dict[str, str]:
     """What the index calls each source, which is never a whole path. A wrong one is refused here,
     before any is read."""
-    given = list(dict.fromkeys(map(os.fspath, recipe.sources or FAMILIES)))
+    given = list(dict.fromkeys(map(str, recipe.sources or FAMILIES)))
     for name in given:
         if _is_named(name):
             continue
@@ -115,7 +116,10 @@ def _of_scene(name: str, given: str, clock: Clock) -> tuple[Source, Layout | Non
         task = Task(scene(given), _NOWHERE, _NOWHERE)
         source, layout, chart = Source(name), places.survey(task, clock), None
     else:
-        found = examine(Path(given), {}, clock)
+        try:
+            found = examine(Path(given), {}, clock)
+        except InputError as error:
+            raise InputError(f"{error}. {_OWN_KEYS}") from None
         source = Source(name, marks=frozenset([_content(Path(given))]), notes=found.warnings)
         task, layout, chart = found.task, found.layout, found.chart  # type: ignore[assignment]
     pairs = pairs_on_map(chart) if chart else pairs_in_mesh(layout) if layout else iter(())
