@@ -15,7 +15,8 @@ from planners.bench.outputs.tables import Table, tables_of
 from planners.bench.outputs.wording import counted, one_line
 from planners.bench.suites import Suite
 
-SHOWN = ("success", "quality", "ratios", "impossible")  # the report has the rest
+# The tables that are printed; the report has the rest.
+SHOWN = ("success", "quality", "time-ratios", "quality-ratios", "kernels", "impossible")
 GAP = "  "
 WIDTH = 110  # columns, where the output is not a terminal
 NARROWEST = 12  # characters, to which a heading is wrapped

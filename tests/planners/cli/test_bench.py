@@ -76,7 +76,8 @@ def test_the_same_command_runs_nothing_again_and_writes_the_same_figures(study, 
     assert Path("suite-bench/runs.csv").read_bytes() == before
     assert "18 of 18 runs were made earlier" in err and "ZeroDivisionError" in err
     assert re.search(r"default +4/4 +100 \[51.0, 100\]", out) and "FAULT" not in out
-    assert "no interval has too few runs" in out
+    assert re.search(r"broken +0 +0 +4", out)  # paired with the baseline, gained and lost
+    assert all(words in out for words in ("The motions against", "Proven", "too few runs"))
     assert all(any(Path("suite-bench").glob(kind)) for kind in ("*.md", "*.tex", "*/*.log"))
 
 
