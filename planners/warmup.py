@@ -21,11 +21,13 @@ from planners.clock import Clock, Progress
 from planners.search.ends import end_states
 from planners.search.roadmap import Roadmap, key_of
 from planners.search.system import system_of
+from planners.search.taut import taut
 from planners.settings import Routing
 from planners.stages.animation import animate
 from planners.stages.repair import repair
 from planners.stages.trajectory import find_path, time_path
 from planners.tasks import Place, Task
+from worlds.footing import SILL
 from worlds.raster import north_up
 from worlds.terrain import Terrain
 from worlds.world import Part, World
@@ -194,7 +196,10 @@ def _rehearse() -> None:
     roadmap = Roadmap(
         start[None], np.zeros(1, np.int64), np.empty((0, 3), np.int64), key_of(system)
     )
-    trajectory = time_path(system, find_path(system, start, goal, roadmap, rng, clock))
+    path = find_path(system, start, goal, roadmap, rng, clock)
+    trajectory = time_path(system, path)
+    taut(system, start, goal, clock)
+    time_path(system, replace(path, rise=SILL))
     system.slide_weight(start, goal)
     system.reach(trajectory.states)
     animation = animate(system, trajectory)

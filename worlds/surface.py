@@ -4,6 +4,7 @@ Which way a face points is ignored, since real files get it wrong. The underside
 span too, and is ruled out by having no room above it.
 """
 
+import math
 import mmap
 
 import numpy as np
@@ -39,16 +40,17 @@ def surface_of(world: World, points: Floats) -> Surface:
 
 def room_of(world: World, surface: Surface, *size: float) -> Room:
     """The cache of what is known about each span, for a walker whose `size` is as in a `Room`."""
+    shape = len(surface.height), COLUMNS
     return world._derive(
-        ("room", *surface[:4], *size), lambda: Room._make((*size, _blank(len(surface.height))))
+        ("room", *surface[:4], *size), lambda: Room._make((*size, blank(shape, np.float32)))
     )
 
 
-def _blank(rows: int) -> np.ndarray:
+def blank(shape: tuple[int, ...], dtype: type) -> np.ndarray:
     """Zeros that cost nothing until they are touched. Each size of person has a table, and uses
     few of its rows; np.zeros would clear the whole of one that it makes from used memory."""
-    pages = mmap.mmap(-1, max(4 * rows * COLUMNS, 1), access=mmap.ACCESS_COPY)
-    return np.ndarray((rows, COLUMNS), np.float32, pages)
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    return np.ndarray(shape, dtype, mmap.mmap(-1, max(size, 1), access=mmap.ACCESS_COPY))
 
 
 def heights_at(surface: Surface, x: float, y: float) -> Floats:

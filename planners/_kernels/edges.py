@@ -221,17 +221,25 @@ def first_free(ground: Ground, grip: Grip, states: Floats, blame: Ints) -> int:
     return -1
 
 
-@leaf
-def slide_weight(ground: Ground, grip: Grip, a: Floats, b: Floats, pieces: Floats) -> float:
-    """The weight of the straight line between two states; infinite unless it is free."""
-    weight, stretches = weigh(ground, grip.neutral, a, b, SLIDE, pieces)
+@inner
+def free_weight(
+    ground: Ground, grip: Grip, a: Floats, b: Floats, mode: int, pieces: Floats
+) -> tuple[float, int]:
+    """As `weigh`, but the weight is infinite unless the edge is free."""
+    weight, stretches = weigh(ground, grip.neutral, a, b, mode, pieces)
     free = (
         weight < np.inf
         and _body_clear(ground, pieces[1], stretches)
         and _load_clear(ground, grip, pieces, stretches)
         and holds_work(grip, a, b)
     )
-    return weight if free else np.inf
+    return weight if free else np.inf, stretches
+
+
+@leaf
+def slide_weight(ground: Ground, grip: Grip, a: Floats, b: Floats, pieces: Floats) -> float:
+    """The weight of the straight line between two states; infinite unless it is free."""
+    return free_weight(ground, grip, a, b, SLIDE, pieces)[0]
 
 
 @kernel

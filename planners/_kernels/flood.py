@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from planners._kernels.heap import pop, push
-from planners._kernels.lattice import COLUMN, LINKED, ROW, SPAN, Lattice, link, midway, node_in
+from planners._kernels.lattice import COLUMN, LINKED, ROW, SPAN, Lattice, link, midway, node_at
 from planners._kernels.survey import FORWARD, Ground, climbing, is_sloped, marked
-from worlds._kernels.compile import inner, kernel, leaf
-from worlds._kernels.ground import CELL, cell_at, span_centre
+from worlds._kernels.compile import kernel, leaf
+from worlds._kernels.ground import CELL, span_centre
 from worlds._kernels.vectors import add, put, scale, sub, vec
 from worlds.arrays import Floats, Ints
 
@@ -31,19 +31,13 @@ class Flood(NamedTuple):
     counts: Ints  # 2: the rows in the heap, and the goal's node or 0
 
 
-@inner
-def _node_at(ground: Ground, lattice: Lattice, at: Floats) -> int:
-    i, j = cell_at(ground.surface, at[0], at[1])
-    return node_in(ground, lattice, (i, j, at[2]), i, j)[0]
-
-
 @leaf
 def begin(ground: Ground, lattice: Lattice, flood: Flood, start: Floats, goal: Floats) -> None:
     """Start a search. With an empty `goal` it spreads to all that can be reached."""
-    source = _node_at(ground, lattice, start)
+    source = node_at(ground, lattice, start)
     flood.cost[source], flood.parent[source] = 0.0, 0
     flood.counts[SIZE] = push(flood.heap, 0, 0.0, source)
-    flood.counts[TARGET] = _node_at(ground, lattice, goal) if len(goal) else 0
+    flood.counts[TARGET] = node_at(ground, lattice, goal) if len(goal) else 0
 
 
 @leaf

@@ -12,9 +12,9 @@ import numpy as np
 
 from planners._kernels.survey import Ground, crowding, follow
 from worlds._kernels.compile import inline, inner
-from worlds._kernels.ground import CELL
+from worlds._kernels.ground import CELL, cell_at
 from worlds._kernels.room import CROUCHED, HALF_DIAGONAL
-from worlds.arrays import Ints
+from worlds.arrays import Floats, Ints
 
 # For each metre over a cell whose centre is too tight by half its diagonal. The cylinder may still
 # fit elsewhere in such a cell, so it is dear but not closed.
@@ -35,7 +35,7 @@ class Lattice(NamedTuple):
 
 
 @inline
-def _tightness(ground: Ground, span: int) -> float:
+def tightness(ground: Ground, span: int) -> float:
     price = crowding(ground, span)
     tight = max(ground.room.radius - ground.room.spans[span, CROUCHED], 0.0)
     return price + SQUEEZE * tight / HALF_DIAGONAL
@@ -55,7 +55,7 @@ def roomiest(
     for i in range(i0, i1 + 1):
         for j in range(j0, j1 + 1):
             span = follow(ground, origin[0], origin[1], origin[2], i, j)
-            price = _tightness(ground, span) if span >= 0 and least > 0.0 else np.inf
+            price = tightness(ground, span) if span >= 0 and least > 0.0 else np.inf
             if price < least:
                 best, least = span, price
     return best, least
@@ -77,6 +77,13 @@ def node_in(ground: Ground, lattice: Lattice, origin: Origin, i: int, j: int) ->
 
 
 @inner
+def node_at(ground: Ground, lattice: Lattice, at: Floats) -> int:
+    """The node of the block that holds a point, or 0."""
+    i, j = cell_at(ground.surface, at[0], at[1])
+    return node_in(ground, lattice, (i, j, at[2]), i, j)[0]
+
+
+@inner
 def midway(ground: Ground, a: np.ndarray, b: np.ndarray) -> tuple[int, float]:
     """The roomiest span at the middle of the link between two nodes' rows, as `roomiest`."""
     i, j = a[COLUMN] + b[COLUMN], a[ROW] + b[ROW]
@@ -87,7 +94,7 @@ def midway(ground: Ground, a: np.ndarray, b: np.ndarray) -> tuple[int, float]:
 def link(ground: Ground, lattice: Lattice, node: int) -> None:
     """Find a node's links."""
     row, count = lattice.nodes[node], 0
-    origin, own = _origin(ground, row), _tightness(ground, row[SPAN])
+    origin, own = _origin(ground, row), tightness(ground, row[SPAN])
     for di in range(-2, 3, 2):
         for dj in range(-2, 3, 2):
             near, price = node_in(ground, lattice, origin, row[COLUMN] + di, row[ROW] + dj)

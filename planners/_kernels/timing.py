@@ -14,6 +14,7 @@ from planners._kernels.steering import (
     expand,
     heading_at,
     hold_change,
+    most_acceleration,
     position_at,
     state_at,
     velocity_at,
@@ -23,6 +24,7 @@ from worlds._kernels.vectors import dot, norm, sub, unit, vec, yawed
 from worlds.arrays import Floats, Ints
 
 GRID = 0.025  # m between the points at which the limits apply
+LEVEL_GRID, BEND = 0.4, 0.15  # m at most, on level ground; about the radians that a step turns
 ALONG, ACROSS = 0.8, 0.6  # shares of the acceleration; their squares add up to 1
 TURN_LEVER = 0.3  # m of progress that a radian stands for, where the walker hardly moves
 HOLD_SPEED, HOLD_TURN_RATE = 0.35, 0.9  # m/s and rad/s of the load in the arms
@@ -104,10 +106,15 @@ def _cap_speeds(piece: Floats, limits: Limits, rows: Floats) -> None:
 
 
 @kernel
-def lay_grid(pieces: Floats, limits: Limits) -> Floats:
-    """The grid along the pieces, with the greatest speed at each point."""
-    counts = [int(_extent(pieces[n])[0] / GRID) + 4 for n in range(len(pieces))]
-    grid, first = np.zeros((sum(counts) + 1, 6)), 0
+def _grid(pieces: Floats, limits: Limits, longest: float) -> Floats:
+    counts, total = np.empty(len(pieces), np.int64), 0
+    for n in range(len(pieces)):
+        extent, on_the_spot = _extent(pieces[n])
+        bend = most_acceleration(pieces[n]) / extent
+        count = extent / GRID if on_the_spot else extent / longest + bend / BEND
+        counts[n] = int(min(count, extent / GRID)) + 4
+        total += counts[n]
+    grid, first = np.zeros((total + 1, 6)), 0
     for n in range(len(pieces)):
         _cap_speeds(pieces[n], limits, grid[first : first + counts[n] + 1])
         for k in range(counts[n]):
@@ -121,6 +128,24 @@ def lay_grid(pieces: Floats, limits: Limits) -> Floats:
         first += counts[n]
     grid[first, ON], grid[first, SPEED] = len(pieces) - 1, 0.0
     return grid
+
+
+@kernel
+def lay_grid(pieces: Floats, limits: Limits) -> Floats:
+    """The grid along the pieces, with the greatest speed at each point."""
+    return _grid(pieces, limits, GRID)
+
+
+@kernel
+def level_grid(states: Floats, modes: Ints, limits: Limits) -> tuple[Floats, Floats, float]:
+    """For a path that the ground does not slow: its pieces, a scheduled grid that is coarse where
+    the path hardly bends, and its top speed."""
+    pieces = pieces_of(states, modes)
+    grid, top = _grid(pieces, limits, LEVEL_GRID), 0.0
+    schedule(grid, limits.acceleration)
+    for row in grid:
+        top = max(top, row[SPEED])
+    return pieces, grid, top
 
 
 @kernel
@@ -150,17 +175,24 @@ def schedule(grid: Floats, acceleration: float) -> None:
 @kernel
 def states_at(pieces: Floats, grid: Floats, times: Floats) -> Floats:
     """The state at each of some rising times. It rests before 0 and after the end."""
-    states, k = np.empty((len(times), STATE)), 0
-    for n in range(len(times)):
-        while k + 2 < len(grid) and grid[k + 1, TIME] <= times[n]:
-            k += 1
+    states, n = np.empty((len(times), STATE)), 0
+    for k in range(len(grid) - 1):
         row, span = grid[k], grid[k + 1, TIME] - grid[k, TIME]
-        since = min(max(times[n] - row[TIME], 0.0), span)
-        covered = since * (row[SPEED] + 0.5 * (grid[k + 1, SPEED] - row[SPEED]) * since / span)
+        ends = grid[k + 1, TIME] if k + 2 < len(grid) else np.inf
+        if n == len(times) or times[n] >= ends:
+            continue
         piece, until = pieces[int(row[ON])], grid[k + 1, AT] or 1.0
         # A Bézier's parameter runs unevenly along it; uncorrected, the speed would jump.
         before, after = norm(velocity_at(piece, row[AT])), norm(velocity_at(piece, until))
-        share = covered / row[STEP]
-        share += (after - before) / (after + before + 1e-12) * share * (1.0 - share)
-        state_at(piece, row[AT] + (until - row[AT]) * share, states[n])
+        uneven = (after - before) / (after + before + 1e-12)
+        speed, gain = (
+            row[SPEED] / row[STEP],
+            0.5 * (grid[k + 1, SPEED] - row[SPEED]) / span / row[STEP],
+        )
+        while n < len(times) and times[n] < ends:
+            since = min(max(times[n] - row[TIME], 0.0), span)
+            share = since * (speed + gain * since)
+            share += uneven * share * (1.0 - share)
+            state_at(piece, row[AT] + (until - row[AT]) * share, states[n])
+            n += 1
     return states

@@ -10,6 +10,7 @@ import math
 import numpy as np
 from scipy.spatial import KDTree
 
+from planners._kernels.clearances import Storey
 from planners._kernels.flood import (
     CLOSED,
     FOUND,
@@ -21,6 +22,7 @@ from planners._kernels.flood import (
     begin,
     trace,
 )
+from planners._kernels.hubs import SPOKES, Hubs
 from planners._kernels.lattice import SPAN, Lattice
 from planners._kernels.survey import supported
 from planners.clock import Clock, NotFound
@@ -32,10 +34,11 @@ from worlds.arrays import Floats, Ints
 from worlds.footing import MAX_SLOPE
 from worlds.index import cylinder_hits
 from worlds.lines import evenly
-from worlds.surface import centres_of
+from worlds.surface import blank, centres_of
 
 SLICE = 3000  # nodes between two looks at the clock
 OFF_GUIDE = 0.45  # m
+SPANS_PER_HUB = 8  # at the least; open ground has 64
 
 
 def guide(system: System, start: Floats, goal: Floats, clock: Clock) -> Floats:
@@ -118,21 +121,40 @@ def costs_round(
     return lattice, np.where(flood.stage == CLOSED, flood.cost, np.inf), flood.parent
 
 
+def graphs_of(system: System) -> tuple[Lattice, Hubs, dict[float, Storey]]:
+    """What is kept with the world for a walker of this size: two graphs, and storeys by height."""
+    surface, room = system.ground.surface, system.ground.room
+    key = "graphs", surface[:4], room[:-1]
+    return system.task.world._derive(key, lambda: (*_blank_graphs(len(surface.height) + 1), {}))
+
+
+def _blank_graphs(nodes: int) -> tuple[Lattice, Hubs]:
+    """The sizes are upper bounds: what stays unused is never touched."""
+    hubs = nodes // SPANS_PER_HUB + 64
+    lattice = Lattice(
+        node_of=blank((nodes,), np.int32),
+        nodes=blank((nodes, 4), np.int32),
+        links=blank((nodes, 8), np.int32),
+        lengths=blank((nodes, 8, 2), np.float32),
+        used=np.zeros(1, np.int64),
+    )
+    return lattice, Hubs(
+        members=blank((nodes, 2), np.int32),
+        depths=blank((nodes,), np.float32),
+        rows=blank((hubs, 8), np.int32),
+        links=blank((hubs, SPOKES, 3), np.int32),
+        prices=blank((hubs, SPOKES), np.float32),
+        costs=blank((hubs,), np.float32),
+        heap=blank((hubs, 2), np.float64),
+        counts=np.zeros(2, np.int64),
+    )
+
+
 def _flood(
     system: System, start: Floats, goal: Floats, clock: Clock, most: float = np.inf
 ) -> tuple[Lattice, Flood, int]:
-    ground = system.ground
-    count = len(ground.surface.height) + 1  # An upper bound: what stays unused is never touched.
-    lattice = system.task.world._derive(
-        ("lattice", *ground.surface[:4], *ground.room[:-1]),
-        lambda: Lattice(
-            np.zeros(count, np.int32),
-            np.zeros((count, 4), np.int32),
-            np.zeros((count, 8), np.int32),
-            np.zeros((count, 8, 2), np.float32),
-            np.zeros(1, np.int64),
-        ),
-    )
+    ground, lattice = system.ground, graphs_of(system)[0]
+    count = len(lattice.nodes)
     flood = Flood(
         stage=np.zeros(count, np.uint8),
         cost=np.empty(count, np.float32),

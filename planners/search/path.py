@@ -29,6 +29,7 @@ class Path:
     explored: Explored = field(default_factory=Explored)  # by the search that found it
     squeezed: bool = False  # it leads through a place that a roadmap could not pass
     shaved: float = 0.0  # m less than the usual margin that the load keeps from the world
+    rise: float = math.inf  # m up and down, if that is known and the path needs no crouch
 
     @property
     def laboured(self) -> bool:

@@ -7,14 +7,13 @@ import numpy as np
 
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.gait.smoothing import smoothed, widened
-from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, X, Y
+from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, RAMPING, X, Y
 from planners.search.system import System
 from planners.walker import Lie
 from worlds.arrays import Floats
 from worlds.lines import distances_along
 
 SPACING = 0.025  # m between the points at which the relief is smoothed
-RAMPING = 0.25  # m each side, over which steps become a ramp
 # These are for the reference stature.
 BRACING = 0.3  # m before and after a climb, for which the walker is already slow
 EASY_DUCK = 0.93  # of the stature: what the spine gives, under something for which the knees bend

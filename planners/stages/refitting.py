@@ -39,7 +39,8 @@ def refitted(
 
     Every edge is checked anew, so the path is as free as one that is searched for.
     """
-    if system.task.settings.planner not in PLANNERS:  # Mending is the built-in roadmap's work.
+    # Mending is the built-in roadmap's work.
+    if not patterns or system.task.settings.planner not in PLANNERS:
         return None
     ends = np.array([start[:3], goal[:3]])
     gaps = [np.linalg.norm(pattern[[0, -1], :3] - ends, axis=1).max() for pattern in patterns]
@@ -55,9 +56,12 @@ def refitted(
 
 def end_to_end(paths: Sequence[Path]) -> Path:
     """One path from several, each of which starts where the one before it ends."""
+    if len(paths) == 1:
+        return paths[0]
     states = np.vstack([paths[0].states[:1], *(path.states[1:] for path in paths)])
     modes = np.concatenate([path.modes for path in paths])
-    return replace(paths[0], states=states, modes=modes, weight=sum(p.weight for p in paths))
+    weight, rise = sum(path.weight for path in paths), sum(path.rise for path in paths)
+    return replace(paths[0], states=states, modes=modes, weight=weight, rise=rise)
 
 
 def _fitted(system: System, pattern: Floats, start: Floats, goal: Floats) -> list[Floats]:

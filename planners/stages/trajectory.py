@@ -10,8 +10,16 @@ import numpy as np
 
 from mannequin.gait.course import LEAD_IN, LEAD_OUT
 from mannequin.motion import frame_rate_for
-from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, relief_of
-from planners._kernels.timing import SPEED, TIME, lay_grid, pieces_of, schedule, states_at
+from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, drape, relief_of
+from planners._kernels.timing import (
+    SPEED,
+    TIME,
+    lay_grid,
+    level_grid,
+    pieces_of,
+    schedule,
+    states_at,
+)
 from planners.clock import Clock, NotFound
 from planners.search import prm
 from planners.search.checkers import on_checker
@@ -20,8 +28,10 @@ from planners.search.path import Path, optimise
 from planners.search.record import Search
 from planners.search.roadmap import Roadmap
 from planners.search.system import System
+from planners.search.taut import taut
 from planners.settings import OMPL_PLANNERS, ROADMAP_PLANNERS
 from planners.stages.easing import Easing, easing_of
+from worlds._kernels.room import EVEN
 from worlds.arrays import Bools, Floats
 
 SECOND_OPINIONS, SECOND_OPINION_SAMPLES = 4, 4000
@@ -78,9 +88,10 @@ def find_path(
             best = optimise(checked, first, rng, clock)
     else:
         with on_checker(system) as checked:
-            first = _first_path(checked, start, goal, roadmap, rng, clock, most_samples)
+            pulled = taut(checked, start, goal, clock) if roadmap is None else None
+            first = pulled or _first_path(checked, start, goal, roadmap, rng, clock, most_samples)
             found = time.perf_counter()
-            best = _improved(checked, first, start, goal, roadmap, rng, clock)
+            best = pulled or _improved(checked, first, start, goal, roadmap, rng, clock)
     lengths = partial(length_of, system, first), partial(length_of, system, best)
     clock.searches.append(Search(found - began, time.perf_counter() - found, *lengths))
     return best
@@ -184,6 +195,12 @@ def _first_path(
 
 def time_path(system: System, path: Path) -> Trajectory:
     """The fastest trajectory along a path within the limits, with a rest at each end."""
+    if path.rise < EVEN or (path.rise < math.inf and not system.walker.tobler):
+        pieces, grid, top = level_grid(path.states, path.modes, system.limits)
+        rate, times = _frames(system, grid, top)
+        states = states_at(pieces, grid, times)
+        if path.rise < EVEN or top * drape(system.ground, states) <= system.limits.climbing:
+            return Trajectory(states, np.zeros(len(times)), rate)
     pieces = pieces_of(path.states, path.modes)
     if not len(pieces):
         return standing_still(system, path.states[0])
@@ -201,9 +218,7 @@ def timed(system: System, pieces: Floats, grid: Floats, easing: Easing) -> Traje
     """The trajectory along pieces, given their timing grid and what the ground does to it."""
     grid[:, SPEED] = np.minimum(grid[:, SPEED], easing.speed)
     schedule(grid, system.limits.acceleration)
-    rate = frame_rate_for(grid[:, SPEED].max(), float(system.task.settings.frame_rate))
-    frames = math.ceil((LEAD_IN + grid[-1, TIME] + LEAD_OUT) * rate) + 1
-    times = np.arange(frames) / rate - LEAD_IN
+    rate, times = _frames(system, grid, grid[:, SPEED].max())
     states = states_at(pieces, grid, times)
     states[:, 2] = np.interp(times, grid[:, TIME], easing.height)
     crouch, steps, terrain = (
@@ -211,3 +226,10 @@ def timed(system: System, pieces: Floats, grid: Floats, easing: Easing) -> Traje
         for values in (easing.crouch, easing.steps, easing.terrain)
     )
     return Trajectory(states, crouch, rate, steps > 0.5, terrain)
+
+
+def _frames(system: System, grid: Floats, top_speed: float) -> tuple[float, Floats]:
+    """The frame rate, and each frame's time on a scheduled grid."""
+    rate = frame_rate_for(top_speed, float(system.task.settings.frame_rate))
+    frames = math.ceil((LEAD_IN + grid.item(-1, TIME) + LEAD_OUT) * rate) + 1
+    return rate, np.arange(frames) / rate - LEAD_IN

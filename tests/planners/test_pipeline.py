@@ -60,14 +60,14 @@ def test_the_figures_describe_the_motion(carried):
     }
 
 
-def test_a_seed_repeats_exactly_whatever_was_planned_before_and_another_seed_differs(carried):
-    fresh = replace(carried.task, world=World.from_parts(DOOR.parts()))
+@pytest.mark.parametrize("try_guide", [True, False])
+def test_a_seed_repeats_exactly_whatever_was_planned_before_and_only_a_roadmap_varies(try_guide):
+    task = crossing(DOOR, settings=Settings(try_guide=try_guide))
+    first, fresh = solved(task).motion, replace(task, world=World.from_parts(DOOR.parts()))
     other = solved(fresh, seed=1).motion
     again = solved(fresh).motion
-    assert all(
-        np.array_equal(getattr(carried.motion, name), getattr(again, name)) for name in ARRAYS
-    )
-    assert not np.array_equal(other.q, again.q)
+    assert all(np.array_equal(getattr(first, name), getattr(again, name)) for name in ARRAYS)
+    assert np.array_equal(other.q, again.q) == try_guide
 
 
 @pytest.mark.parametrize("size", [(0.2, 2.0, 0.05), (2.0, 0.2, 0.05)])
