@@ -41,9 +41,7 @@ class Recorded(str):
     plugin: Plugin | None = None
 
 
-def recorded(name: object, plugin: Plugin | None = None) -> Recorded:
-    if not isinstance(name, str):
-        raise TypeError(f"{name!r} is no name")
+def recorded(name: str, plugin: Plugin | None) -> Recorded:
     name = Recorded(name)
     name.plugin = plugin
     return name

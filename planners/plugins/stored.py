@@ -7,7 +7,7 @@ from typing import Any
 from mannequin.gait.course import Gait
 from planners.costs import COSTS
 from planners.plugins.gaits import MAX_SWAY, PluggedGait, PluggedStyle, plugged_name
-from planners.plugins.registry import Plugin, Recorded, name_of, recorded
+from planners.plugins.registry import Plugin, name_of, recorded
 from planners.plugins.usage import plugins_named, plugins_of
 from planners.settings import Settings
 from planners.tasks import Task
@@ -32,10 +32,12 @@ def stored_cost_plugin(cost: object) -> list[dict[str, str]]:
     return [dataclasses.asdict(plugin) for plugin in plugins_named(named)]
 
 
-def name_in(kind: str, name: object, plugins: Iterable[Mapping[str, Any]]) -> Recorded:
-    """A stored name, with what `stored_plugins` says of it."""
+def name_in(kind: str, name: object, plugins: Iterable[Mapping[str, Any]]) -> str:
+    """A stored name. A plug-in's, or an object's, is `Recorded` with what `stored_plugins` said."""
+    if not isinstance(name, str):
+        raise TypeError(f"{name!r} is no name")
     known = {plugin["kind"]: Plugin(**{k: str(v) for k, v in plugin.items()}) for plugin in plugins}
-    return recorded(name, known.get(kind))
+    return recorded(name, known.get(kind)) if kind in known or name.startswith("<") else name
 
 
 def gait_description(gait: Gait) -> dict[str, Any] | None:

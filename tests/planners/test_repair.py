@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mannequin.skeleton import DOF_GROUPS
-from planners import verify
+from planners import Settings, verify
 from planners.clock import Clock
 from planners.search.ends import end_states
 from planners.search.path import Path
@@ -18,8 +18,8 @@ from tests.rooms import ACROSS, BOX, crossing, hall
 LEGS = np.array(DOF_GROUPS) == "locomotion"
 
 
-def before_and_after(obstacle, load):
-    task = crossing(hall(obstacle), load, start=(-4, 0, 0), goal=(4, 0, 0))
+def before_and_after(obstacle, load, **more):
+    task = crossing(hall(obstacle), load, start=(-4, 0, 0), goal=(4, 0, 0), **more)
     system = system_of(task)
     walk = animate(system, time_path(system, Path(np.array(end_states(system)), np.array([0]))))
     mended, repairs = repair(system, walk, np.random.default_rng(0), Clock())
@@ -43,6 +43,21 @@ def test_a_repair_frees_the_walk_and_leaves_the_legs_and_both_ends_alone(kind, o
     assert np.array_equal(before.q[..., LEGS], after.q[..., LEGS])
     assert np.array_equal(before.q[:45], after.q[:45])
     assert np.array_equal(before.q[-45:], after.q[-45:])
+
+
+def test_a_plugin_can_move_the_load_and_the_hands_follow():
+    def shift(collision):
+        for change in collision.rng.normal(0, 0.06, (500, 6)) * (1, 1, 1, 0, 0, 0):
+            hold = collision.poses.hold + collision.fade[:, None] * change
+            if not collision.faulty(poses := collision.poses._replace(hold=hold)).any():
+                return poses
+        return None
+
+    shelf = block("shelf", (0, 0.1), (0.245, 0.6), (0.7, 1.05))
+    task, before, after, repairs = before_and_after(shelf, BOX, settings=Settings(repair=shift))
+    assert [repair.kind for repair in repairs] == ["<shift>"]
+    assert verify(task, after).passed and not verify(task, before).passed
+    assert np.abs(after.T_world_load - before.T_world_load)[:, :3, 3].max() > 0.02
 
 
 def test_a_beam_at_the_waist_has_no_repair():

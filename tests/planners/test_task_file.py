@@ -9,6 +9,7 @@ from mannequin import CapturedGait, ParametricGait
 from planners.settings import Routing, Settings
 from planners.task_file import read_task
 from planners.tasks import Place
+from tests.planners.plugins.packages import on_the_path, write_examples
 from tests.worlds.io.samples import obj, save
 from worlds.errors import InputError
 
@@ -41,8 +42,14 @@ def test_optional_tables_have_defaults(read):
     assert (task.load, task.mannequin.stature, task.cost) == (None, 1.75, "energy")
 
 
-def test_every_setting_can_be_given(read):
-    settings, routing = Settings(speed=1.0), Routing(pace="tobler", max_ground_slope=40.0)
+def test_every_setting_can_be_given(read, tmp_path):
+    with on_the_path(write_examples(tmp_path)):
+        _give_every_setting(read)
+
+
+def _give_every_setting(read):
+    settings = Settings(speed=1.0, repair="bow")
+    routing = Routing(pace="tobler", max_ground_slope=40.0)
     planner, route = (
         "".join(f"{k} = {json.dumps(v)}\n" for k, v in dataclasses.asdict(values).items())
         for values in (settings, routing)

@@ -76,7 +76,7 @@ def test_the_summary_has_a_plans_fields_and_the_agents(folder):
         **{"version": 1, "status": "solved", "reason": "it arrived", "seed": 7},
         **{"timings": {"simulate": 0.5}, "length_m": 0.25, "duration_s": 4 / 3, "energy_kcal": 0.1},
         **{"mode": "patnets", "frames": 41, "moves": ["walk", "wait", "step_over"], "replans": 2},
-        **{"seen_s": pytest.approx(0.5), "faults": [], "settings": None},
+        **{"seen_s": pytest.approx(0.5), "faults": [], "settings": None, "plugins": []},
     }
 
 
