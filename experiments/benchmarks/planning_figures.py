@@ -7,8 +7,9 @@ import numpy as np
 from planners.bench.contenders import CONTENDERS
 from worlds.arrays import Floats
 
-OURS, PLAIN = "ours", "plain RRTConnect+fcl"
+OURS, PLAIN, SWEPT = "ours", "plain RRTConnect+fcl", "swept RRTConnect+fcl"
 PEERS = {name: CONTENDERS[f"ompl:{name}"].settings for name in ("RRTConnect+fcl", "RRTConnect")}
+PLANNERS = (OURS, *PEERS, PLAIN, SWEPT)
 RESAMPLES = 2000
 
 ByTask = Mapping[str, list[float]]
@@ -18,10 +19,16 @@ Runs = Mapping[tuple[str, str], ByTask]  # by the planner and the figure
 def summary(runs: Runs) -> Iterator[str]:
     """All that the runs give, which may be of a few tasks or planners alone."""
     yield "Medians (quartiles); ratios of medians [95% interval, by resampling tasks and seeds]"
-    for figure, title in (("warm", "warm"), ("first", "a first query in a fresh scene")):
-        if (OURS, figure) in runs:
+    for ours, theirs, title in (
+        ("warm", "warm", "warm, back to back"),
+        ("within", "warm", "warm, with ours inside whole plans"),
+        ("new", "warm", "warm, with ours on a task that is new to its world"),
+        ("first", "first", "a first query in a fresh scene"),
+    ):
+        if (OURS, ours) in runs:
             yield f"Stage I, {title}, in ms"
-            yield from _times(runs, figure)
+            peers = {peer: runs.get((peer, theirs), {}) for peer in PLANNERS[1:]}
+            yield from _times(runs[OURS, ours], peers)
     if (OURS, "length") in runs:
         yield "Paths, over the reference length"
         yield from _lengths(runs)
@@ -29,19 +36,17 @@ def summary(runs: Runs) -> Iterator[str]:
         yield from _against_playing(runs)
 
 
-def _times(runs: Runs, figure: str) -> Iterator[str]:
-    ours = runs[OURS, figure]
+def _times(ours: ByTask, peers: Mapping[str, ByTask]) -> Iterator[str]:
     for scene in dict.fromkeys(["", *(task.split("-")[0] for task in ours)]):
-        for planner in (OURS, *PEERS, PLAIN):
-            theirs = runs.get((planner, figure), {})
+        for planner, theirs in {OURS: ours, **peers}.items():
             if tasks := [task for task in ours if task.startswith(scene) and task in theirs]:
                 a, b = (np.array([side[task] for task in tasks]) for side in (theirs, ours))
                 ratio = "" if planner == OURS else f"ours is {_ratio(a, b)} as fast"
-                yield f"  {scene or 'all':10} {planner:21} {_spread(1e3 * a, '.2f'):27} {ratio}"
+                yield f"  {scene or 'all':10} {planner:21} {_spread(1e3 * a, '.2f'):30} {ratio}"
 
 
 def _lengths(runs: Runs) -> Iterator[str]:
-    for planner in (OURS, *PEERS, PLAIN):
+    for planner in PLANNERS:
         if (planner, "length") in runs:
             lengths = _pooled(runs[planner, "length"])
             solved = f"{np.isfinite(lengths).sum()} of {len(lengths)} solved"
@@ -76,10 +81,10 @@ def _spread(values: Floats, form: str) -> str:
 
 def _ratio(theirs: Floats, ours: Floats) -> str:
     """Each has a row of runs for each task."""
-    rng, (tasks, seeds) = np.random.default_rng(0), ours.shape
-    rows = rng.integers(tasks, size=(RESAMPLES, tasks, 1))
+    rng = np.random.default_rng(0)
+    rows = rng.integers(len(ours), size=(RESAMPLES, len(ours), 1))
     a, b = (
-        np.median(side[rows, rng.integers(seeds, size=(RESAMPLES, tasks, seeds))], axis=(1, 2))
+        np.median(side[rows, rng.integers(side.shape[1], size=(RESAMPLES, *side.shape))], (1, 2))
         for side in (theirs, ours)
     )
     low, high = np.percentile(a / b, (2.5, 97.5))

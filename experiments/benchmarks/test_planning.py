@@ -11,16 +11,18 @@ import numpy as np
 import pytest
 
 from experiments.benchmarks.baseline import Baseline, fcl_world
-from experiments.benchmarks.planning_figures import OURS, PEERS, PLAIN, summary
+from experiments.benchmarks.planning_figures import OURS, PEERS, PLAIN, PLANNERS, SWEPT, summary
 from experiments.benchmarks.reference import building, queries
 from planners import Settings, plan
 from planners.clock import Clock, NotFound
 from planners.search import ompl
+from planners.search.checkers import on_fcl
 from planners.search.ends import end_states
 from planners.search.fcl_world import fcl_of
 from planners.search.heights import heights_of
 from planners.search.system import system_of
-from planners.stages.trajectory import length_of
+from planners.stages.trajectory import find_path, length_of, time_path
+from worlds.checkers import raise_checker_error
 
 SEEDS, FIRST_QUERIES = 10, 3
 SIMPLIFIED = 2  # of each peer's paths for a task, since that takes longer than finding them
@@ -28,6 +30,8 @@ PEER_TIMEOUT = 10.0  # s; a run that fails counts as this long
 STAGE_ONE = ("path", "trajectory")
 THREE_STAGES = ("prepare", *STAGE_ONE, "animation", "repair")
 QUERIES = pytest.mark.parametrize("query", queries(), ids=lambda query: query.name)
+
+planned_in = set()  # worlds
 
 
 @pytest.fixture(scope="module")
@@ -71,15 +75,29 @@ def search(problem, seed):
     return None
 
 
+def stage_one(system, start, goal, seed):
+    return time_path(
+        system, find_path(system, start, goal, None, np.random.default_rng(seed), Clock())
+    )
+
+
 def warm_ours(benchmark, note, task, reference):
-    seeds = itertools.count()
+    """Stage I back to back, as the peers' searches are; then within whole plans, whose other
+    stages push it out of the processor's caches."""
+    seeds, problem = itertools.count(), (system := system_of(task), *end_states(system))
+    taken = timed(stage_one, *problem, SEEDS)[1]
+    if task.world in planned_in:
+        note(new=taken)
+    planned_in.add(task.world)
     plan(task, seed=SEEDS)
+    for seed in range(SEEDS):
+        note(warm=timed(stage_one, *problem, seed)[1])
 
     def run():
         result = plan(task, seed=next(seeds))
         playing, three = result.duration_s or math.nan, seconds(result, THREE_STAGES)
         verify = seconds(result, ["verify"])
-        note(warm=seconds(result, STAGE_ONE), length=(result.length_m or math.nan) / reference)
+        note(within=seconds(result, STAGE_ONE), length=(result.length_m or math.nan) / reference)
         note(three=three, verify=verify, playing=playing)
 
     benchmark.pedantic(run, rounds=SEEDS)
@@ -107,18 +125,22 @@ def warm_plain(benchmark, note, task, reference):
     benchmark.pedantic(run, rounds=SEEDS)
 
 
-@pytest.mark.parametrize("planner", [OURS, *PEERS, PLAIN])
+@pytest.mark.parametrize("planner", PLANNERS)
 @QUERIES
 def test_on_a_world_used_before(benchmark, note, query, planner):
     """Each has what it keeps with the world, and no roadmap or tree."""
     benchmark.group = f"plan and verify, against the peers' search: {query.name}"
-    task = query.task()
-    if planner in PEERS:
-        warm_peer(benchmark, note, posed(task, planner), query.reference_length)
+    task, reference = query.task(), query.reference_length
+    if planner == OURS:
+        warm_ours(benchmark, note, task, reference)
+    elif planner == PLAIN:
+        warm_plain(benchmark, note, task, reference)
+    elif planner == SWEPT:
+        system, *ends = posed(task, "RRTConnect")
+        warm_peer(benchmark, note, (checked := on_fcl(system), *ends), reference)
+        raise_checker_error(checked.task.world)
     else:
-        (warm_ours if planner == OURS else warm_plain)(
-            benchmark, note, task, query.reference_length
-        )
+        warm_peer(benchmark, note, posed(task, planner), reference)
 
 
 @pytest.mark.parametrize("planner", [OURS, *PEERS])

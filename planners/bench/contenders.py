@@ -53,14 +53,18 @@ _ABLATIONS = tuple(
         (
             "uniform-sampling",
             {"sampler": "uniform", **_NO_FIRST_TRY},
-            "Stage I has no guide, and samples uniformly",
+            "Stage I samples uniformly, and not along the guide",
         ),
-        ("no-optimiser", {"optimisation_rounds": 0}, "Stage I keeps the first path that it finds"),
+        (
+            "no-optimiser",
+            {"optimisation_rounds": 0, **_NO_FIRST_TRY},
+            "Stage I keeps the first path of its roadmap",
+        ),
         ("fixed-load", {"move_load": False}, "Stage I never moves the load in the arms"),
         ("no-crouch", {"bend_knees": False}, "Stage II never bends the knees to pass under"),
         ("no-spine-repair", {"repair_spine": False}, "Stage III never bends the spine or the neck"),
         ("no-arm-repair", {"repair_arms": False}, "Stage III never moves the arms or the load"),
-        ("no-repair", {"repair_spine": False, "repair_arms": False}, "There is no Stage III"),
+        ("no-repair", {"repair_spine": False, "repair_arms": False}, "Stage III repairs nothing"),
         ("no-retries", {"retries": 0}, "Stage I never runs again after a setback"),
     )
 )
