@@ -180,7 +180,7 @@ def _check_header(path: Path, line: bytes) -> None:
         raise InputError(f"{path}: is not the journal of a batch; choose another folder")
     if header.get("version") != VERSION:
         raise InputError(
-            f"{path}: has version {header.get('version')}, and this release reads {VERSION}; "
+            f"{path}: has version {header.get('version')!r}, and this release reads {VERSION}; "
             "upgrade mannequin-planner, or choose another folder"
         )
 
