@@ -55,8 +55,11 @@ class _Server:
 
     def answer(self, request: dict[str, Any]) -> None:
         try:
-            value = self.prepare(request["prepare"]) if "prepare" in request else self.run(request)
-            self.send("done", value=value)
+            if "prepare" in request:
+                self.prepare(request["prepare"])
+                self.send("done", value=None)
+            else:
+                self.send("done", value=self.run(request))
         except BaseException as error:
             self.send("raised", error=_one_line(error), full=_disk_is_full(error), log=_log(error))
         os.fchdir(self.home)
