@@ -65,7 +65,7 @@ def result_contents(
     notes: Sequence[str] = (),
 ) -> dict[str, bytes]:
     """The files by their names. Each of `remedies` has a `kind`, a `text` and a `folder`."""
-    files, summary = {}, _summary(result)
+    files, summary = {}, summary_of(result)
     if remedies is not None:
         summary["remedies"], summary["notes"] = list(remedies), list(notes)
     if result.solved and result.motion is not None:
@@ -253,7 +253,8 @@ def _solved_summary(folder: Path, wanted: str) -> dict[str, Any]:
     return summary
 
 
-def _summary(result: Result) -> dict[str, Any]:
+def summary_of(result: Result) -> dict[str, Any]:
+    """The content of result.json, but for the strain."""
     return {
         "version": VERSION,
         "status": result.status,

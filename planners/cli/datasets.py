@@ -17,7 +17,7 @@ Numbers = Annotated[list[float] | None, Parameter(consume_multiple=True, negativ
 
 
 def dataset(
-    *sources: str,
+    *sources: Source,
     out: Path,
     samples: Whole = Recipe.samples,
     seed: Seed = Recipe.seed,
@@ -36,10 +36,6 @@ def dataset(
 
     Parameters
     ----------
-    sources
-        Families of generated scenes (doors, corners, beams, clutter, stairs, pairs), built-in
-        scenes (such as factory), task files, meshes or maps; by default, every family. The samples
-        take them in turn.
     out
         The folder for the samples, index.json and the data card.
     samples

@@ -38,7 +38,7 @@ load's `T_world_load` (F×4×4) |
 | samples/ID/frames.npz | `joint_positions` (F×P×20×3), `joint_rotations` (F×P×20×4: x, y, z, w), \
 `foot_contact` and `hand_contact` (F×P×2: left, right), and `load_resting` (F) |
 | samples/ID/task.npz | The scene's `world_vertices` and `world_faces`, the load's, and the task |
-| samples/ID/result.json | The figures, the strain and the planner's settings |
+| samples/ID/result.json | The figures and the planner's settings |
 
 `mannequin verify samples/ID` checks a sample again, and `mannequin view samples/ID` plays it."""
 _LIMITS = """\

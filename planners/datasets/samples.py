@@ -23,9 +23,10 @@ from planners.datasets.drawing import varied
 from planners.datasets.reading import FRAMES_FILE, VERSION
 from planners.diagnosis.remedies.probing import effort_for
 from planners.pipeline import answer
-from planners.result_files import MOTION_FILE, RESULT_FILE, TASK_FILE, result_contents
+from planners.result_files import MOTION_FILE, RESULT_FILE, TASK_FILE, summary_of
 from planners.results import Result
-from planners.stored_tasks import task_arrays
+from planners.stored import json_text
+from planners.stored_tasks import motion_arrays, task_arrays
 from planners.tasks import Task
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
@@ -61,7 +62,7 @@ def make_sample(call: Call) -> dict[str, Any]:
         row |= _described(task)
         if result.solved:
             return {"sample": row | _saved(result, call.folder), "failures": failures}
-        failures.append(row | {"status": result.status, "reason": _reason(result, clock)})
+        failures.append(row | {"status": result.status, "reason": _reason(result)})
     return {"sample": None, "failures": failures}
 
 
@@ -72,9 +73,9 @@ def _varied(given: Mapping[str, Any], inputs: Mapping[str, Path], draws: Draws) 
     )
 
 
-def _reason(result: Result, clock: Clock) -> str:
-    spent = result.status == "not_found" and clock.expired
-    return "the search used up its --effort: " * spent + result.reason
+def _reason(result: Result) -> str:
+    """The planner has one word for both ends of a search, and this one had no deadline."""
+    return result.reason.replace("the time ran out", "the search used up its --effort")
 
 
 def _described(task: Task[Any]) -> dict[str, Any]:
@@ -89,10 +90,12 @@ def _described(task: Task[Any]) -> dict[str, Any]:
 
 def _saved(result: Result, folder: Path) -> dict[str, Any]:
     assert result.motion is not None
-    usual = result_contents(replace(result, timings={}, trace=None), report=False)
-    files = {name: usual[name] for name in (RESULT_FILE, MOTION_FILE)}
-    files[TASK_FILE] = pack(task_arrays(result.task), compress=True)
-    files[FRAMES_FILE] = pack(_frames(result))
+    files = {
+        RESULT_FILE: (json_text(summary_of(replace(result, timings={})), indent=2) + "\n").encode(),
+        MOTION_FILE: pack(motion_arrays(result.motion)),
+        TASK_FILE: pack(task_arrays(result.task), compress=True),
+        FRAMES_FILE: pack(_frames(result)),
+    }
     for name, content in files.items():
         (folder / name).write_bytes(content)
     return {
