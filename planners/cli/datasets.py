@@ -12,6 +12,14 @@ from planners.cli.batching import Redo, Scheduler, Workers, batch_notes
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from planners.datasets.recipes import SAMPLE_TIMEOUT, SPLITS, Recipe
 
+Source = Annotated[
+    str,
+    Parameter(
+        help="Families of generated scenes (doors, corners, beams, clutter, stairs, pairs), "
+        "built-in scenes (such as factory), task files, meshes or maps; by default, every family. "
+        "The samples take them in turn."
+    ),
+]
 Words = Annotated[list[str] | None, Parameter(consume_multiple=True, negative="")]
 Numbers = Annotated[list[float] | None, Parameter(consume_multiple=True, negative="")]
 
