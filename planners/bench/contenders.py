@@ -13,18 +13,20 @@ if TYPE_CHECKING:
 
 ON_FCL = "+fcl"  # the ending of the name of a planner that checks with python-fcl
 
+Changes = Mapping[str, str | int | bool]
+
 
 @dataclass(frozen=True)
 class Contender:
     """`settings` has the fields of `Settings` that it changes."""
 
     name: str
-    settings: Mapping[str, str | int | bool]
+    settings: Changes
     about: str
 
 
-_NO_FIRST_TRY = {"try_guide": False}
-_ALGORITHMS: Mapping[str, tuple[Mapping[str, str | bool], str]] = {
+_NO_FIRST_TRY: Changes = {"try_guide": False}
+_ALGORITHMS: Mapping[str, tuple[Changes, str]] = {
     "default": ({}, "Our guide pulled taut, then our visibility PRM"),
     **{
         planner: ({"planner": planner, **_NO_FIRST_TRY}, about)
@@ -39,35 +41,33 @@ _ALGORITHMS: Mapping[str, tuple[Mapping[str, str | bool], str]] = {
     },
 }
 # A task may name a planner of its own, and a contender must not run as that one.
-_DEFAULT = {"planner": "visibility-prm", "checker": "kernels", "try_guide": True}
+_DEFAULT: Changes = {"planner": "visibility-prm", "checker": "kernels", "try_guide": True}
 _CHECKERS = (("kernels", "", "our kernels"), ("fcl", ON_FCL, "python-fcl"))
 _PEERS = tuple(
     Contender(name + ending, {**_DEFAULT, **changes, "checker": checker}, f"{what}, on {engine}")
     for name, (changes, what) in _ALGORITHMS.items()
     for checker, ending, engine in _CHECKERS
 )
-_ABLATIONS = tuple(
-    Contender(name, {**_DEFAULT, **changes}, about)
-    for name, changes, about in (
-        ("no-taut-guide", _NO_FIRST_TRY, "Stage I always grows a roadmap along the guide"),
-        (
-            "uniform-sampling",
-            {"sampler": "uniform", **_NO_FIRST_TRY},
-            "Stage I samples uniformly, and not along the guide",
-        ),
-        (
-            "no-optimiser",
-            {"optimisation_rounds": 0, **_NO_FIRST_TRY},
-            "Stage I keeps the first path of its roadmap",
-        ),
-        ("fixed-load", {"move_load": False}, "Stage I never moves the load in the arms"),
-        ("no-crouch", {"bend_knees": False}, "Stage II never bends the knees to pass under"),
-        ("no-spine-repair", {"repair_spine": False}, "Stage III never bends the spine or the neck"),
-        ("no-arm-repair", {"repair_arms": False}, "Stage III never moves the arms or the load"),
-        ("no-repair", {"repair_spine": False, "repair_arms": False}, "Stage III repairs nothing"),
-        ("no-retries", {"retries": 0}, "Stage I never runs again after a setback"),
-    )
+_REMOVALS: tuple[tuple[str, Changes, str], ...] = (
+    ("no-taut-guide", _NO_FIRST_TRY, "Stage I always grows a roadmap along the guide"),
+    (
+        "uniform-sampling",
+        {"sampler": "uniform", **_NO_FIRST_TRY},
+        "Stage I samples uniformly, and not along the guide",
+    ),
+    (
+        "no-optimiser",
+        {"optimisation_rounds": 0, **_NO_FIRST_TRY},
+        "Stage I keeps the first path of its roadmap",
+    ),
+    ("fixed-load", {"move_load": False}, "Stage I never moves the load in the arms"),
+    ("no-crouch", {"bend_knees": False}, "Stage II never bends the knees to pass under"),
+    ("no-spine-repair", {"repair_spine": False}, "Stage III never bends the spine or the neck"),
+    ("no-arm-repair", {"repair_arms": False}, "Stage III never moves the arms or the load"),
+    ("no-repair", {"repair_spine": False, "repair_arms": False}, "Stage III repairs nothing"),
+    ("no-retries", {"retries": 0}, "Stage I never runs again after a setback"),
 )
+_ABLATIONS = tuple(Contender(name, {**_DEFAULT, **less}, about) for name, less, about in _REMOVALS)
 
 CONTENDERS: Mapping[str, Contender] = MappingProxyType({c.name: c for c in _PEERS + _ABLATIONS})
 # The first of each is the planner as it comes, with which the rest are compared.

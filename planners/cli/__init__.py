@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 import time
 from collections.abc import Sequence
 
@@ -19,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         # Collecting numba's many objects would add half a second at each end of the process.
         gc.set_threshold(GARBAGE)
-        atexit.register(gc.freeze)
+        atexit.register(_skip_last_collection)
     try:
         from planners.cli.commands import run
 
@@ -32,6 +33,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         complain("interrupted")
         return INTERRUPTED
+
+
+def _skip_last_collection() -> None:
+    if "ompl" not in sys.modules:  # Its bindings would report all that they hold as leaked.
+        gc.freeze()
 
 
 def _caused_by_interrupt(error: BaseException | None) -> bool:

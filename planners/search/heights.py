@@ -79,7 +79,7 @@ def _heights(surface: Surface, radius: float, crouched: float, step: float) -> H
     along_x, along_y = np.vstack([own, beside[:2]]), np.vstack([own, beside[2:]])
     cross = np.vstack([own, beside])
     # The footing is 5 × 5 cells without their corners: a square of 3, grown by a cross.
-    firm = (links >= 0).all(axis=0)[along_x].all(axis=0)[along_y].all(axis=0)
+    firm = links.min(axis=0)[along_x].min(axis=0)[along_y].min(axis=0) >= 0
     level, top = height[along_x].mean(axis=0)[along_y].mean(axis=0)[cross].mean(axis=0), height
     for ring in range(math.ceil(radius / CELL) + 1):  # An octagon, for the cylinder's disc.
         top = top[cross].max(axis=0) if ring % 2 else top[along_x].max(axis=0)[along_y].max(axis=0)

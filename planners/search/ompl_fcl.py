@@ -76,7 +76,8 @@ class FclChecks:
         return spans if abs(z - b[2]) <= most else []
 
     def _free(self, x: float, y: float, span: int, heading: float, hold: Pose) -> bool:
-        at, z, bottom = self._at, self._level[span], self._bottom[span]
+        z: float = self._level[span]
+        at, bottom = self._at, self._bottom[span]
         steps = max(round((z + self._size.crouched - bottom) / HEIGHT_STEP), 1)
         if (cylinder := self._cylinders.get(steps)) is None:
             cylinder = fcl.CollisionObject(fcl.Cylinder(self._size.radius, steps * HEIGHT_STEP))

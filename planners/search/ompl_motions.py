@@ -20,6 +20,15 @@ HALVINGS = 2  # of the stride in which it ends
 LEAST_PART = 0.2  # of a motion or a stride, below which the free part is not worth keeping
 
 
+class _Motions(base.MotionValidator):
+    def __init__(self, information: Any, check: Callable[[Any, Any], bool]) -> None:
+        super().__init__(information)
+        self._check = check
+
+    def checkMotion(self, source: Any, target: Any) -> bool:
+        return self._check(source, target)
+
+
 class Validity:
     """What OMPL asks of the world. `asked` counts its questions, which is a search's measure of
     work on a machine of any speed.
@@ -42,14 +51,9 @@ class Validity:
         self._edges: list[tuple[int, int, int]] = []
 
     def information(self) -> Any:
-        motion = self._motion
-
-        class Motions(base.MotionValidator):
-            checkMotion = staticmethod(motion)
-
         information = base.SpaceInformation(self.space.ompl)
         information.setStateValidityChecker(self._state)
-        information.setMotionValidator(Motions(information))
+        information.setMotionValidator(_Motions(information, self._motion))
         information.setup()
         return information
 

@@ -2,6 +2,8 @@
 
 import gc
 import itertools
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 
@@ -10,7 +12,7 @@ import numpy as np
 import pytest
 
 from mannequin import Load
-from planners import Settings, clock, learn, plan
+from planners import Settings, clock, learn, load_result, plan, read_task
 from planners._kernels.steering import HOLD
 from planners.clock import Clock
 from planners.search import ompl
@@ -182,3 +184,15 @@ def test_a_roadmap_is_learned_on_the_checker_that_is_named(monkeypatch):
     roadmap = learn(task)
     assert next(calls) > 100
     solved(replace(task, settings=Settings()), roadmap=roadmap)
+
+
+def test_the_command_ends_quietly_with_the_path_that_another_process_finds(tmp_path):
+    (file := tmp_path / "task.toml").write_text(
+        '[world]\nscene = "monkey_bars"\n[start]\nposition = [4, 6]\n[goal]\nposition = [12, 6]\n'
+        '[planner]\nplanner = "ompl:PRM"\n'
+    )
+    code = "from planners.cli import main; raise SystemExit(main())"
+    command = [sys.executable, "-c", code, "plan", file, "--out", tmp_path / "out"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "leaked" not in run.stderr
+    assert load_result(tmp_path / "out").length_m == solved(read_task(file)).length_m
