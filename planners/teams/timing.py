@@ -8,21 +8,23 @@ import numpy as np
 from mannequin.gait.course import LEAD_OUT
 from mannequin.gait.smoothing import smoothed, widened
 from mannequin.motion import frame_rate_for
-from planners._kernels.relief import relief_of
+from planners._kernels.relief import HEADROOM, LEVEL, relief_of
 from planners._kernels.steering import END, PIECE
 from planners._kernels.timing import ACROSS, HOLD_SPEED, ON, SPEED, STEP, TIME, schedule
 from planners.search.system import System
-from planners.stages.easing import CROUCHING_SPEED, Easing, easing_of
+from planners.stages.easing import CROUCHING_SPEED, EASY_DUCK, Easing, easing_of
 from planners.teams.chain import HEIGHT, Z, bands, closed
 from planners.teams.smoothing import SPACING, Band
 from planners.teams.stops import MAX_TWIST
 from planners.teams.team import Team
 from worlds.arrays import Bools, Floats
+from worlds.index import cylinder_hits
 
 FOLLOWING = 0.62  # rad of twist, times the sine of twice the angle between the way and the load
 TWISTING, SETTLING = 6, 10  # states each side, over which a twist is smoothed; is taken at a stop
 SINKING, STOOPING = 10, 0.008  # states over which the knees bend; m that the arms give instead
 ROUNDING = 0.15  # s each side, over which the corners between states are rounded
+OVER_THE_HEAD, HEADROOM_STEP = 0.13, 0.02  # m round the axis, and up, in a look for headroom
 FASTEST = 1.4  # m/s: two do not run with a load
 
 
@@ -109,7 +111,24 @@ def _easing(system: System, track: Floats) -> Easing:
     pieces, grid = np.zeros((len(track), PIECE)), np.zeros((len(track), 6))
     pieces[:, :3] = pieces[:, END : END + 3] = track[:, :3]
     grid[:, ON] = np.arange(len(track))
-    return easing_of(system, relief_of(system.ground, pieces, grid))
+    relief = relief_of(system.ground, pieces, grid)
+    relief[:, HEADROOM] = np.minimum(relief[:, HEADROOM], _headroom(system, relief[:, : LEVEL + 1]))
+    return easing_of(system, relief)
+
+
+def _headroom(system: System, places: Floats) -> Floats:
+    """Over N×3 places, less what the spine gives someone alone. Hands that share a load cannot
+    follow the shoulders, so here the knees do all that they can."""
+    room, task = system.ground.room, system.task
+    headroom, rows = np.full(len(places), np.inf), np.arange(len(places))
+    for height in np.arange(room.upright, room.crouched, -HEADROOM_STEP):
+        x, y, z = places[rows].T
+        probes = np.column_stack([x, y, z + room.crouched, z + height, 0 * z + OVER_THE_HEAD])
+        if not len(rows := rows[cylinder_hits(task.world, probes) >= 0]):
+            break
+        headroom[rows] = height - HEADROOM_STEP
+    spine = room.upright - EASY_DUCK * task.mannequin.stature
+    return np.maximum(headroom - spine, room.crouched)
 
 
 def _seconds(system: System, track: Floats, heading: Floats, easing: Easing) -> Floats:

@@ -168,3 +168,10 @@ def test_an_end_with_no_room_for_the_load_is_blocked():
 def test_a_load_too_small_for_four_hands_is_refused():
     with pytest.raises(InputError, match="leave the partner out"):
         plan(across_the_hall(Load.box((0.12, 0.1, 0.1), 2)))
+
+
+def test_two_bend_their_knees_under_a_beam_that_one_would_only_duck():
+    beam = block("beam", (0.4, 0.6), (-2.5, 2.5), (1.58, 2.5))
+    task = Task(hall(beam), Place((-4.2, 0), 0), Place((4.2, 0)), CRATE, partner=ANYONE)
+    pelvis = solved(task).motion.q[..., 2]
+    assert (pelvis[0] - pelvis.min(axis=0) > 0.15).all()
