@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from planners.exports import export
     from planners.limits import StrainLimits
     from planners.overlays import overlays_of
-    from planners.pipeline import learn, plan
+    from planners.pipeline import learn, plan, survey
     from planners.result_files import load_result, save_result
     from planners.results import Result
     from planners.routes.routing import CostMap, Route, cost_map, route, trade_off
@@ -73,6 +73,7 @@ __all__ = [
     "save_simulation",
     "simulate",
     "strain_of",
+    "survey",
     "trade_off",
     "verify",
 ]
@@ -82,7 +83,7 @@ __getattr__ = lazy_exports(
     exports="export",
     limits="StrainLimits",
     overlays="overlays_of",
-    pipeline="learn plan",
+    pipeline="learn plan survey",
     result_files="load_result save_result",
     results="Result",
     settings="Routing Settings",

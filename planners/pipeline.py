@@ -19,7 +19,8 @@ from planners.search import prm
 from planners.search.checkers import on_checker
 from planners.search.ends import end_states
 from planners.search.roadmap import Roadmap
-from planners.search.system import system_of
+from planners.search.system import System, system_of
+from planners.search.taut import stock_up
 from planners.settings import OMPL_PLANNERS
 from planners.strain.gentlest import gentlest
 from planners.strain.limiting import held_to_limits, refuse_overload
@@ -167,19 +168,42 @@ def learn(
         raise InputError(
             "the world is a terrain, where a plan follows its route; it needs no roadmap"
         )
-    clock, system = (
-        _start(task, timeout, progress),
-        system_of(replace(in_a_mesh(task), goal=task.start)),
-    )
+    clock = _start(task, timeout, progress)
     try:
-        with watched(task, clock):
-            start = end_states(system)[0]
+        system, start = _from_start(task, clock, "learning")
         with on_checker(system) as checked:
             return prm.learn(checked, start, np.random.default_rng(seed), clock)
-    except Blocked as blocked:
-        raise InputError(f"{blocked}; learning spreads from the start, so move it") from None
     except TimeoutError:
         raise InputError(f"timeout is {timeout:g} s, too short to survey this world") from None
+
+
+def survey(
+    task: Task[Any], *, timeout: float = DEFAULT_TIMEOUT, progress: Progress | None = None
+) -> bool:
+    """Measure the room on all the floor that can be reached from the task's start, and keep that
+    with its world. Gives whether it finished in time.
+
+    Later plans there, for a person of this size, give the same results sooner. Without it, each
+    plan measures only what it needs and has not been measured yet.
+    """
+    _check(0, timeout)
+    if isinstance(task.world, Terrain):
+        raise InputError(
+            "the world is a terrain, where a plan follows its route; it needs no survey"
+        )
+    clock = _start(task, timeout, progress)
+    system, start = _from_start(task, clock, "a survey")
+    with on_checker(system) as checked, compiling_untimed(clock):
+        return stock_up(checked, start, clock)
+
+
+def _from_start(task: Task[Any], clock: Clock, what: str) -> tuple[System, Floats]:
+    system = system_of(replace(in_a_mesh(task), goal=task.start))
+    try:
+        with watched(task, clock):
+            return system, end_states(system)[0]
+    except Blocked as blocked:
+        raise InputError(f"{blocked}; {what} spreads from the start, so move it") from None
 
 
 def check_seed(seed: int) -> None:

@@ -22,13 +22,17 @@ def summary(runs: Runs) -> Iterator[str]:
     for ours, theirs, title in (
         ("warm", "warm", "warm, back to back"),
         ("within", "warm", "warm, with ours inside whole plans"),
-        ("new", "warm", "warm, with ours on a task that is new to its world"),
+        ("surveyed", "warm", "warm, with ours inside the first plan of a task in a surveyed world"),
+        ("new", "warm", "warm, with ours on a task that is new to a world that is not surveyed"),
         ("first", "first", "a first query in a fresh scene"),
     ):
         if (OURS, ours) in runs:
             yield f"Stage I, {title}, in ms"
             peers = {peer: runs.get((peer, theirs), {}) for peer in PLANNERS[1:]}
             yield from _times(runs[OURS, ours], peers)
+    if (OURS, "surveying") in runs:
+        yield "A survey, with the index and the surface, in ms"
+        yield from _times(runs[OURS, "surveying"], {})
     if (OURS, "length") in runs:
         yield "Paths, over the reference length"
         yield from _lengths(runs)

@@ -13,7 +13,7 @@ import pytest
 from experiments.benchmarks.baseline import Baseline, fcl_world
 from experiments.benchmarks.planning_figures import OURS, PEERS, PLAIN, PLANNERS, SWEPT, summary
 from experiments.benchmarks.reference import building, queries
-from planners import Settings, plan
+from planners import Settings, plan, survey
 from planners.clock import Clock, NotFound
 from planners.search import ompl
 from planners.search.checkers import on_fcl
@@ -141,6 +141,25 @@ def test_on_a_world_used_before(benchmark, note, query, planner):
         raise_checker_error(checked.task.world)
     else:
         warm_peer(benchmark, note, posed(task, planner), reference)
+
+
+@pytest.mark.parametrize("planner", [OURS])
+@QUERIES
+def test_in_a_world_just_surveyed(benchmark, note, query, planner):
+    """The first plan of a task, after a survey and a plan of another."""
+    benchmark.group = "a new task in a surveyed world"
+    other = next(q for q in queries() if q.scene == query.scene and q.name != query.name)
+
+    def surveyed():
+        world = replace(building(query.scene))
+        note(surveying=timed(survey, other.task(world))[1])
+        plan(other.task(world))
+        return (query.task(world),), {}
+
+    def run(task):
+        note(surveyed=seconds(plan(task), STAGE_ONE))
+
+    benchmark.pedantic(run, setup=surveyed, rounds=FIRST_QUERIES)
 
 
 @pytest.mark.parametrize("planner", [OURS, *PEERS])

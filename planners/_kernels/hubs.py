@@ -81,7 +81,7 @@ def _part(ground: Ground, lattice: Lattice, node: int, part: np.ndarray) -> int:
 
 
 @inner
-def _hub_of(ground: Ground, lattice: Lattice, hubs: Hubs, node: int, part: np.ndarray) -> int:
+def hub_of(ground: Ground, lattice: Lattice, hubs: Hubs, node: int, part: np.ndarray) -> int:
     """The hub of a node, or 0 if there is no room for another."""
     if hubs.members[node, HUB] or hubs.counts[HUBS] + 1 == len(hubs.rows):
         return int(hubs.members[node, HUB])
@@ -109,13 +109,13 @@ def _hub_of(ground: Ground, lattice: Lattice, hubs: Hubs, node: int, part: np.nd
 
 
 @inner
-def _link_hub(ground: Ground, lattice: Lattice, hubs: Hubs, hub: int, parts: np.ndarray) -> None:
+def link_hub(ground: Ground, lattice: Lattice, hubs: Hubs, hub: int, parts: np.ndarray) -> None:
     """Find the cheapest crossing from a hub to each of its neighbours."""
     links, prices, degree = hubs.links[hub], hubs.prices[hub], 0
     for node in parts[0, : _part(ground, lattice, hubs.rows[hub, 0], parts[0])]:
         for k in range(8):
             near = lattice.links[node, k]
-            other = _hub_of(ground, lattice, hubs, near, parts[1]) if near else 0
+            other = hub_of(ground, lattice, hubs, near, parts[1]) if near else 0
             if other == 0 or other == hub:
                 continue
             price, at = hubs.depths[node] + _price(lattice, node, k) + hubs.depths[near], 0
@@ -145,7 +145,7 @@ def _search(
         if rows[hub, DEGREE] == 0:
             if linked == SLICE:
                 return SEARCHING
-            _link_hub(ground, lattice, hubs, hub, parts)
+            link_hub(ground, lattice, hubs, hub, parts)
             linked += 1
         rows[hub, SEEN] = -mark
         for k in range(rows[hub, DEGREE] - 1):
@@ -189,8 +189,8 @@ def way_by_hubs(
     parts, outcome = np.empty((2, MEMBERS), np.int64), NO_WAY
     first, last = node_at(ground, lattice, start), node_at(ground, lattice, goal)
     if first and last:
-        source = _hub_of(ground, lattice, hubs, first, parts[0])
-        target = _hub_of(ground, lattice, hubs, last, parts[0])
+        source = hub_of(ground, lattice, hubs, first, parts[0])
+        target = hub_of(ground, lattice, hubs, last, parts[0])
         if source and target:
             outcome = _search(ground, lattice, hubs, source, target, parts)
     count = _retrace(hubs, first, last, parts[0, :0]) if outcome == FOUND else 0

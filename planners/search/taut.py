@@ -10,14 +10,15 @@ import numpy as np
 
 from planners._kernels.clearances import STEPS, Storey
 from planners._kernels.fitting import taut_path
-from planners._kernels.hubs import FOUND, SEARCHING
+from planners._kernels.hubs import FOUND, SEARCHING, SLICE, TILE, Hubs
+from planners._kernels.lattice import Lattice
 from planners._kernels.steering import HEADING, STATE
-from planners._kernels.survey import Ground
 from planners.clock import Clock
 from planners.search.explored import Explored
 from planners.search.guide import graphs_of
 from planners.search.path import Path, may_turn
 from planners.search.system import System
+from worlds._kernels.ground import CELL
 from worlds.arrays import Floats
 from worlds.surface import blank
 
@@ -36,9 +37,8 @@ def taut(system: System, start: Floats, goal: Floats, clock: Clock) -> Path | No
     for n, place in enumerate((task.start, task.goal)):
         if may_turn(system, place, ends[n]):
             ends[n, HEADING] = math.nan
-    lattice, hubs, storeys = graphs_of(system)
-    storey = _storey_at(ground, storeys, round(start.item(2), 4))
-    while (found := taut_path(ground, system.grip, lattice, hubs, storey, ends))[0] == SEARCHING:
+    kept = _kept(system, start)
+    while (found := taut_path(ground, system.grip, *kept, ends))[0] == SEARCHING:
         clock.check()
     outcome, states, modes, edges, rise = found
     if outcome != FOUND:
@@ -46,10 +46,24 @@ def taut(system: System, start: Floats, goal: Floats, clock: Clock) -> Path | No
     return Path(states, modes, explored=Explored(states, edges, _NOWHERE, _NOWHERE), rise=rise)
 
 
-def _storey_at(ground: Ground, kept: dict[float, Storey], z: float) -> Storey:
-    if z not in kept:
-        if len(kept) == STOREYS:
-            del kept[next(iter(kept))]
-        x0, y0, nx, ny = ground.surface[:4]
-        kept[z] = Storey(x0, y0, z, ground.room.limit / STEPS, blank((nx, ny), np.uint8))
-    return kept[z]
+def stock_up(system: System, start: Floats, clock: Clock) -> bool:
+    """Work out all that searches from near `start` would keep; false if the time ran out first."""
+    from planners._kernels.stocking import stock
+
+    kept, done = _kept(system, start), 0
+    while stock(system.ground, *kept, start, done):
+        done += SLICE
+        clock.say(f"surveying the world: {done * (TILE * CELL) ** 2:.0f} m²")
+        if clock.expired:
+            return False
+    return True
+
+
+def _kept(system: System, start: Floats) -> tuple[Lattice, Hubs, Storey]:
+    (lattice, hubs, storeys), z = graphs_of(system), round(start.item(2), 4)
+    if z not in storeys:
+        if len(storeys) == STOREYS:
+            del storeys[next(iter(storeys))]
+        (x0, y0, nx, ny), unit = system.ground.surface[:4], system.ground.room.limit / STEPS
+        storeys[z] = Storey(x0, y0, z, unit, blank((nx, ny), np.uint8))
+    return lattice, hubs, storeys[z]

@@ -7,17 +7,20 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from mannequin import Load
-from planners import Settings
+from planners import Settings, survey
+from planners._kernels.hubs import DEGREE
 from planners._kernels.steering import CURVE, HOLD, SLIDE
 from planners._kernels.sweeps import LOAD_MARGIN
 from planners.clock import Clock
 from planners.results import Blocked
 from planners.search.ends import end_states
+from planners.search.guide import graphs_of
 from planners.search.system import system_of
 from planners.search.taut import taut
 from planners.stages.trajectory import time_path
 from tests.figures import block
 from tests.rooms import ACROSS, BOX, crossing, hall, partition, solved
+from worlds import InputError, World
 from worlds.index import box_hits, cylinder_hits
 
 DOOR = hall(*partition(1.0, at=1.2))
@@ -129,3 +132,21 @@ def test_a_plan_walks_it_whatever_the_seed():
     task = crossing(DOOR)
     one, other = (solved(task, seed=seed) for seed in (0, 1))
     assert one.length_m == other.length_m == time_path(*pulled(task)).length
+
+
+def test_after_a_survey_a_search_has_no_hub_to_work_out_and_finds_the_same_path():
+    task = crossing(replace(DOOR))
+    elsewhere = crossing(task.world, start=(4, -1.5, 0), goal=(3, 1, 0))
+    assert survey(elsewhere)
+    lattice, hubs, _ = graphs_of(system_of(task))
+    known = lattice.used[0], hubs.rows[:, DEGREE].sum()
+    _, path = pulled(task)
+    assert (lattice.used[0], hubs.rows[:, DEGREE].sum()) == known
+    assert np.array_equal(path.states, pulled(crossing(replace(DOOR)))[1].states)
+
+
+def test_a_survey_stops_on_time_and_names_a_blocked_start():
+    yard = World.from_parts([block("yard", (-30, 30), (-30, 30), (-0.1, 0))])
+    assert not survey(crossing(yard), timeout=1e-9)
+    with pytest.raises(InputError, match=r"partition south.*move it"):
+        survey(crossing(DOOR, start=(0, -1, 0)))
