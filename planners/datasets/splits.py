@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from planners.datasets.recipes import SPLITS
@@ -28,11 +29,11 @@ def scenes_of(marks: Sequence[frozenset[str]]) -> list[str]:
 
 def splits_of(scenes: Sequence[str], weights: Sequence[float]) -> dict[str, str]:
     """Each split that has a weight gets a scene, if there are enough, and the rest go by weight.
-    Neither the seed nor the order of the sources has a part in it."""
+    The scene of the most sources is for training. Neither the seed nor their order has a part."""
     wanted = dict(zip(SPLITS, weights, strict=True))
     counts = {split: 0 for split in _NEED if wanted[split]}
-    given = {}
-    for scene in sorted(set(scenes)):
+    given, uses = {}, Counter(scenes)
+    for scene in sorted(uses, key=lambda scene: (-uses[scene], scene)):
         empty = [split for split, count in counts.items() if not count]
         given[scene] = (
             empty[0] if empty else max(counts, key=lambda s: wanted[s] / (counts[s] + 0.5))

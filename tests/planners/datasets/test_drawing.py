@@ -113,3 +113,7 @@ def test_a_few_scenes_still_fill_every_split(count, weights, expected):
     given = splits_of(scenes, weights)
     assert tuple(map(list(given.values()).count, ("train", "validation", "test"))) == expected
     assert splits_of(scenes[::-1] * 2, weights) == given
+
+
+def test_the_scene_that_most_sources_share_is_for_training():
+    assert splits_of(["a", "b", "b"], USUAL) == {"b": "train", "a": "test"}
