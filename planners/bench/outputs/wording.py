@@ -10,6 +10,7 @@ from planners.bench.comparisons import CONFIDENCE, Comparison, Estimate
 from planners.bench.trials import MEASURES
 
 SIGNIFICANT = 3
+NEAR_ONE = 1.25  # a ratio within this factor of 1
 ABSENT = "–"
 INTERVALS = f"{CONFIDENCE:.0%} confidence intervals"
 MAX_NAME = 80  # characters
@@ -85,7 +86,9 @@ def ratio_cell(estimate: Estimate | None) -> Cell:
     """Near 1 it has three decimals, since paths differ by a few in a hundred."""
     if estimate is None:
         return Cell(ABSENT)
-    value, *ends = (f"{v:.3f}" if 1 <= v < 2 else number(v) for v in estimate if v is not None)
+    figures = [figure for figure in estimate if figure is not None]
+    near = all(1 / NEAR_ONE <= figure <= NEAR_ONE for figure in figures)
+    value, *ends = (f"{figure:.3f}" if near else number(figure) for figure in figures)
     return Cell(value, f"[{', '.join(ends)}]" * bool(ends))
 
 
