@@ -32,7 +32,7 @@ BUSY = 0.9  # of a core, under which the times are not to be trusted
 NOT_COMPARABLE = (
     "Their scenes are not ours, and their machine was a 500 MHz UltraSPARC IIe, so no speed-up can "
     "be read from this table; compare the shares of the stages. Our walks have more frames, and "
-    "we verify them, which they did not."
+    "we verify them, which they did not. Their whole query is the sum of their four rows."
 )
 
 
@@ -142,9 +142,9 @@ def _by_stage(names: Sequence[str], effort: Effort, file: str) -> Finding:
         "Task",
         "Stage",
         "Theirs, s",
-        "Twice the frames, s",
+        "Theirs, 2× frames, s",
         "Ours, ms",
-        "Twice the frames, ms",
+        "Ours, 2× frames, ms",
     )
     table = Table(header, [row for name in names for row in rows_of(name, timings)])
     note = (

@@ -132,7 +132,7 @@ def _side_by_side(diagrams: Sequence[Diagram]) -> str:
         left, height = left + across + BETWEEN, max(height, down + TITLE_HEIGHT)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{left}" height="{height}" '
-        f'fill="currentColor">{"".join(parts)}</svg>'
+        f'viewBox="0 0 {left} {height}" fill="currentColor">{"".join(parts)}</svg>'
     )
 
 
