@@ -2,11 +2,12 @@
 
 import math
 
-from worlds._kernels.bvh import FIRST, LAST, SKIP, Index
+from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inner
 from worlds._kernels.overlap import _over_triangle, segment_gap_squared
-from worlds._kernels.queries import _beyond
-from worlds._kernels.vectors import Vec, absolute, add, cross, dot, lerp, norm, scale, sub, vec
+from worlds._kernels.queries import capsule_probe, corners
+from worlds._kernels.vectors import Vec, cross, dot, lerp, norm, sub
+from worlds._kernels.walks import new_walk, next_row
 
 
 @inner
@@ -34,19 +35,12 @@ def _triangle_gap(p: Vec, q: Vec, a: Vec, b: Vec, c: Vec, limit: float) -> float
 @inner
 def capsule_gap(index: Index, p: Vec, q: Vec, radius: float, limit: float) -> float:
     """The metres between a capsule and a mesh, up to `limit`; negative where they overlap."""
-    centre, along = lerp(p, q, 0.5), scale(sub(q, p), 0.5)
-    x, y, z = absolute(along)
-    best, node = radius + limit, 0
-    while node < len(index.nodes):
-        offset, near = sub(vec(index.nodes[node], 0), centre), max(best, 1e-9)
-        sx, sy, sz = add(vec(index.nodes[node], 3), (near, near, near))
-        if _beyond(offset, (sx + x, sy + y, sz + z)) or _beyond(
-            cross(offset, along), (sy * z + sz * y, sx * z + sz * x, sx * y + sy * x)
-        ):
-            node = index.links[node, SKIP]
-            continue
-        for t in range(index.links[node, FIRST], index.links[node, LAST]):
-            row = index.triangles[t]
-            best = min(best, _triangle_gap(p, q, vec(row, 0), vec(row, 3), vec(row, 6), near))
-        node += 1
+    best, walk = radius + limit, new_walk()
+    while True:
+        near = max(best, 1e-9)
+        row = next_row(index, walk, capsule_probe(index, p, q, near))
+        if row < 0:
+            break
+        a, b, c = corners(index, row, (0.0, 0.0, 0.0))
+        best = min(best, _triangle_gap(p, q, a, b, c, near))
     return limit if best >= radius + limit else best - radius

@@ -15,16 +15,18 @@ from planners._kernels.survey import (
     level_of,
     marked,
 )
-from worlds._kernels.bvh import FIRST, LAST, SKIP, Index
+from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, leaf
 from worlds._kernels.ground import UNDERFOOT, cell_at, span_at, span_centre
 from worlds._kernels.overlap import box_meets_triangle
+from worlds._kernels.probes import Box
 from worlds._kernels.queries import nearest_in_band
 from worlds._kernels.room import RISE, TOP, must_crouch
 from worlds._kernels.vectors import (
     Vec,
     absolute,
     add,
+    apply,
     cross,
     dot,
     norm,
@@ -35,6 +37,7 @@ from worlds._kernels.vectors import (
     vec,
     yawed,
 )
+from worlds._kernels.walks import local, new_walk, next_row
 from worlds.arrays import Floats, Ints
 
 # A footing's row: the walker's level, the gradient there, the heights between which the body must
@@ -159,28 +162,25 @@ def load_gaps(
     grown = (reach, reach, reach)
     half = add(vec(boxes[0], 3), grown)
     for n in range(len(frames)):
-        origin, axes, node = vec(frames[n], 0), rot(frames[n], 3), 0
-        spread = (absolute(axes[0]), absolute(axes[1]), absolute(axes[2]))
-        while node < len(index.nodes):
-            offset = sub(unapply(axes, sub(vec(index.nodes[node], 0), origin)), vec(boxes[0], 0))
-            size = add(half, unapply(spread, vec(index.nodes[node], 3)))
-            if max(sub(absolute(offset), size)) > 0.0:
-                node = index.links[node, SKIP]
-                continue
-            for t in range(index.links[node, FIRST], index.links[node, LAST]):
-                a, b, c = _seen_from(frames[n], index.triangles[t])
-                for k in range(len(boxes)):
-                    if not _near(boxes[k], grown, a, b, c):
-                        if k == 0:
-                            break
-                    elif k > 0:
-                        gap, way = _separation(boxes[k], a, b, c)
-                        x, y, z = absolute(way)
-                        axis = 1 if y >= max(x, z) else 0 if x > z else 2
-                        slot = SIDES * (boxes[k, 0] > boxes[0, 0]) + 2 * axis + (way[axis] > 0.0)
-                        if gap < gaps[n, slot]:
-                            gaps[n, slot], pairs[n, slot, 0], pairs[n, slot, 1] = gap, k, t
-            node += 1
+        axes = rot(frames[n], 3)
+        centre = add(vec(frames[n], 0), apply(axes, vec(boxes[0], 0)))
+        walk, probe = new_walk(), Box(local(index, centre), axes, half)
+        while True:
+            row = next_row(index, walk, probe)
+            if row < 0:
+                break
+            a, b, c = _seen_from(frames[n], index.triangles[row])
+            for k in range(len(boxes)):
+                if not _near(boxes[k], grown, a, b, c):
+                    if k == 0:
+                        break
+                elif k > 0:
+                    gap, way = _separation(boxes[k], a, b, c)
+                    x, y, z = absolute(way)
+                    axis = 1 if y >= max(x, z) else 0 if x > z else 2
+                    slot = SIDES * (boxes[k, 0] > boxes[0, 0]) + 2 * axis + (way[axis] > 0.0)
+                    if gap < gaps[n, slot]:
+                        gaps[n, slot], pairs[n, slot, 0], pairs[n, slot, 1] = gap, k, row
 
 
 @leaf

@@ -5,22 +5,11 @@ import math
 import numpy as np
 
 from planners._kernels.sensing import UNSEEN, Cells, cell_at
-from worlds._kernels.bvh import FIRST, LAST, SKIP, Index
+from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, leaf
-from worlds._kernels.queries import box_hit, nearest_in_band, top_under
-from worlds._kernels.vectors import (
-    Vec,
-    absolute,
-    add,
-    cross,
-    dot,
-    lerp,
-    norm,
-    scale,
-    sub,
-    vec,
-    yawed,
-)
+from worlds._kernels.queries import box_hit, capsule_probe, corners, nearest_in_band, top_under
+from worlds._kernels.vectors import Vec, add, cross, dot, lerp, norm, scale, sub, vec, yawed
+from worlds._kernels.walks import new_walk, next_row
 from worlds.arrays import Floats, Ints
 from worlds.footing import SILL
 
@@ -66,23 +55,18 @@ def rooms(index: Index, points: Floats, band: tuple[float, float, float], out: F
 @inner
 def _first_hit(index: Index, p: Vec, q: Vec) -> float:
     """The share of the way from p to q at which it first meets a face, or 1."""
-    best, node, along = 1.0, 0, sub(q, p)
-    centre, (x, y, z) = lerp(p, q, 0.5), absolute(scale(along, 0.5))
-    while node < len(index.nodes):
-        offset, (sx, sy, sz) = sub(vec(index.nodes[node], 0), centre), vec(index.nodes[node], 3)
-        (ox, oy, oz), aside = absolute(offset), 0.5 * abs(cross(offset, along)[2])
-        if (ox > sx + x) | (oy > sy + y) | (oz > sz + z) | (aside > sx * y + sy * x + 1e-9):
-            node = index.links[node, SKIP]
-            continue
-        for t in range(index.links[node, FIRST], index.links[node, LAST]):
-            row = index.triangles[t]
-            a, b, c = sub(vec(row, 0), p), sub(vec(row, 3), p), sub(vec(row, 6), p)
-            u, v, w = dot(along, cross(b, c)), dot(along, cross(c, a)), dot(along, cross(a, b))
-            if min(u, v, w) >= 0.0 or max(u, v, w) <= 0.0:
-                share = dot(a, cross(b, c)) / (u + v + w)
-                if 0.0 < share < best:
-                    best = share
-        node += 1
+    best, along = 1.0, sub(q, p)
+    walk, probe = new_walk(), capsule_probe(index, p, q, 0.0)
+    while True:
+        row = next_row(index, walk, probe)
+        if row < 0:
+            break
+        a, b, c = corners(index, row, p)
+        u, v, w = dot(along, cross(b, c)), dot(along, cross(c, a)), dot(along, cross(a, b))
+        if min(u, v, w) >= 0.0 or max(u, v, w) <= 0.0:
+            share = dot(a, cross(b, c)) / (u + v + w)
+            if 0.0 < share < best:
+                best = share
     return best
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.types.containers import Tuple, UniTuple
 from numba.extending import intrinsic
 
 BOX, CAPSULE, NEAREST = range(3)  # the kinds of query
@@ -15,7 +16,7 @@ BOX, CAPSULE, NEAREST = range(3)  # the kinds of query
 @intrinsic
 def ask(typing: Any, address: Any, kind: Any, values: Any) -> Any:
     """For a tuple of floats: the first of them as the function left it, and what it returned."""
-    answer = types.Tuple((types.float64, types.int64))
+    answer = Tuple((types.float64, types.int64))
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         memory = cgutils.alloca_once(builder, arguments[2].type)
@@ -28,4 +29,4 @@ def ask(typing: Any, address: Any, kind: Any, values: Any) -> Any:
         face = builder.call(check, [arguments[1], first])
         return context.make_tuple(builder, answer, [builder.load(first), face])
 
-    return answer(types.int64, types.int64, types.UniTuple(types.float64, len(values))), generate
+    return answer(types.int64, types.int64, UniTuple(types.float64, len(values))), generate

@@ -2,31 +2,32 @@
 
 import math
 
-from worlds._kernels.bvh import FIRST, LAST, SKIP, Index
+from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, leaf
 from worlds._kernels.foreign import BOX, CAPSULE, NEAREST, ask
 from worlds._kernels.overlap import band_gap_squared, box_meets_triangle, capsule_meets_triangle
-from worlds._kernels.vectors import (
-    Rot,
-    Vec,
-    absolute,
-    add,
-    apply,
-    cross,
-    lerp,
-    rot,
-    scale,
-    sub,
-    unapply,
-    unit,
-    vec,
-)
+from worlds._kernels.probes import Box, Capsule, Cylinder
+from worlds._kernels.vectors import Rot, Vec, cross, lerp, rot, scale, sub, unapply, unit, vec
+from worlds._kernels.walks import local, new_walk, next_nearest_row, next_row
 from worlds.arrays import Floats, Ints
 
 
 @inline
-def _beyond(offset: Vec, reach: Vec) -> bool:
-    return (abs(offset[0]) > reach[0]) | (abs(offset[1]) > reach[1]) | (abs(offset[2]) > reach[2])
+def corners(index: Index, row: int, origin: Vec) -> tuple[Vec, Vec, Vec]:
+    """Of one of the index's triangles, measured from a point."""
+    triangle = index.triangles[row]
+    a, b, c = vec(triangle, 0), vec(triangle, 3), vec(triangle, 6)
+    return sub(a, origin), sub(b, origin), sub(c, origin)
+
+
+@inline
+def capsule_probe(index: Index, p: Vec, q: Vec, radius: float) -> Capsule:
+    return Capsule(local(index, lerp(p, q, 0.5)), scale(sub(q, p), 0.5), radius)
+
+
+@inline
+def _band_probe(index: Index, x: float, y: float, z0: float, z1: float, radius: float) -> Cylinder:
+    return Cylinder(local(index, (x, y, 0.5 * (z0 + z1))), 0.5 * (z1 - z0), radius)
 
 
 @inner
@@ -34,24 +35,14 @@ def box_hit(index: Index, centre: Vec, axes: Rot, half: Vec) -> int:
     """An oriented box."""
     if index.checker:
         return ask(index.checker, BOX, centre + axes[0] + axes[1] + axes[2] + half)[1]
-    spread = (absolute(axes[0]), absolute(axes[1]), absolute(axes[2]))
-    extent = apply(spread, half)
-    node = 0
-    while node < len(index.nodes):
-        offset, size = sub(vec(index.nodes[node], 0), centre), vec(index.nodes[node], 3)
-        if _beyond(offset, add(size, extent)):
-            node = index.links[node, SKIP]
-            continue
-        if _beyond(unapply(axes, offset), add(half, unapply(spread, size))):
-            node = index.links[node, SKIP]
-            continue
-        for t in range(index.links[node, FIRST], index.links[node, LAST]):
-            row = index.triangles[t]
-            a = unapply(axes, sub(vec(row, 0), centre))
-            b = unapply(axes, sub(vec(row, 3), centre))
-            if box_meets_triangle(half, a, b, unapply(axes, sub(vec(row, 6), centre))):
-                return index.faces[t]
-        node += 1
+    walk, probe = new_walk(), Box(local(index, centre), axes, half)
+    while True:
+        row = next_row(index, walk, probe)
+        if row < 0:
+            break
+        a, b, c = corners(index, row, centre)
+        if box_meets_triangle(half, unapply(axes, a), unapply(axes, b), unapply(axes, c)):
+            return index.faces[row]
     return -1
 
 
@@ -60,22 +51,14 @@ def capsule_hit(index: Index, p: Vec, q: Vec, radius: float) -> int:
     """A capsule from p to q."""
     if index.checker:
         return ask(index.checker, CAPSULE, (*p, *q, radius))[1]
-    centre, along = lerp(p, q, 0.5), scale(sub(q, p), 0.5)
-    x, y, z = absolute(along)
-    node = 0
-    while node < len(index.nodes):
-        offset = sub(vec(index.nodes[node], 0), centre)
-        sx, sy, sz = add(vec(index.nodes[node], 3), (radius, radius, radius))
-        if _beyond(offset, (sx + x, sy + y, sz + z)) or _beyond(
-            cross(offset, along), (sy * z + sz * y, sx * z + sz * x, sx * y + sy * x)
-        ):
-            node = index.links[node, SKIP]
-            continue
-        for t in range(index.links[node, FIRST], index.links[node, LAST]):
-            row = index.triangles[t]
-            if capsule_meets_triangle(p, q, radius, vec(row, 0), vec(row, 3), vec(row, 6)):
-                return index.faces[t]
-        node += 1
+    walk, probe = new_walk(), capsule_probe(index, p, q, radius)
+    while True:
+        row = next_row(index, walk, probe)
+        if row < 0:
+            break
+        a, b, c = corners(index, row, (0.0, 0.0, 0.0))
+        if capsule_meets_triangle(p, q, radius, a, b, c):
+            return index.faces[row]
     return -1
 
 
@@ -89,24 +72,21 @@ def nearest_in_band(
     """
     if index.checker:
         return ask(index.checker, NEAREST, (x, y, z0, z1, limit, enough))
-    best, face, axis = limit * limit, -1, (x, y, 0.0)
-    middle, half = 0.5 * (z0 + z1), 0.5 * (z1 - z0)
-    node = 0
-    while node < len(index.nodes):
-        box = index.nodes[node]
-        dx, dy = max(abs(box[0] - x) - box[3], 0.0), max(abs(box[1] - y) - box[4], 0.0)
-        if (dx * dx + dy * dy > best) | (abs(box[2] - middle) > box[5] + half):
-            node = index.links[node, SKIP]
-            continue
-        for t in range(index.links[node, FIRST], index.links[node, LAST]):
-            row = index.triangles[t]
-            a, b, c = sub(vec(row, 0), axis), sub(vec(row, 3), axis), sub(vec(row, 6), axis)
-            gap = band_gap_squared(a, b, c, z0, z1)
-            if gap <= best:
-                best, face = gap, index.faces[t]
-                if gap <= enough * enough:
-                    return math.sqrt(best), face
-        node += 1
+    best, face = limit * limit, -1
+    walk, probe = new_walk(), _band_probe(index, x, y, z0, z1, limit)
+    while True:
+        # Where any face within the limit will do, putting them in order is time lost.
+        in_order = enough < limit
+        row = next_nearest_row(index, walk, probe) if in_order else next_row(index, walk, probe)
+        if row < 0:
+            break
+        a, b, c = corners(index, row, (x, y, 0.0))
+        gap = band_gap_squared(a, b, c, z0, z1)
+        if gap <= best:
+            best, face = gap, index.faces[row]
+            if gap <= enough * enough:
+                break
+            probe = Cylinder(probe.centre, probe.half_height, math.sqrt(gap))
     return math.sqrt(best), face
 
 
@@ -120,30 +100,29 @@ def cylinder_hit(index: Index, x: float, y: float, z0: float, z1: float, radius:
 def top_under(index: Index, x: float, y: float, z0: float, z1: float) -> tuple[float, Vec]:
     """The highest face on the vertical through (x, y) between two heights: its height there, or
     -inf if there is none, and its upward normal."""
-    top, normal, axis, node = -math.inf, (0.0, 0.0, 1.0), (x, y, 0.0), 0
-    middle, half = (x, y, 0.5 * (z0 + z1)), (0.0, 0.0, 0.5 * (z1 - z0))
-    while node < len(index.nodes):
-        if _beyond(sub(vec(index.nodes[node], 0), middle), add(vec(index.nodes[node], 3), half)):
-            node = index.links[node, SKIP]
-            continue
-        for t in range(index.links[node, FIRST], index.links[node, LAST]):
-            row = index.triangles[t]
-            a, b, c = sub(vec(row, 0), axis), sub(vec(row, 3), axis), sub(vec(row, 6), axis)
-            wa, wb, wc = cross(b, c)[2], cross(c, a)[2], cross(a, b)[2]
-            area = wa + wb + wc
-            if abs(area) > 1e-12 and min(wa / area, wb / area, wc / area) > -1e-9:
-                z = (wa * a[2] + wb * b[2] + wc * c[2]) / area
-                if max(z0, top) <= z <= z1:
-                    top, normal = z, unit(scale(cross(sub(b, a), sub(c, a)), 1.0 / area))
-        node += 1
+    top, normal = -math.inf, (0.0, 0.0, 1.0)
+    walk, probe = new_walk(), _band_probe(index, x, y, z0, z1, 0.0)
+    while True:
+        row = next_row(index, walk, probe)
+        if row < 0:
+            break
+        a, b, c = corners(index, row, (x, y, 0.0))
+        wa, wb, wc = cross(b, c)[2], cross(c, a)[2], cross(a, b)[2]
+        area = wa + wb + wc
+        if abs(area) > 1e-12 and min(wa / area, wb / area, wc / area) > -1e-9:
+            z = (wa * a[2] + wb * b[2] + wc * c[2]) / area
+            if max(z0, top) <= z <= z1:
+                top, normal = z, unit(scale(cross(sub(b, a), sub(c, a)), 1.0 / area))
     return top, normal
 
 
 @leaf
-def box_hits(index: Index, frames: Floats, half: Floats, out: Ints) -> None:
-    """A box at each of N frames (N×12: the centre, then the x, y and z axes)."""
-    for n in range(len(frames)):
-        out[n] = box_hit(index, vec(frames[n], 0), rot(frames[n], 3), vec(half, 0))
+def box_hits(index: Index, centres: Floats, rotations: Floats, half: Floats, out: Ints) -> None:
+    """A box at N poses: `centres` N×3, and `rotations` N×9, each R_world_box row by row."""
+    for n in range(len(centres)):
+        x, y, z = rot(rotations[n], 0)
+        axes = (x[0], y[0], z[0]), (x[1], y[1], z[1]), (x[2], y[2], z[2])
+        out[n] = box_hit(index, vec(centres[n], 0), axes, vec(half, 0))
 
 
 @leaf

@@ -12,9 +12,8 @@ from planners._kernels.rehearsal import ITSELF, JOINT, JOLT, MESH
 from planners._kernels.stepping import AT, BOW, HEADING, INTENT, KNEES, RAISE, SIDLE, SPEED, TUCK
 from planners.agents.motor.figure import Figure
 from planners.agents.motor.frames import Flaw
-from worlds._kernels.queries import box_hits
 from worlds.arrays import Floats
-from worlds.index import index_of
+from worlds.index import box_hits
 
 Look = tuple[float, float, float] | None
 
@@ -73,9 +72,8 @@ def gaze(figure: Figure, step: Floats, duck: float, look: Look) -> tuple[float, 
 
 def _is_taken(figure: Figure, step: Floats, centre: Sequence[float], half: Sequence[float]) -> bool:
     size = figure.performer.mannequin.stature / REFERENCE_STATURE
-    cos, sin, hit = math.cos(step[HEADING]), math.sin(step[HEADING]), np.empty(1, np.int64)
+    cos, sin = math.cos(step[HEADING]), math.sin(step[HEADING])
     ahead, up = size * centre[0], size * centre[2]
-    frame = [step[AT] + ahead * cos, step[AT + 1] + ahead * sin, step[Z] + up]
-    frame += [cos, sin, 0, -sin, cos, 0, 0, 0, 1]
-    box_hits(index_of(figure.performer.world), np.array([frame]), size * np.array(half), hit)
-    return bool(hit[0] >= 0)
+    at = np.array([[step[AT] + ahead * cos, step[AT + 1] + ahead * sin, step[Z] + up]])
+    rotation = np.array([[[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]])
+    return bool(box_hits(figure.performer.world, 2 * size * np.array(half), at, rotation)[0] >= 0)
