@@ -8,7 +8,7 @@ import numpy as np
 
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
-from worlds.io.model import check_size, damaged, joined, numbers, vertex_indices
+from worlds.io.model import check_size, damaged, joined, numbers_in, vertex_indices
 from worlds.io.polygons import clip_ears, fan, strip, triangulate
 from worlds.world import Part
 
@@ -39,7 +39,7 @@ def child(parent: Element, path: str) -> Element:
 
 def values(element: Element, count: int | None = None) -> Floats:
     """The numbers inside an element, which must be `count` if that is given."""
-    found = numbers((element.text or "").split(), f"a <{element.tag}>")
+    found = numbers_in(element.text or "", f"a <{element.tag}>")
     if count is not None and len(found) != count:
         raise damaged(f"a <{element.tag}> has {len(found):,} numbers instead of {count:,}")
     return found

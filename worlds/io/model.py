@@ -1,5 +1,6 @@
 """What every mesh reader returns, and the limits and steps that the readers share."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,10 @@ MAX_FILE_BYTES = 500 * MEGABYTE
 MAX_TRIANGLES = 5_000_000  # with every instance counted
 MAX_VERTICES = 3 * MAX_TRIANGLES
 MAX_NODES = 200_000  # of a scene graph, with every instance counted
+
+# As a string, a word takes eight times the memory of its number, so few are held at once.
+WORDS_AT_ONCE = 50_000
+_SPACE = re.compile(r"\s")
 
 EXPORT_AGAIN = "export or copy it again"
 
@@ -63,6 +68,15 @@ def numbers(words: Sequence[str], what: str) -> Floats:
         return np.array(words, dtype=np.float64)
     except ValueError:
         raise not_a_number(words, what) from None
+
+
+def numbers_in(text: str, what: str) -> Floats:
+    """As `numbers`, for a text of any length with white space between its words."""
+    pieces, start = [], 0
+    while space := _SPACE.search(text, start + 2 * WORDS_AT_ONCE):
+        pieces.append(numbers(text[start : space.start()].split(), what))
+        start = space.start()
+    return np.concatenate([*pieces, numbers(text[start:].split(), what)])
 
 
 def not_a_number(words: Iterable[str], what: str) -> InputError:

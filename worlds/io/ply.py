@@ -14,7 +14,7 @@ from worlds.io.model import (
     check_size,
     cut_short,
     damaged,
-    numbers,
+    numbers_in,
     vertex_indices,
 )
 from worlds.io.polygons import strip, triangulate
@@ -60,8 +60,8 @@ def read(content: bytes, path: Path) -> Model:
     form, elements = _header(opening)
     if form == "ascii":
         # As doubles, text is laid out just as a binary body is, and one reader serves both.
-        words = re.split(r"(?im)^\s*end_header", decode(content), maxsplit=1)[1].split()
-        body = numbers(words, "its body").tobytes()
+        text = re.split(r"(?im)^\s*end_header", decode(content), maxsplit=1)[1]
+        body = numbers_in(text, "its body").tobytes()
     else:
         end = re.search(rb"(?im)^[ \t]*end_header[ \t]*(\r\n|\n|\r)", content)
         if end is None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from worlds.arrays import Floats
-from worlds.io.model import Model, check_size, cut_short, damaged, numbers
+from worlds.io.model import WORDS_AT_ONCE, Model, check_size, cut_short, damaged, numbers
 from worlds.io.source import decode
 from worlds.world import Part
 
@@ -51,17 +51,20 @@ def _solids(text: str, stem: str) -> list[Part]:
             raise damaged(f"line {_line(text, at)} should start a solid")
         name = start[1].strip().strip('"') or stem
         at = _skip_color(text, start.end())
-        words: list[str] = []
+        what, pieces, words = f"solid {name!r}", [], list[str]()
         while facet := _TEXT_FACET.match(text, at):
             words += facet.groups()
             at = facet.end()
+            if len(words) >= WORDS_AT_ONCE:
+                pieces.append(numbers(words, what))
+                words.clear()
         at = _skip_color(text, at)
         end = _END_SOLID.match(text, at)
         if end is None and not _END_SOLID.search(text, at):
             raise cut_short(f"solid {name!r} has no 'endsolid'")
         if end is None:
             raise damaged(f"line {_line(text, at)} should start a facet of three vertices")
-        parts.append(_part(name, numbers(words, f"solid {name!r}")))
+        parts.append(_part(name, np.concatenate([*pieces, numbers(words, what)])))
         at = end.end()
     return parts
 

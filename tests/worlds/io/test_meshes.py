@@ -1,6 +1,7 @@
 """What holds for every mesh format."""
 
 import random
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from pytest import approx
 from tests.worlds.io import samples
 from tests.worlds.io.samples import CORNERS, U_SHAPE, areas, save, volume
 from worlds.errors import InputError
-from worlds.io import model, read_world
+from worlds.io import model, read_world, stl
 
 TEXT = {
     "box.obj": samples.obj(),
@@ -180,3 +181,26 @@ def test_real_files_agree_with_trimesh(data, name, metres, up):
         np.sort(t.mean(axis=1), axis=0) for t in (world.vertices[world.faces], expected)
     )
     np.testing.assert_allclose(found, expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("name", ["text.stl", "text.ply", "box.dae"])
+@pytest.mark.parametrize("words", [1, 2, 10])
+def test_text_reads_the_same_when_its_words_are_taken_a_few_at_a_time(
+    tmp_path, monkeypatch, name, words
+):
+    path = save(tmp_path, name, FILES[name])
+    whole = read_world(path)
+    for module in (model, stl):
+        monkeypatch.setattr(module, "WORDS_AT_ONCE", words)
+    assert read_world(path).digest == whole.digest
+
+
+def test_a_long_text_of_numbers_takes_little_more_memory_than_the_numbers():
+    count = 500_000
+    text = "0.25 " * count
+    tracemalloc.start()
+    found = model.numbers_in(text, "a list")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert np.array_equal(found, np.full(count, 0.25))
+    assert peak < 3 * found.nbytes
