@@ -50,12 +50,14 @@ def test_start_up(benchmark, runs, program, tmp_path, monkeypatch):
     runs[program] = benchmark.stats.stats.median
 
 
-def write_hospital_task(folder, load):
-    """The name and the file of the hospital's longest task, with a load given in TOML."""
+def write_hospital_task(folder, load, mesh=None):
+    """The name and the file of the hospital's longest task, with a load given in TOML. `mesh` is
+    another file of the hospital."""
     query = max((q for q in queries() if "hospital" in q.scene), key=lambda q: q.reference_length)
     task = folder / "task.toml"
     task.write_text(
-        f"world.file = {json.dumps(str(data_folder() / 'scenes' / query.scene))}\n"
+        f"world.file = {json.dumps(str(mesh or data_folder() / 'scenes' / query.scene))}\n"
+        'world.up = "z"\n'
         f"load = {load}\n"
         f"start.position = {list(query.start.position)}\n"
         f"goal.position = {list(query.goal.position)}\n"
