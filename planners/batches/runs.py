@@ -1,7 +1,7 @@
 """The values of a batch: what is asked for, what its function is given, and what is kept."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -10,6 +10,7 @@ Status = Literal["done", "raised", "crashed", "overran"]
 Redo = Literal["changed", "failed", "all"]
 
 DEFAULT_LIMIT = 600.0  # s
+MIXED = ", "
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,15 @@ class Record:
     @property
     def done(self) -> bool:
         return self.status == "done"
+
+
+def versions_of(records: Iterable[Record]) -> dict[str, str]:
+    """By name. Where the runs were made with several, `MIXED` stands between them."""
+    found: dict[str, set[str]] = {}
+    for record in records:
+        for name, version in record.versions.items():
+            found.setdefault(name, set()).add(version)
+    return {name: MIXED.join(sorted(found[name])) for name in sorted(found)}
 
 
 def json_line(value: Any) -> bytes:

@@ -8,6 +8,8 @@ from planners.bench.trials import Trial
 from planners.shares import CONFIDENCE
 
 MANY_TASKS = 6  # the fewest from which a median has an interval
+WAITING = 0.1  # of a plan's time; a run that was off the processor for longer has waited
+MANY_WAITED = 0.1  # of the runs
 
 Scope = Literal["overall", "family", "difficulty", "task"]
 SCOPES: tuple[Scope, ...] = ("overall", "family", "difficulty", "task")
@@ -81,7 +83,8 @@ class Comparison:
     planner. `versions` names the software, and `machine` the computers that ran the trials.
 
     A trial is the first query in its world, unless the suite is `rehearsed`: then the same planner
-    has planned the task there once before, with another seed.
+    has planned the task there once before, with another seed. If it is `surveyed`, the world's
+    clearances were measured before the clock started.
     """
 
     suite: str
@@ -94,6 +97,7 @@ class Comparison:
     versions: Mapping[str, str] = field(default_factory=dict)
     machine: str = ""
     rehearsed: bool = False
+    surveyed: bool = False
 
     def summaries_by(self, scope: Scope) -> list[Summary]:
         return [summary for summary in self.summaries if summary.scope == scope]
@@ -103,11 +107,40 @@ class Comparison:
         return [trial for trial in self.trials if trial.unsound]
 
     @property
+    def timed(self) -> str:
+        """What is on the clock, and what is not."""
+        query = "the first query in its world"
+        if self.rehearsed:
+            query = "a query that was made once before in its world, with another seed"
+        if self.surveyed:
+            clearances = "So is a survey of the clearances that our planners keep."
+        elif self.rehearsed:
+            clearances = "Our planners keep the clearances that they measured the first time."
+        else:
+            clearances = "Our planners measure the clearances that they need on the clock."
+        return (
+            f"Each run times {query}. The set-up is off the clock: the index, the walkable "
+            f"surface, and any height map for OMPL or model for FCL. {clearances}"
+        )
+
+    @property
+    def caution(self) -> str:
+        """Why the times are not fit to publish, or ''."""
+        spans = [(t.cpu_s, t.total_s) for t in self.trials if t.cpu_s is not None and t.total_s]
+        waited = sum(working < (1 - WAITING) * total for working, total in spans)
+        if waited <= MANY_WAITED * len(spans):
+            return ""
+        return (
+            f"{waited:,} of {len(spans):,} runs spent over {WAITING:.0%} of their time waiting, as "
+            "they do on a busy machine. For times to publish, run them again with --workers 1 "
+            "--redo all on an idle one."
+        )
+
+    @property
     def method(self) -> str:
         """How the figures were made, as a paragraph for a report."""
-        query = "the second query, after an untimed one," if self.rehearsed else "the first query"
         return (
-            f"Each run times {query} in a world that is already read and indexed, with the "
+            f"{self.timed} Times are by the wall clock, with the files read and the "
             f"kernels loaded. Intervals are at {CONFIDENCE:.0%}: Wilson's for success, order "
             "statistics for medians, and Student's on logarithms for ratios. With "
             f"{MANY_TASKS} or more tasks they allow for other tasks like these, and count the "

@@ -1,5 +1,6 @@
 """The planners that a name stands for: a contender, a group of them, or a plug-in."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from planners.bench.built_in import GROUPS
@@ -38,10 +39,18 @@ def _unlisted(name: str, known: Iterable[str]) -> Contender:
     if kind not in KINDS or not choice:
         kind, choice, others = "planner", bare, other_planners()
         if bare not in others and (bare.lower() not in others or ":" in bare):
+            hint = _as_ompl_has_it(name) or choices(name, [*known, *GROUPS, *others])
             raise InputError(
-                f"{name[:100]!r} is no planner; {choices(name, [*known, *GROUPS, *others])} "
-                "(`mannequin bench --list` describes them)"
+                f"{name[:100]!r} is no planner; {hint} (`mannequin bench --list` describes them)"
             )
     settings = {kind: choice} | ({"checker": "fcl"} if bare != name else {})
     check_choices(settings)
     return Contender(name=name, settings=settings, about="")
+
+
+def _as_ompl_has_it(name: str) -> str:
+    """Papers write BIT* and KPIECE, for the classes BITstar and KPIECE1."""
+    bare = name.removesuffix(ON_FCL)
+    letters = re.sub(r"^ompl|[^a-z]", "", bare.lower().replace("*", "star"))
+    meant = (each for each in OMPL_PLANNERS if each.lower().rstrip("1") == f"ompl:{letters}")
+    return next((f"did you mean {each + name[len(bare) :]!r}?" for each in meant), "")

@@ -5,6 +5,7 @@ import gc
 import json
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,12 +19,13 @@ from planners.batches.serving import seed_globals
 from planners.bench.cases import case_from
 from planners.bench.contenders import unsupported, warm
 from planners.bench.snapshots import load_snapshot
-from planners.pipeline import plan
+from planners.pipeline import plan, survey
 from planners.plugins.choices import with_choices
 from planners.report.clearance import motion_clearance
 from planners.results import Blocked, Result
 from planners.search.ends import end_states
 from planners.search.system import system_of
+from planners.settings import OMPL_PLANNERS
 from planners.tasks import Task
 from planners.warmup import prepare
 from worlds.errors import InputError
@@ -48,7 +50,7 @@ def run_trial(call: Call) -> Fields:
     task = with_choices(task, given["settings"])
     if why := unsupported(task):
         return {"status": "unsupported", "reason": why}
-    timed = functools.partial(_timed, task, call.seed, given["timeout"], given["rehearsed"])
+    timed = functools.partial(_timed, task, call.seed, given)
     modules = len(sys.modules)
     with event.install_recorder("numba:compiler_lock") as loaded:
         result, times = timed()
@@ -58,7 +60,7 @@ def run_trial(call: Call) -> Fields:
 
 
 def measured(result: Result, times: Fields) -> Fields:
-    """`times` has `setup_s` and `total_s`."""
+    """`times` has `setup_s`, `total_s` and `cpu_s`."""
     path, searches = result.timings.get("path", 0.0), result.searches
     fields = times | {
         "status": result.status,
@@ -87,20 +89,24 @@ def _read(spec: str, task: Path | None, world: Path | None) -> Task[Any]:
     return load_snapshot(task, world) if task and world else case_from(json.loads(spec)).task()
 
 
-def _timed(task: Task[Any], seed: int, timeout: float, rehearsed: bool) -> tuple[Result, Fields]:
+def _timed(task: Task[Any], seed: int, given: Mapping[str, Any]) -> tuple[Result, Fields]:
+    timeout = given["timeout"]
     # Searches fill tables that are kept with the world and the load, so each trial has its own.
     task = replace(task, world=replace(task.world), load=task.load and replace(task.load))
     began = time.perf_counter()
     with suppress(Blocked, InputError):  # The plan meets the same fault, and tells of it.
         _set_up(task)
+        if given["surveyed"]:
+            _survey(task, timeout)
     setup = time.perf_counter() - began
-    if rehearsed:
+    if given["rehearsed"]:
         plan(task, seed=REHEARSAL_SEED, timeout=timeout)
     seed_globals(seed)
     gc.collect()
-    began = time.perf_counter()
+    began, worked = time.perf_counter(), time.process_time()
     result = plan(task, seed=seed, timeout=timeout)
-    return result, {"setup_s": setup, "total_s": time.perf_counter() - began}
+    cpu, total = time.process_time() - worked, time.perf_counter() - began
+    return result, {"setup_s": setup, "total_s": total, "cpu_s": cpu}
 
 
 def _set_up(task: Task[Any]) -> None:
@@ -110,3 +116,11 @@ def _set_up(task: Task[Any]) -> None:
         alone = task if task.partner is None else replace(task, partner=None, load=None)
         warm(task)
         end_states(system_of(alone))
+
+
+def _survey(task: Task[Any], timeout: float) -> None:
+    """Two carriers and terrains have planners of their own, which use no survey."""
+    if task.partner is None and isinstance(task.world, World):
+        if task.settings.planner in OMPL_PLANNERS:  # Their paths are optimised on our kernels.
+            task = with_choices(task, {"checker": "kernels"})
+        survey(task, timeout=timeout)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from planners.batches import Record, Run, run_batch
-from planners.batches.runs import Redo
+from planners.batches.runs import Redo, versions_of
 from planners.bench.comparisons import Comparison
 from planners.bench.contenders import Contender
 from planners.bench.entries import Entry
@@ -36,6 +36,7 @@ def run_suite(
     timeout: float | None = None,
     baseline: str | None = None,
     rehearsed: bool = False,
+    surveyed: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     redo: Redo | None = None,
@@ -46,7 +47,8 @@ def run_suite(
 
     Trials that are in `out` already are not run again. The options are those of the command.
     """
-    chosen = changed(read_suite(suite), planners, tasks, seeds, timeout, baseline, rehearsed)
+    options = planners, tasks, seeds, timeout, baseline, rehearsed, surveyed
+    chosen = changed(read_suite(suite), *options)
     return carry_out(chosen, Path(out), workers, scheduler, redo, plots, progress)[0]
 
 
@@ -86,7 +88,13 @@ def carry_out(
         baseline=suite.baseline,
         planners={planner.name: dict(planner.settings) for planner in suite.planners},
     )
-    comparison = replace(comparison, rehearsed=suite.rehearsed, **_provenance(records))
+    comparison = replace(
+        comparison,
+        rehearsed=suite.rehearsed,
+        surveyed=suite.surveyed,
+        versions=versions_of(records),
+        machine="; ".join(dict.fromkeys(_described(r.machine) for r in records if r.machine)),
+    )
     say("writing the tables and the plots")
     write_outputs(comparison, out, plots=plots)
     return comparison, records
@@ -101,10 +109,12 @@ def _runs(suite: Suite, entry: Entry, out: Path, say: Progress) -> Iterator[tupl
         inputs = save_snapshot(task, out / SNAPSHOTS)
     else:
         case, task = entry.source, entry.source.task()
-    given: dict[str, Any] = {"timeout": suite.timeout, "rehearsed": suite.rehearsed}
+    given: dict[str, Any] = {
+        key: getattr(suite, key) for key in ("timeout", "rehearsed", "surveyed")
+    }
     given |= {"case": case and case.spec, "fingerprint": case and case.fingerprint()}
-    terms = f"{suite.timeout!r} s" + ", rehearsed" * suite.rehearsed
-    plans = 2 * (1 + suite.rehearsed)  # A worker's first is not timed.
+    terms = f"{suite.timeout!r} s" + ", rehearsed" * suite.rehearsed + ", surveyed" * suite.surveyed
+    plans = 2 * (1 + suite.rehearsed + suite.surveyed)  # A worker's first is not timed.
     modules = {planner.name: _modules(planner, task) for planner in suite.planners}
     for seed in suite.seeds:
         for planner in suite.planners:
@@ -136,18 +146,6 @@ def _filled(blank: Trial, record: Record) -> Trial:
         return replace(blank, **record.value)
     overran = record.status == "overran"
     return replace(blank, status="overran" if overran else "crashed", reason=record.error)
-
-
-def _provenance(records: Sequence[Record]) -> dict[str, Any]:
-    versions: dict[str, dict[str, None]] = {}
-    for record in records:
-        for name, version in record.versions.items():
-            versions.setdefault(name, {})[version] = None
-    machines = dict.fromkeys(_described(record.machine) for record in records if record.machine)
-    return {
-        "versions": {name: ", ".join(found) for name, found in versions.items()},
-        "machine": "; ".join(machines),
-    }
 
 
 def _described(machine: Mapping[str, str]) -> str:

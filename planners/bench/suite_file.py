@@ -56,6 +56,7 @@ class _SuiteTables(Table):
     grace: float = Field(GRACE, description="a number, in seconds")
     baseline: str | None = Field(None, description="a planner's name, in quotes")
     rehearsed: bool = Field(False, description=KINDS[bool])
+    surveyed: bool = Field(False, description=KINDS[bool])
     task: list[_TaskTable] = Field(
         default_factory=list, description="tables, each headed [[task]] with double brackets"
     )
@@ -110,6 +111,7 @@ def _suite_in(file: _SuiteTables, path: Path) -> Suite:
         grace=file.grace,
         baseline=file.baseline,
         rehearsed=file.rehearsed,
+        surveyed=file.surveyed,
         note=next(filter(None, (left_out(name) for name in file.tasks if name in LISTS)), ""),
     )
 

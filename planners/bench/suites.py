@@ -35,6 +35,7 @@ class Suite:
     grace: float = GRACE
     baseline: str | None = None
     rehearsed: bool = False
+    surveyed: bool = False
     note: str = ""
 
     def __post_init__(self) -> None:
@@ -104,6 +105,7 @@ def changed(
     timeout: float | None = None,
     baseline: str | None = None,
     rehearsed: bool = False,
+    surveyed: bool = False,
 ) -> Suite:
     """A name picks among the suite's own planners or tasks if it can, and else brings in others."""
     chosen, entries = suite.planners, suite.tasks
@@ -124,5 +126,6 @@ def changed(
         timeout=suite.timeout if timeout is None else float(timeout),
         baseline=baseline,
         rehearsed=rehearsed or suite.rehearsed,
+        surveyed=surveyed or suite.surveyed,
         note=suite.note if tasks is None else "",
     )

@@ -44,10 +44,11 @@ TIMES = tuple(name for name, measure in MEASURES.items() if measure.censored)
 class Trial:
     """`solvable` is what the task is by construction, or None where that is not known.
 
-    Times are warm: the kernels are loaded, and the world is read, indexed and surveyed, which took
+    Times are warm: the kernels are loaded, and the world is read and then set up, which took
     `setup_s`. `timings` has the seconds of each stage, over all attempts. `search_s` is the
     planner's own part, `stage_one_s` adds the optimiser and the timing of the path, and `total_s`
-    is the whole plan with its verification; a failure has the time that it used.
+    is the whole plan with its verification; a failure has the time that it used. Of `total_s`, the
+    worker was on a processor for `cpu_s`.
 
     The measures of the motion are None unless it is solved. `raw_length_m` is the path's before the
     optimiser, where one search gave it. `nodes` are those of the roadmaps or trees that gave the
@@ -67,6 +68,7 @@ class Trial:
     search_s: float | None = None
     stage_one_s: float | None = None
     total_s: float | None = None
+    cpu_s: float | None = None
     raw_length_m: float | None = None
     length_m: float | None = None
     duration_s: float | None = None
@@ -95,8 +97,13 @@ class Trial:
 
 
 def in_time(trial: Trial, timeout: float) -> Trial:
-    """A motion that came too late is a failure. One that should not exist stays in view."""
-    if not trial.solved or trial.unsound or (trial.total_s or 0.0) <= timeout:
+    """A motion or a proof that came too late is a failure. A wrong one stays in view."""
+    if trial.unsound or (trial.total_s or 0.0) <= timeout:
+        return trial
+    if trial.status == "impossible":  # A plan looks for a proof even once its search has run out.
+        reason = f"the proof came after the timeout: {trial.reason}"
+        return replace(trial, status="not_found", reason=reason)
+    if not trial.solved:
         return trial
     unmeasured: dict[str, Any] = {name: None for name in MEASURES if name not in TIMES}
     reason = "the motion came after the timeout"

@@ -1,15 +1,16 @@
 """The options and the notes of the commands that run a batch."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Literal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from planners.batches.runs import MIXED, Record, versions_of
 from planners.cli.arguments import Count
-
-if TYPE_CHECKING:
-    from planners.batches import Record
+from planners.cli.output import complain
 
 MAX_NAMED = 3  # failures
 
@@ -36,7 +37,16 @@ Redo = Annotated[
 ]
 
 
-def batch_notes(records: Sequence["Record"]) -> list[str]:
+@contextmanager
+def resumable(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        complain(f"note: the finished runs are kept in {out}; the same command resumes")
+        raise
+
+
+def batch_notes(records: Sequence[Record]) -> list[str]:
     """What someone who reads the results should know about how they were made."""
     notes = []
     if resumed := sum(record.resumed for record in records):
@@ -50,11 +60,7 @@ def batch_notes(records: Sequence["Record"]) -> list[str]:
             f"{len(failures):,} of {len(records):,} runs failed ({ways}); the batch's "
             "records.jsonl has their tracebacks, and --redo failed tries them again"
         )
-    seen: dict[str, set[str]] = {}
-    for record in records:
-        for name, version in record.versions.items():
-            seen.setdefault(name, set()).add(version)
-    if mixed := [name for name, versions in seen.items() if len(versions) > 1]:
+    if mixed := [name for name, version in versions_of(records).items() if MIXED in version]:
         notes.append(f"the runs were made with different versions of {', '.join(mixed)}")
     processors = {record.machine.get("processor") for record in records} - {None}
     if len(processors) > 1:

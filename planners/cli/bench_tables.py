@@ -81,6 +81,8 @@ def _warnings(comparison: Comparison) -> Iterator[str]:
     medians = [each for row in comparison.summaries_by("overall") for each in row.medians.values()]
     if any(each.low is None for each in medians):
         yield "A figure with no interval has too few runs; add seeds or tasks."
+    if caution := comparison.caution:
+        yield caution
     causes = Counter(
         ("not run" if trial.status == "unsupported" else f"{trial.task} fails", trial.reason)
         for trial in comparison.trials

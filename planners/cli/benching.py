@@ -1,8 +1,7 @@
 """The command that compares planners."""
 
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +10,7 @@ from cyclopts import Parameter
 from planners.bench.built_in import GROUPS, SUITES
 from planners.bench.contenders import CONTENDERS
 from planners.cli.arguments import Switch
-from planners.cli.batching import Redo, Scheduler, Workers, batch_notes
+from planners.cli.batching import Redo, Scheduler, Workers, batch_notes, resumable
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 
@@ -45,6 +44,7 @@ def bench(
     timeout: float | None = None,
     baseline: str | None = None,
     rehearsed: Switch = False,
+    surveyed: Switch = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     redo: Redo = None,
@@ -70,6 +70,9 @@ def bench(
         The planner that the others are divided by; by default, the first.
     rehearsed
         Time a later query in each world, after an untimed one, and not the first.
+    surveyed
+        Measure each world's clearances before the clock starts, as OMPL's height map is built.
+        By default our planners measure them on the clock.
     no_plots
         Leave out the plots, which take some seconds.
     listing
@@ -87,8 +90,8 @@ def bench(
     from planners.bench.suite_file import read_suite
     from planners.bench.suites import changed
 
-    options = _split(planners), _split(tasks), _seeds(seeds), timeout, baseline, rehearsed
-    chosen = changed(read_suite(suite), *options)
+    options = _split(planners), _split(tasks), _seeds(seeds), timeout, baseline
+    chosen = changed(read_suite(suite), *options, rehearsed, surveyed)
     if chosen.note:
         complain(f"note: {chosen.note}")
     if listing:
@@ -98,7 +101,7 @@ def bench(
         return _export(chosen, export)
     out = out or Path(f"{Path(suite).stem}-bench")
     complain(bench_tables.extent(chosen))
-    with _resumable(out), showing_progress("preparing the trials") as progress:
+    with resumable(out), showing_progress("preparing the trials") as progress:
         from planners.bench.outputs import REPORT_FILE
         from planners.bench.running import carry_out
 
@@ -109,15 +112,6 @@ def bench(
     say(f"wrote {out}; open {out / REPORT_FILE}")
     ran = any(trial.status not in ("crashed", "overran", "unsupported") for trial in found.trials)
     return SUCCESS if ran and not found.unsound else FAILURE
-
-
-@contextmanager
-def _resumable(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except KeyboardInterrupt:
-        complain(f"note: the finished trials are kept in {out}; the same command resumes")
-        raise
 
 
 def _export(suite: "Suite", folder: Path) -> int:

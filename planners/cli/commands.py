@@ -55,6 +55,11 @@ _app = App(
 )
 for _order, _command in enumerate(COMMANDS):
     _app.command(_command, sort_key=_order)
+for _name, _exits in (
+    ("bench", "0 written, with any failed runs; 1 a wrong answer, or no answer at all"),
+    ("dataset", "0 every sample was made; 1 some are missing"),
+):
+    _app[_name].help_epilogue = f"Exit status: {_exits}; 2 bad input."
 
 
 def run(arguments: Sequence[str] | None, started: float) -> int:
@@ -63,6 +68,7 @@ def run(arguments: Sequence[str] | None, started: float) -> int:
     try:
         command, bound, unparsed = _app.parse_args(tokens, print_error=False, exit_on_error=False)
     except CycloptsError as error:
-        raise InputError(f"{error} See `mannequin --help`.") from None
+        named = [each.__name__ for each in COMMANDS if [each.__name__] == tokens[:1]]
+        raise InputError(f"{error} See `{' '.join(['mannequin', *named])} --help`.") from None
     status = command(*bound.args, **bound.kwargs, **dict.fromkeys(unparsed, started))
     return (status or SUCCESS) if tokens else BAD_INPUT

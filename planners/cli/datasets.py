@@ -1,5 +1,6 @@
 """The command that makes a dataset of verified motions."""
 
+import re
 import shlex
 from collections import Counter
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from planners.cli.arguments import Seed, Whole
-from planners.cli.batching import Redo, Scheduler, Workers, batch_notes
+from planners.cli.batching import Redo, Scheduler, Workers, batch_notes, resumable
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from planners.datasets.recipes import SAMPLE_TIMEOUT, SPLITS, Recipe
 
@@ -21,7 +22,6 @@ Source = Annotated[
     ),
 ]
 Words = Annotated[list[str] | None, Parameter(consume_multiple=True, negative="")]
-Numbers = Annotated[list[float] | None, Parameter(consume_multiple=True, negative="")]
 
 
 def dataset(
@@ -31,8 +31,8 @@ def dataset(
     seed: Seed = Recipe.seed,
     difficulties: Words = None,
     keep: Words = None,
-    distance: Numbers = None,
-    split: Numbers = None,
+    distance: Words = None,
+    split: Words = None,
     draws: Whole = Recipe.draws,
     effort: float = Recipe.effort,
     timeout: float = SAMPLE_TIMEOUT,
@@ -65,15 +65,12 @@ def dataset(
     timeout
         Seconds after which a sample is stopped, and listed as a failure.
     """
-    words = {"difficulties": difficulties, "keep": keep}
-    lists: dict[str, Any] = {
-        name: ",".join(given).split(",") for name, given in words.items() if given
-    }
-    lists |= {name: given for name, given in (("distance", distance), ("split", split)) if given}
+    words = {"difficulties": difficulties, "keep": keep, "distance": distance, "split": split}
+    lists: dict[str, Any] = {name: _items(given) for name, given in words.items() if given}
     recipe = Recipe(
         sources=sources, samples=samples, seed=seed, draws=draws, effort=effort, **lists
     )
-    with showing_progress("preparing the samples") as progress:
+    with resumable(out), showing_progress("preparing the samples") as progress:
         from planners.datasets.card import cautions
         from planners.datasets.folders import CARD_FILE
         from planners.datasets.making import carry_out
@@ -95,3 +92,15 @@ def dataset(
     if made:
         say(f"to watch one: mannequin view {shlex.quote(str(made[0].folder))}")
     return SUCCESS if len(made) == recipe.samples else FAILURE
+
+
+def _items(words: list[str]) -> list[float | str]:
+    """They stand apart by spaces, commas or slashes. The recipe refuses one of the wrong kind."""
+    return [_number(item) for item in re.findall(r"[^\s,/]+", " ".join(words))]
+
+
+def _number(word: str) -> float | str:
+    try:
+        return float(word)
+    except ValueError:
+        return word

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from planners.batches import Record, Run, run_batch
-from planners.batches.runs import Redo
+from planners.batches.runs import Redo, versions_of
 from planners.bench.snapshots import DIGITS, save_snapshot
 from planners.clock import Clock, Progress
 from planners.datasets import folders, splits
@@ -70,7 +70,7 @@ def carry_out(
     say("writing the index")
     index = {
         "recipe": asdict(recipe) | {"sources": list(names.values())},
-        "versions": _versions(records),
+        "versions": versions_of(records),
         "sources": [
             {"name": each.name, "scene": each.scene, "notes": each.notes, "sha256": digests}
             for n, each in enumerate(sources)
@@ -133,11 +133,3 @@ def _rows(
             split = split_of.setdefault(scene, splits.split_at(number, recipe.split))
             samples.append(labels | {"split": split} | sample | {"scene": scene})
     return {"samples": samples, "failures": failures}
-
-
-def _versions(records: Sequence[Record]) -> dict[str, str]:
-    found: dict[str, set[str]] = {}
-    for record in records:
-        for name, version in record.versions.items():
-            found.setdefault(name, set()).add(version)
-    return {name: ", ".join(sorted(found[name])) for name in sorted(found)}

@@ -90,6 +90,7 @@ def _opening(comparison: Comparison, name: str, runs: Mapping[str, Sequence[Tria
         "suite": comparison.suite,
         **{key: getattr(trials[0], key) for key in ("task", "family", "difficulty", "solvable")},
         "time": "the search's seconds; total time is the whole plan's, with its verification",
+        "clock": comparison.timed,
         "solved": "the whole motion passed the verifier",
         "units": "metres, seconds and kcal",
         **comparison.versions,

@@ -81,6 +81,7 @@ def table_file(table: Table) -> bytes:
 
 def document(comparison: Comparison, tables: Sequence[Table], plots: Mapping[str, str]) -> bytes:
     """Every table and plot with its caption. It compiles in its own folder."""
+    warnings = fault(comparison), comparison.caution
     lines = [
         f"% {MARK}",
         r"\documentclass{article}",
@@ -89,7 +90,7 @@ def document(comparison: Comparison, tables: Sequence[Table], plots: Mapping[str
         r"\setlength{\belowcaptionskip}{4pt}",
         r"\begin{document}",
         rf"\section*{{Planners compared on {text(one_line(comparison.suite, MAX_NAME))}}}",
-        *(rf"\textbf{{{text(words)}}}\par" for words in [fault(comparison)] if words),
+        *(rf"\textbf{{{text(words)}}}\par" for words in warnings if words),
         text(f"{extent(comparison)} {comparison.method}"),
         *(rf"\input{{{TABLES}/{table.name}}}" for table in tables),
         r"\clearpage",

@@ -60,6 +60,8 @@ def _troubles(comparison: Comparison) -> list[str]:
             f"{counted(errors.total(), 'run')} crashed or overran. Each counts as a failure.",
             grid(["Planner", "End", "Reason", "Runs"], rows),
         ]
+    if caution := comparison.caution:
+        blocks.append(escaped(caution))
     return blocks
 
 

@@ -10,6 +10,7 @@ VERSION = 1
 DECIMALS = 7  # a tenth of a microsecond
 
 _ENDS = ("", "_low", "_high")
+_TERMS = ("timeout_s", "surveyed", "rehearsed")  # the same for every run
 
 
 def stages_of(comparison: Comparison) -> list[str]:
@@ -19,12 +20,12 @@ def stages_of(comparison: Comparison) -> list[str]:
 def runs(comparison: Comparison) -> bytes:
     names = [field.name for field in fields(Trial) if field.name not in ("timings", "reason")]
     stages = stages_of(comparison)
-    header = [*names, *(f"stage_{stage}_s" for stage in stages), "timeout_s", "reason", "version"]
+    header = [*names, *(f"stage_{stage}_s" for stage in stages), *_TERMS, "reason", "version"]
     rows = (
         [
             *(getattr(trial, name) for name in names),
             *map(trial.timings.get, stages),
-            comparison.timeout_s,
+            *(getattr(comparison, term) for term in _TERMS),
             trial.reason,
             VERSION,
         ]

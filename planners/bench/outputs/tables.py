@@ -1,9 +1,10 @@
 """The tables of a comparison, as text that Markdown and LaTeX both set."""
 
+import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from planners.bench.comparisons import Comparison, Scope, Summary
+from planners.bench.comparisons import MANY_TASKS, Comparison, Estimate, Scope, Summary
 from planners.bench.outputs.twins import ratio_of, twins_of
 from planners.bench.outputs.wording import (
     ABSENT,
@@ -74,12 +75,14 @@ def _success(comparison: Comparison) -> Table:
         ("Solved", [_solved(row) for row in rows]),
         ("Success (%)", [share_cell(row.success) for row in rows]),
         *(_medians(comparison, rows, name) for name in TIMES),
+        *_set_ups(comparison, rows),
         *_counts(rows, "Crashed or overran", lambda row: row.errors),
         *_counts(rows, "Not run", lambda row: row.unsupported),
     ]
     caption = (
         f"Success and median times, with {INTERVALS}. A run is solved if its whole motion passed "
-        f"the verifier within {comparison.timeout_s:g} s; any other counts as never finishing."
+        f"the verifier within {comparison.timeout_s:g} s; any other counts as never finishing. "
+        + comparison.timed
     )
     if any(row.unsupported for row in rows):
         caption += " A planner is not run on a task that it cannot take, so the tasks differ."
@@ -178,7 +181,8 @@ def _grouped(comparison: Comparison, scope: Scope) -> list[Table]:
         Table(
             f"{word}-by-{scope}",
             f"{word.capitalize()} by {scope}",
-            f"{what} by {scope}, with {INTERVALS}.",
+            f"{what} by {scope}, with {INTERVALS}. Those of a group of under {MANY_TASKS} tasks "
+            "hold for those very tasks, so they may be narrower than a larger group's.",
             "Planner",
             planners,
             columns,
@@ -201,7 +205,10 @@ def _impossible(comparison: Comparison) -> Table:
         ("Falsely solved", [Cell(f"{row.falsely_solved:,}") for row in rows]),
         *_counts(rows, "Solvable, but called impossible", lambda row: row.falsely_refuted),
     ]
-    caption = "Runs on tasks that are impossible by construction, which no other table counts."
+    caption = (
+        "Runs on tasks that are impossible by construction, which no other table counts. The "
+        "proofs are the same for all planners: one is tried when a search is stuck or gives up."
+    )
     return _by_planner("impossible", "Impossible tasks", caption, rows, columns)
 
 
@@ -236,6 +243,18 @@ def _medians(comparison: Comparison, rows: Sequence[Summary], measure: str) -> C
     unit = unit_for(measure, medians)
     cells = [estimate_cell(median, unit.scale, comparison.timeout_s) for median in medians]
     return heading(measure, unit), cells
+
+
+def _set_ups(comparison: Comparison, rows: Sequence[Summary]) -> list[Column]:
+    """The median time that each planner was given off the clock, if any was."""
+    spent: dict[str, list[float]] = {}
+    for trial in comparison.trials:
+        if trial.counted and trial.setup_s is not None:
+            spent.setdefault(trial.planner, []).append(trial.setup_s)
+    medians = {name: Estimate(statistics.median(times)) for name, times in spent.items()}
+    unit = unit_for(PACE, medians.values())
+    cells = [estimate_cell(medians.get(row.planner), unit.scale) for row in rows]
+    return [(f"Untimed set-up ({unit.name})", cells)] if spent else []
 
 
 def _counts(rows: Sequence[Summary], title: str, count: Callable[[Summary], int]) -> list[Column]:

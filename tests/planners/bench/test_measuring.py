@@ -2,6 +2,7 @@
 
 import random
 import sys
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -23,8 +24,9 @@ DOOR = crossing(hall(*partition(1.1, at=1.5)))
 
 @pytest.fixture
 def run(tmp_path):
-    def run(task=DOOR, seed=0, rehearsed=False, **settings):
-        given = {"case": None, "settings": settings, "timeout": 60.0, "rehearsed": rehearsed}
+    def run(task=DOOR, seed=0, rehearsed=False, surveyed=False, **settings):
+        given = {"case": None, "settings": settings, "timeout": 60.0}
+        given |= {"rehearsed": rehearsed, "surveyed": surveyed}
         call = Call(given, seed, save_snapshot(task, tmp_path), tmp_path)
         return Trial(planner="p", task="t", seed=seed, **measuring.run_trial(call))
 
@@ -45,9 +47,9 @@ def plans(run, monkeypatch):
     return calls
 
 
-@pytest.mark.parametrize("rehearsed", [False, True])
-def test_a_trial_is_the_plan_of_that_seed_and_those_settings(run, rehearsed):
-    trial = run(seed=5, rehearsed=rehearsed, planner="prm", try_guide=False, cost="time")
+@pytest.mark.parametrize("warm", [False, True])
+def test_a_trial_is_the_plan_of_that_seed_and_those_settings(run, warm):
+    trial = run(seed=5, rehearsed=warm, surveyed=warm, planner="prm", try_guide=False, cost="time")
     settings = replace(DOOR.settings, planner="prm", try_guide=False)
     result = plan(replace(DOOR, settings=settings, cost="time"), seed=5)
     assert trial.solved
@@ -76,6 +78,26 @@ def test_a_rehearsal_has_the_same_world_and_another_seed(run, plans):
     run(seed=1, rehearsed=True)
     (first, _, other, _), (second, _, seed, _) = plans
     assert first is second and seed == 1 != other
+
+
+@pytest.mark.parametrize("planner", ["visibility-prm", "ompl:RRTConnect"])
+def test_a_survey_is_of_the_trials_own_world_and_comes_before_the_clock(
+    run, plans, monkeypatch, planner
+):
+    surveys = []
+    monkeypatch.setattr(
+        measuring, "survey", lambda task, timeout: surveys.append((task, len(plans)))
+    )
+    run(planner=planner, surveyed=True)
+    task, plans_before = surveys[-1]
+    assert task.world is plans[-1][0] and plans_before == len(plans) - 1
+
+
+def test_time_off_the_processor_is_told_from_work(run, plans, monkeypatch):
+    watched = measuring.plan
+    monkeypatch.setattr(measuring, "plan", lambda *a, **k: time.sleep(0.1) or watched(*a, **k))
+    trial = run()
+    assert 0 < trial.cpu_s < trial.total_s - 0.05
 
 
 def test_a_run_that_imports_is_made_again_with_the_same_chance(run, plans, monkeypatch):

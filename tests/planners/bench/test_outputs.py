@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -146,6 +147,44 @@ def test_the_gain_of_the_kernels_is_told_from_that_of_the_algorithm():
         "Algorithm, on our kernels": ["10.0", "1"],
         "Algorithm, on FCL": ["50.0", "1"],
     }
+
+
+@pytest.mark.parametrize(
+    ("term", "words"),
+    [
+        ("", "measure the clearances that they need on the clock"),
+        ("surveyed", "So is a survey of the clearances"),
+        ("rehearsed", "was made once before"),
+    ],
+)
+def test_every_output_says_what_was_timed(tmp_path, term, words):
+    found = replace(comparison(["a"], 1, 1), **{term: True} if term else {})
+    write_outputs(found, tmp_path, plots=False)
+    for name in ("report.md", "report.tex", "tables/success.tex", "ompl/1-task_0.log"):
+        assert words in (tmp_path / name).read_text("utf-8")
+    (row,) = rows_in(tmp_path / "runs.csv")
+    assert "".join(key for key in ("surveyed", "rehearsed") if row[key].lower() == "true") == term
+
+
+def test_each_planners_time_off_the_clock_is_shown():
+    trials = [
+        Trial(planner=name, task="t", seed=seed, status="solved", setup_s=seconds * seed)
+        for name, seconds in (("ours", 0.002), ("peer", 0.03))
+        for seed in (1, 2, 9)
+    ]
+    cells = cells_of(compared(trials, suite="s", timeout_s=5), "success")
+    assert cells["Untimed set-up (ms)"] == ["4.00", "60.0"]
+
+
+@pytest.mark.parametrize(("waited", "cautioned"), [(1, False), (2, True)])
+def test_times_from_a_busy_machine_come_with_a_caution(tmp_path, waited, cautioned):
+    trials = [
+        Trial(planner="a", task="t", seed=seed, status="solved", total_s=2.0, cpu_s=cpu_s)
+        for seed, cpu_s in enumerate([1.0] * waited + [1.9] * (10 - waited))
+    ]
+    write_outputs(compared(trials, suite="s", timeout_s=5), tmp_path, plots=False)
+    for name in ("report.md", "report.tex"):
+        assert (f"{waited} of 10 runs spent" in (tmp_path / name).read_text("utf-8")) == cautioned
 
 
 def test_a_planner_that_solves_nothing_is_slower_than_the_timeout():

@@ -106,3 +106,11 @@ def test_a_late_motion_is_a_failure_unless_that_would_hide_a_fault():
     failed = in_time(late, 10)
     assert (failed.status, failed.length_m, failed.total_s) == ("not_found", None, 10.5)
     assert in_time(trial("a", "wall", time=10.5, solvable=False), 10).unsound
+
+
+def test_a_proof_after_the_timeout_is_no_credit_to_the_planner_unless_it_is_wrong():
+    late = trial("a", "wall", time=10.5, status="impossible", reason="shut", solvable=False)
+    assert in_time(late, 11) == late
+    row = overall(failed := in_time(late, 10))["a"]
+    assert (row.proven, row.gave_up) == (0, 1) and failed.reason.endswith("timeout: shut")
+    assert in_time(trial("a", "t", time=10.5, status="impossible", solvable=True), 10).unsound

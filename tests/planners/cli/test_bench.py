@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from planners import read_task
+from planners.batches import read_batch
 from planners.bench import run_suite
 from planners.bench.cases import cases_of
 from planners.cli import main
@@ -124,6 +125,9 @@ def test_old_runs_are_never_passed_off_as_a_changed_suites(study, capsys, name, 
         ("smoke --seeds 0", "seeds is 0"),
         ("smoke --timeout nan", "timeout is nan"),
         ("smoke --planners prn", "did you mean 'prm'?"),
+        ("smoke --planners BIT*+fcl", "did you mean 'ompl:BITstar+fcl'?"),
+        ("smoke --planners ompl:KPIECE", "did you mean 'ompl:KPIECE1'?"),
+        ("smoke --resume", "See `mannequin bench --help`"),
         ("smoke --baseline rrt", "baseline is 'rrt'"),
         ("smoke --tasks bad.toml", "bad.toml: [world] is missing"),
         ("smoke --out bad.toml", "cannot write bad.toml"),
@@ -137,13 +141,35 @@ def test_bad_input_exits_with_2_before_any_run(tmp_path, monkeypatch, capsys, ar
     assert [path.name for path in tmp_path.iterdir()] == ["bad.toml"]
 
 
-def test_ctrl_c_says_how_to_resume(study, monkeypatch, capsys):
+@pytest.mark.parametrize(
+    ("words", "module"),
+    [("bench smoke --tasks doors-easy-0", "bench.running"), ("dataset", "datasets.making")],
+)
+def test_ctrl_c_says_how_to_resume(tmp_path, monkeypatch, capsys, words, module):
     def interrupted(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("planners.bench.running.run_batch", interrupted)
-    assert bench(study) == 130
-    assert "kept in suite-bench; the same command resumes" in capsys.readouterr().err
+    monkeypatch.setattr(f"planners.{module}.run_batch", interrupted)
+    assert main([*words.split(), "--out", str(tmp_path)]) == 130
+    assert f"kept in {tmp_path}; the same command resumes" in capsys.readouterr().err
+
+
+def test_runs_in_a_fresh_world_are_not_passed_off_as_surveyed_ones(study, monkeypatch):
+    def asked(runs, folder, **_):
+        assert not {run.id for run in runs} & {record.id for record in read_batch(folder)}
+        assert all(run.arguments["surveyed"] for run in runs)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("planners.bench.running.run_batch", asked)
+    assert bench(study, "--surveyed") == 130
+
+
+@pytest.mark.parametrize(
+    ("command", "words"), [("bench", "1 a wrong answer"), ("dataset", "1 some are missing")]
+)
+def test_the_help_has_the_commands_own_exit_statuses(capsys, command, words):
+    assert main([command, "--help"]) == 0
+    assert words in " ".join(capsys.readouterr().out.split())
 
 
 def test_the_lists_name_what_can_be_typed(study, capsys):

@@ -203,6 +203,7 @@ def test_an_index_that_cannot_be_trusted_is_refused(made, tmp_path, change, mess
     ("words", "message"),
     [
         ("door", "did you mean 'doors'"),
+        ("--split most 1 1", "split is 'most' 1.0 1.0; give three weights"),
         (".", "is a folder"),
         ("--samples 0", "samples is 0"),
         ("--samples 100001", "from 1 to 100,000"),
@@ -210,8 +211,8 @@ def test_an_index_that_cannot_be_trusted_is_refused(made, tmp_path, change, mess
         ("--keep load", "keep is for task files"),
         ("factory --keep ends", "no start or goal to keep"),
         ("--split 90 10", "three weights"),
-        ("--split 0 0 0", "all zeros"),
-        ("--distance 5 2", "the least and then the most"),
+        ("--split 0/0/0", "all zeros"),
+        ("--distance 5,2", "the least and then the most"),
         ("--effort nan", "effort is nan"),
         ("--timeout 0", "timeout is 0"),
         ("yard.toml --distance 50 60", "yard.toml: has no two places"),
