@@ -113,7 +113,7 @@ class Comparison:
         if self.rehearsed:
             query = "a query that was made once before in its world, with another seed"
         if self.surveyed:
-            clearances = "So is a survey of the clearances that our planners keep."
+            clearances = "Our planners' clearances were surveyed off the clock too."
         elif self.rehearsed:
             clearances = "Our planners keep the clearances that they measured the first time."
         else:

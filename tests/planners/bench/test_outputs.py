@@ -153,7 +153,7 @@ def test_the_gain_of_the_kernels_is_told_from_that_of_the_algorithm():
     ("term", "words"),
     [
         ("", "measure the clearances that they need on the clock"),
-        ("surveyed", "So is a survey of the clearances"),
+        ("surveyed", "clearances were surveyed off the clock"),
         ("rehearsed", "was made once before"),
     ],
 )
