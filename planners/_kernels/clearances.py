@@ -45,6 +45,7 @@ SAME_HEIGHT = 1e-4  # m
 # plus 1; and plus FLAT if all the ground under a walker there is at the storey's height.
 STEPS, FLAT = 126, 128
 STRIDE = 0.2  # m at most between the cells that a curve is tried at; a footing reaches as far
+BRINK = 0.42  # m from the storey's end, within which a cell with no footing may lie between two
 FREE, BLOCKED, NOT_FLAT = range(3)
 
 
@@ -58,24 +59,43 @@ class Storey(NamedTuple):
     cells: np.ndarray
 
 
+@inline
+def _span_on(ground: Ground, storey: Storey, i: int, j: int) -> int:
+    span = span_in(ground.surface, i, j, storey.z, ground.room.step)
+    return span if span >= 0 and abs(ground.surface.height[span] - storey.z) <= UNEVEN else -1
+
+
+@inner
+def _brinks(ground: Ground, storey: Storey, i0: int, j0: int) -> tuple[int, int, int, int]:
+    """For each of four cells, the squared cells to the nearest that is not on the storey, as far as
+    the room's limit."""
+    reach = int(ground.room.limit / CELL)
+    a = b = c = d = 2 * (reach + 1) ** 2
+    for di in range(-reach, reach + 2):
+        for dj in range(-reach, reach + 2):
+            if _span_on(ground, storey, i0 + di, j0 + dj) < 0:
+                a, b = min(a, di**2 + dj**2), min(b, di**2 + (dj - 1) ** 2)
+                c, d = min(c, (di - 1) ** 2 + dj**2), min(d, (di - 1) ** 2 + (dj - 1) ** 2)
+    return a, b, c, d
+
+
 @inner
 def _fill(ground: Ground, storey: Storey, i0: int, j0: int) -> None:
-    """Work out four cells. Someone upright has no clearance on steps, or off the storey."""
-    surface, room = ground.surface, ground.room
+    """Work out four cells. Someone upright has no clearance on steps, and keeps as far from where
+    the storey ends as from a wall."""
+    surface, room, brinks = ground.surface, ground.room, _brinks(ground, storey, i0, j0)
     for corner in range(4):
         i, j, code = i0 + (corner >> 1), j0 + (corner & 1), 1
-        span = span_in(surface, i, j, storey.z, room.step)
-        if span >= 0 and abs(surface.height[span] - storey.z) <= UNEVEN:
+        span = _span_on(ground, storey, i, j)
+        if span >= 0:
             row = room.spans[span]
             if row[CROUCHED] == 0.0:
                 measure_room(ground.obstacles, surface, room, span)
             if row[UPRIGHT] > 0.0 and row[SHEER] == 0.0 and not is_stepped(room, span):
-                off = max(
-                    abs(surface.height[span] - storey.z), abs(row[LEVEL]), row[BUMP], row[TOP]
-                )
-                code += min(int(row[UPRIGHT] / storey.unit + 1e-3), STEPS) + FLAT * (
-                    off < SAME_HEIGHT
-                )
+                off = abs(surface.height[span] - storey.z) + abs(row[LEVEL]) + row[BUMP] + row[TOP]
+                brink = CELL * math.sqrt(brinks[corner])
+                code += min(int(min(row[UPRIGHT], brink) / storey.unit + 1e-3), STEPS)
+                code += FLAT * (off < SAME_HEIGHT and brink >= min(row[UPRIGHT], BRINK))
         storey.cells[i, j] = code
 
 

@@ -2,7 +2,8 @@
 
 Each tile of 4 × 4 blocks has a hub for each of its parts that hangs together, so the hubs are
 joined wherever the lattice is (after Botea, Müller and Schaeffer 2004). Slopes and steps are priced
-as level ground, so one graph serves every cost, and a way that proves level is the cheapest.
+as level ground, so one graph serves every cost. A way is priced through its hubs, so of two ways
+round an obstacle that cost about the same it may take the dearer.
 """
 
 from typing import NamedTuple

@@ -150,3 +150,11 @@ def test_a_survey_stops_on_time_and_names_a_blocked_start():
     assert not survey(crossing(yard), timeout=1e-9)
     with pytest.raises(InputError, match=r"partition south.*move it"):
         survey(crossing(DOOR, start=(0, -1, 0)))
+
+
+def test_it_keeps_from_a_drop_as_from_a_wall_and_turns_one_way_round_it():
+    slabs = block("a", (0, 10), (0, 1.6), (-0.1, 0)), block("b", (0, 4), (1.6, 5), (-0.1, 0))
+    task = crossing(World.from_parts(slabs), BOX, (7, 0.6, 0), (2.2, 4.2, 0), (None, None))
+    x, y, _, heading = time_path(*pulled(task)).states[:, :4].T
+    assert np.hypot(x - 4, y - 1.6).min() > 0.25
+    assert np.abs(np.diff(heading)).sum() < abs(heading[-1] - heading[0]) + 0.15
