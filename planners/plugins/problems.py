@@ -54,23 +54,12 @@ class Query:
         return self._checked(states.reshape(-1, STATE))[1].reshape(states.shape[:-1])[()]
 
     def connects(self, a: ArrayLike, b: ArrayLike) -> Bools:
-        return np.isfinite(self.weight(a, b))
+        return self._tried(a, b)[0][()]
 
     def weight(self, a: ArrayLike, b: ArrayLike) -> Floats:
-        a, b = _states(a), _states(b)
-        rows, valid = self._checked(np.vstack([a.reshape(-1, STATE), b.reshape(-1, STATE)]))
-        numbers = np.arange(len(rows))
-        firsts, lasts = np.broadcast_arrays(
-            numbers[: a.size // STATE].reshape(a.shape[:-1]),
-            numbers[a.size // STATE :].reshape(b.shape[:-1]),
-        )
-        weights = np.full(firsts.shape, np.inf)
-        for n in np.flatnonzero(valid[firsts] & valid[lasts]):
-            self._budget.spend(MOTION_WORK)
-            move = rows[[firsts.flat[n], lasts.flat[n]]]
-            weights.flat[n] = weight = self._space.weight(*move)
-            if weight < np.inf and len(self._moves) < MAX_EDGES:
-                self._moves.append(move)
+        free, moves = self._tried(a, b)
+        weights = np.full(free.shape, np.inf)
+        weights[free] = self._space.weights(np.array(moves).reshape(-1, 2, STATE))
         return weights[()]
 
     def distance(self, a: ArrayLike, b: ArrayLike) -> Floats:
@@ -83,6 +72,24 @@ class Query:
         states[..., HEADING] = wrapped(states[..., HEADING])
         states = self._space.grounded(states.reshape(-1, STATE))[0].reshape(states.shape)
         return np.where(share == 0.0, a, np.where(share == 1.0, b, states))
+
+    def _tried(self, a: ArrayLike, b: ArrayLike) -> tuple[Bools, list[Floats]]:
+        """Which motions are valid, and the two ends of each of those, on the ground."""
+        a, b = _states(a), _states(b)
+        rows, valid = self._checked(np.vstack([a.reshape(-1, STATE), b.reshape(-1, STATE)]))
+        numbers = np.arange(len(rows))
+        firsts, lasts = np.broadcast_arrays(
+            numbers[: a.size // STATE].reshape(a.shape[:-1]),
+            numbers[a.size // STATE :].reshape(b.shape[:-1]),
+        )
+        free, moves = np.zeros(firsts.shape, dtype=bool), []
+        for n in np.flatnonzero(valid[firsts] & valid[lasts]):
+            self._budget.spend(MOTION_WORK)
+            if self._space.connects(*(move := rows[[firsts.flat[n], lasts.flat[n]]])):
+                free.flat[n] = True
+                moves.append(move)
+        self._moves.extend(moves[: MAX_EDGES - len(self._moves)])
+        return free, moves
 
     def _checked(self, rows: Floats) -> tuple[Floats, Bools]:
         """The ends were checked in their own way, and stay exactly as they are."""
@@ -128,6 +135,8 @@ def problem_of(task: Task[Any], *, seed: int = 0, timeout: float = math.inf) -> 
 
 def _states(value: ArrayLike) -> Floats:
     states = np.asarray(value, dtype=np.float64)
+    if states.shape == (0,):  # an empty list
+        return states.reshape(0, STATE)
     if states.shape[-1:] != (STATE,):
         raise InputError(f"states have the shape {states.shape}; give rows of {STATE} numbers")
     return states

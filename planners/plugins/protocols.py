@@ -54,7 +54,8 @@ class Problem(Protocol):
         """Whether each motion is valid all along, with its ends. If so, so is the way back."""
 
     def weight(self, a: ArrayLike, b: ArrayLike) -> Floats:
-        """Each motion's cost to the task, in metres of level walking; infinite unless valid."""
+        """Each motion's cost to the task, walked forward, in metres of level walking; infinite
+        unless valid. It adds up along a path."""
 
     def distance(self, a: ArrayLike, b: ArrayLike) -> Floats:
         """A metric in metres, which checks nothing."""

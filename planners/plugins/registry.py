@@ -51,7 +51,7 @@ def name_of(choice: object) -> str:
     """A name as it is. Code is never stored, so an object gives one that nothing can have."""
     if isinstance(choice, str):
         return str(choice)
-    return f"<{getattr(choice, '__name__', type(choice).__name__)}>"
+    return f"<{str(getattr(choice, '__name__', type(choice).__name__)).strip('<>')}>"
 
 
 def installed() -> tuple[Plugin, ...]:

@@ -42,7 +42,7 @@ def search(
     except OutOfTime as stop:
         reason = str(stop)
     explored = explored_by(np.array([[start, start], *problem._moves]))
-    if answer is None:
+    if answer is None or (isinstance(answer, list | tuple) and not answer):
         late = f"the time ran out in Stage I, before {planner.title} found a whole path"
         reason = reason or (f"{planner.title} gave up" if problem.time_left else late)
         raise DeadEnd(reason, explored.short_of(goal, explored.edges[0, 0]))

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from mannequin.grip import holdable
-from planners._kernels.edges import LEVER, weigh_all
-from planners._kernels.steering import HEADING, HOLD, SLIDE, STATE
-from planners._kernels.survey import supported
+from planners._kernels.edges import DISLIKE, LEVER, SPOT_TURN, STOP, weigh_all
+from planners._kernels.steering import HEADING, HOLD, SLIDE, STATE, STRAIGHT
+from planners._kernels.survey import FORWARD, GAITS, SIDEWAYS, Ground, supported
 from planners.search.system import System
 from worlds._kernels.ground import CELL
 from worlds.arrays import Bools, Floats
@@ -42,6 +42,12 @@ class Space:
         x1, y1 = surface.x0 + surface.nx * CELL, surface.y0 + surface.ny * CELL
         low = [surface.x0, surface.y0, surface.height.min(), -math.pi, *grip.low]
         return np.array([low, [x1, y1, surface.height.max(), math.pi, *grip.high]])
+
+    @cached_property
+    def _forward(self) -> Ground:
+        """The ground on which every gait has the price of walking forward."""
+        ground = self.system.ground
+        return ground._replace(per_metre=ground.per_metre[FORWARD::GAITS].repeat(GAITS, axis=0))
 
     def drawn(self, count: int, rng: np.random.Generator) -> Floats:
         """States spread evenly over the surface and the headings. Few holds of the whole box are
@@ -78,16 +84,31 @@ class Space:
             valid[n] = system.first_free(states[n : n + 1])[0] == 0
         return states, valid
 
-    def weight(self, a: Floats, b: Floats) -> float:
-        """Of the motion between two valid states. The check errs toward a collision, by an amount
-        that depends on the direction, so it is always made in the same one."""
-        system, ahead = self.system, a.tolist() <= b.tolist()
-        ends = np.array([a, b] if ahead else [b, a])
-        if (there := system.slide_weight(*ends)) == np.inf:
-            return np.inf
-        back = np.empty((1, 2))
-        weigh_all(system.ground, system.grip.neutral, ends, np.array([[1, 0, SLIDE]]), back)
-        return there if ahead and back[0, 0] < np.inf else float(back[0, 0])
+    def connects(self, a: Floats, b: Floats) -> bool:
+        """Whether the motion between two valid states is free. The check errs toward a collision,
+        by an amount that depends on the direction, so it is always made in the same one."""
+        ends = np.array([a, b] if a.tolist() <= b.tolist() else [b, a])
+        free = self.system.slide_weight(*ends) < np.inf
+        return free and bool(self._weighed(ends[None, ::-1], SLIDE)[0] < np.inf)
+
+    def weights(self, moves: Floats) -> Floats:
+        """Of free motions (N×2×10), as the optimiser will leave them: walked forward, and with no
+        halt between one and the next. So a motion weighs as much as its parts together."""
+        change, facing = steps(moves[:, 0], moves[:, 1]), moves.copy()
+        facing[:, :, HEADING] = np.arctan2(change[:, 1], change[:, 0])[:, None]
+        turning = np.abs(change[:, HEADING]) * (self.system.ground.per_radian + SPOT_TURN)
+        weights = self._weighed(facing, STRAIGHT) + turning
+        short = weights == np.inf  # too short to be steered forward
+        extra = 2.0 * STOP + DISLIKE[SIDEWAYS] * np.linalg.norm(change[short, :2], axis=1)
+        weights[short] = np.maximum(self._weighed(moves[short], SLIDE) - extra, 0.0)
+        return weights
+
+    def _weighed(self, moves: Floats, mode: int) -> Floats:
+        firsts, weights = 2 * np.arange(len(moves)), np.empty((len(moves), 2))
+        edges = np.column_stack([firsts, firsts + 1, np.full_like(firsts, mode)])
+        states = np.ascontiguousarray(moves.reshape(-1, STATE))
+        weigh_all(self._forward, self.system.grip.neutral, states, edges, weights)
+        return weights[:, 0]
 
     def fault(self, state: Floats) -> str:
         """Why a state is not valid."""

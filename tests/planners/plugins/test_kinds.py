@@ -94,6 +94,22 @@ def test_a_problem_answers_as_the_world_is():
     assert np.array_equal(there, problem.connects(pairs[:, 1], pairs[:, 0]))
 
 
+@pytest.mark.parametrize("parts", [1, 4, 200])
+def test_weights_are_metres_of_level_walking_and_add_up_along_a_path(parts):
+    problem = problem_of(SHORT)
+    way = problem.interpolate(problem.start, problem.goal, np.linspace(0, 1, parts + 1))
+    assert problem.weight(way[:-1], way[1:]).sum() == pytest.approx(2.0, rel=0.01)
+    turned = problem.start + np.eye(10)[3]
+    assert problem.weight(problem.start, problem.start) == 0.0 < problem.weight(turned, way[0])
+
+
+def test_an_empty_list_is_no_states_and_no_path():
+    problem = problem_of(SHORT)
+    assert problem.valid([]).shape == problem.weight(problem.start, []).shape == (0,)
+    result = plan(with_choices(SHORT, {"planner": lambda problem: []}))
+    assert result.status == "not_found" and "the planner '<lambda>' gave up" in result.reason
+
+
 @pytest.mark.parametrize("planner", ["visibility-prm", "prm", "two-trees"])
 def test_a_sampler_decides_which_side_of_a_pillar_is_taken(examples, planner):
     world = hall(block("pillar", (-0.3, 0.3), (-0.5, 0.5), (0, 2)))
