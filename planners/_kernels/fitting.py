@@ -51,6 +51,7 @@ WIDEST_TURN = 0.7  # rad between a curve's ends and its chord
 CLOSE, LOOSE = 0.008, 0.12  # m by which a curve may miss a station; more for each m of spare room
 SHORT = 2.0  # m: between nearer ends, a side step or a back step may be better
 SILLS = 0.005  # m up and down for each metre, beyond which the task's cost may prefer another way
+DETOUR = 1.1  # times the straight line
 TRIES, WARIER, NEARBY = 3, 4.0, 3  # bands; the factor on the walls' push; stations round a failure
 
 
@@ -171,6 +172,15 @@ def _keeps_to(ground: Ground, storey: Storey, way: Floats) -> bool:
 
 
 @kernel
+def _straight_is_free(ground: Ground, grip: Grip, ends: Floats) -> bool:
+    line = ends.copy()
+    line[0, HEADING] = line[1, HEADING] = math.atan2(
+        ends[1, 1] - ends[0, 1], ends[1, 0] - ends[0, 0]
+    )
+    return free_weight(ground, grip, line[0], line[1], CURVE, np.empty((3, PIECE)))[0] < np.inf
+
+
+@kernel
 def taut_path(
     ground: Ground, grip: Grip, lattice: Lattice, hubs: Hubs, storey: Storey, ends: Floats
 ) -> tuple[int, Floats, Ints, Ints, float]:
@@ -184,8 +194,10 @@ def taut_path(
     states, modes, rise = ends, np.empty(0, np.int64), np.inf
     if outcome == FOUND and _keeps_to(ground, storey, way):
         band, headings = band_along(ground, storey, way, (start[HEADING], goal[HEADING]))
+        # A detour round something that can be ducked under or climbed is the roadmap's to weigh.
+        needless = measure(band) > DETOUR * apart and _straight_is_free(ground, grip, ends)
         aims = np.empty(len(band))
-        for tried in range(TRIES):
+        for tried in range(0 if needless else TRIES):
             for _ in range(ROUNDS if tried else 0):
                 if relax(ground, storey, band, headings) < SETTLED:
                     break

@@ -148,6 +148,7 @@ def test_where_one_persons_way_is_blocked_anothers_is_tried_before_a_search(monk
     first = plan(task)
     (round_it,) = first.trace.paths
     like = replace(first, trace=replace(first.trace, paths=(round_it[[0, -1]], round_it)))
+    monkeypatch.setattr(prm, "BATCH", 1)
     monkeypatch.setattr("planners.attempts.find_path", Mock(side_effect=AssertionError))
     result = sharing.answer(task, 0, Clock(), like=like)
     assert result.trace.paths[0][:, :2] == pytest.approx(round_it[:, :2])

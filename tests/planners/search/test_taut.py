@@ -117,11 +117,12 @@ def test_over_a_rug_it_rises_as_any_other_path_does():
     [
         crossing(hall(block("platform", (-1, 1), ACROSS, (0, 0.15)))),
         crossing(hall(block("beam", (-0.1, 0.1), ACROSS, (1.62, 1.9)))),
+        crossing(hall(block("duct", (-0.2, 0.2), (-2.5, 1.4), (1.62, 2.5))), goal=(1.5, -1, 0)),
         crossing(DOOR, Load.box((0.2, 1.2, 0.2), 5)),
         crossing(DOOR, goal=(-3, 0, 0)),
         crossing(DOOR, settings=Settings(try_guide=False)),
     ],
-    ids=["steps", "beam", "wide load", "side step", "turned off"],
+    ids=["steps", "beam", "duct", "wide load", "side step", "turned off"],
 )
 def test_it_leaves_to_the_roadmap_what_needs_more_than_a_forward_walk(task):
     assert pulled(task)[1] is None
