@@ -5,6 +5,7 @@ ten, and by standing ten hospitals side by side. The two sizes are timed in turn
 """
 
 import functools
+import json
 import subprocess
 import sys
 import time
@@ -17,15 +18,26 @@ from experiments.benchmarks.reference import BOX, building
 from experiments.benchmarks.shapes import POSES, SHAPES, WALKER, scattered
 from experiments.benchmarks.test_process import MEASURED, write_hospital_task
 from planners._kernels.pairs import upright_gaps
-from worlds import read_world
 from worlds.index import index_of
 
 GROWTHS = {"finer": finer, "wider": wider}
-FORMATS = ("glb", "ply", "stl", "obj", "dae", "ascii.ply", "ascii.stl")
+BINARY, TEXT = ("glb", "ply", "stl"), ("obj", "dae", "ascii.ply", "ascii.stl")
 # Text is slow to write and to read, and its reader cannot tell one growth from the other.
-FILES = [("finer", kind) for kind in FORMATS] + [("wider", kind) for kind in FORMATS[:4]]
+FILES = [("finer", kind) for kind in BINARY + TEXT] + [("wider", kind) for kind in BINARY]
 CUT_EVERY = 28  # triangles of the hospital, which makes 200,414
 REACH = 1.0  # m, within which a clearance is looked for
+# Prints the triangles, the seconds, and those outside the system, whose work is to supply memory.
+# The readers and the kernel are loaded first: their fixed cost would flatter the ratio.
+LOADED = """
+import resource, sys, numpy as np
+from worlds.index import build_index, index_of
+from worlds.io import collada, gltf, obj, ply, read_world, stl
+build_index(np.eye(3)[None])
+began = resource.getrusage(resource.RUSAGE_SELF)[:2]
+triangles = len(index_of(read_world(sys.argv[1], up="z")).faces)
+own, system = np.subtract(resource.getrusage(resource.RUSAGE_SELF)[:2], began).tolist()
+print([triangles, own + system, own])
+"""
 
 
 @functools.cache
@@ -83,13 +95,23 @@ def files(request, tmp_path_factory):
 
 
 def test_loading(benchmark, report, files):
-    """Reading the file and building the index."""
+    """Reading the file and building the index, each time in a new process."""
     title, *paths = files
-    loads = [lambda path=path: index_of(read_world(path, up="z")) for path in paths]
-    assert len(loads[0]().faces) == len(hospital().faces) >= 200_000
+    runs = []
+
+    def load_both():
+        outputs = [subprocess.check_output([sys.executable, "-c", LOADED, p]) for p in paths]
+        runs.append([json.loads(output) for output in outputs])
+
     benchmark.group = "scaling: loading"
-    small, large = in_turns(benchmark, loads, 3)
-    report(f"{title}: loads in {small:.2f} to {large:.2f} s, {large / small:.1f} times")
+    benchmark.pedantic(load_both, rounds=1 if paths[0].name.partition(".")[2] in TEXT else 3)
+    small, large = np.median(runs, axis=0)
+    triangles, whole, own = large / small
+    assert triangles == 10 and large[0] >= 2_000_000
+    report(
+        f"{title}: loads in {small[1]:.2f} to {large[1]:.2f} s, {whole:.1f} times, "
+        f"or {own:.1f} times without the system's share"
+    )
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")

@@ -99,9 +99,10 @@ def read_mesh(
             world = without(World.from_parts(model.parts), leave_out, prefix)
             metres, axis = given or model.metres or 1.0, axis or model.up
             order, signs = AXES[axis]
-            scale = np.array(signs) * metres
-            vertices = np.ascontiguousarray(world.vertices[:, order] * scale + 0.0)  # no −0
-        reach = np.abs(vertices).max()
+            vertices = world.vertices.take(order, axis=1)
+            vertices *= np.array(signs) * metres
+            vertices += 0.0  # no −0
+        reach = max(vertices.max(), -vertices.min())
         if reach > MAX_COORDINATE:
             raise InputError(
                 f"has a vertex {reach:.3g} m from the origin, past the limit of "
