@@ -36,6 +36,7 @@ from worlds.arrays import Bools, Floats
 
 SECOND_OPINIONS, SECOND_OPINION_SAMPLES = 4, 4000
 SECOND_OPINION_NODES = 32  # on all of them together: long paths get fewer
+AGREED = 1.05  # the ratio of two paths' weights under which no further opinion is asked
 DETOURS = 3  # searches for a way round steps, slopes and low headroom
 RETURNS, OFF_ROUTE = 12, 0.6  # searches for a way nearer to a given route; m that are near enough
 SLOPED = 0.003  # m from one point of a timing grid to the next
@@ -125,7 +126,11 @@ def _improved(
             break
         with contextlib.suppress(NotFound):
             other = prm.query(system, start, goal, roadmap, rng, clock, SECOND_OPINION_SAMPLES)
-            best = min(best, optimise(system, other, rng, clock), key=lambda path: path.weight)
+            best, worse = sorted(
+                (best, optimise(system, other, rng, clock)), key=lambda p: p.weight
+            )
+            if worse.weight < AGREED * best.weight:
+                break
         clock.check()
     best = _round_obstacles(system, best, rng, clock) if optimised else best
     if system.task.cost == "strain":
