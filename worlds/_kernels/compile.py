@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import binding
 from numba.core.caching import UserProvidedCacheLocator
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -48,6 +49,23 @@ class Locator(UserProvidedCacheLocator):
 _LOCATORS = f"{__name__}.Locator,InTreeCacheLocator,UserWideCacheLocator"
 
 
+def _rebuilt(rebuild: Callable[..., Any], context: Any, stored: tuple[Any, ...]) -> Any:
+    """A function from the cache, without reading its bitcode until a caller is compiled against it.
+    The machine code is all that a run needs, and takes a third of the time to load."""
+    (name, kind, (machine_code, bitcode)), *rest = stored
+    nothing = binding.parse_assembly("").as_bitcode()
+    result = rebuild(context, ((name, kind, (machine_code, nothing)), *rest))
+
+    @functools.cache
+    def for_linking() -> Any:
+        module = binding.parse_bitcode(bitcode)
+        context.codegen()._engine._load_defined_symbols(module)
+        return module
+
+    result.library._get_module_for_linking = for_linking
+    return result
+
+
 def _compile(function: Function, **options: bool) -> Function:
     if numba.config.DISABLE_JIT:
         return function
@@ -61,6 +79,8 @@ def _compile(function: Function, **options: bool) -> Function:
         dispatcher = jit(function)
     finally:
         config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = previous
+    cache = dispatcher._cache._impl
+    cache.rebuild = functools.partial(_rebuilt, cache.rebuild)
     # Left alone, numba compiles a callee once more for every constant that is passed to it.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda args, kws: resolve(
