@@ -52,14 +52,17 @@ _LOCATORS = f"{__name__}.Locator,InTreeCacheLocator,UserWideCacheLocator"
 def _rebuilt(rebuild: Callable[..., Any], context: Any, stored: tuple[Any, ...]) -> Any:
     """A function from the cache, without reading its bitcode until a caller is compiled against it.
     The machine code is all that a run needs, and takes a third of the time to load."""
-    (name, kind, (machine_code, bitcode)), *rest = stored
-    nothing = binding.parse_assembly("").as_bitcode()
-    result = rebuild(context, ((name, kind, (machine_code, nothing)), *rest))
+    (name, kind, (machine_code, bitcode)), function, *rest = stored
+    engine, nothing = context.codegen()._engine, binding.parse_assembly("").as_bitcode()
+    # numba learns from the bitcode which symbols it may ask for, and takes any other as null.
+    if function.llvm_cpython_wrapper_name.encode() in machine_code:
+        engine._defined_symbols.add(function.llvm_cpython_wrapper_name)
+    result = rebuild(context, ((name, kind, (machine_code, nothing)), function, *rest))
 
     @functools.cache
     def for_linking() -> Any:
         module = binding.parse_bitcode(bitcode)
-        context.codegen()._engine._load_defined_symbols(module)
+        engine._load_defined_symbols(module)
         return module
 
     result.library._get_module_for_linking = for_linking
