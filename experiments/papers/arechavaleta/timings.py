@@ -45,7 +45,8 @@ def measured(tasks: Sequence[str], seeds: int, path: Path) -> Timings:
         command = [sys.executable, "-m", "pytest", str(Path(__file__).with_name("test_stages.py"))]
         command += ["-q", "-p", "no:cacheprovider", "-k", " or ".join(tasks), f"--seeds={seeds}"]
         # The caller's options for pytest, such as several workers, would switch the timing off.
-        environment = os.environ | {"PYTEST_ADDOPTS": "", "OPENBLAS_NUM_THREADS": "1"}
+        environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_")}
+        environment["OPENBLAS_NUM_THREADS"] = "1"
         done = subprocess.run(
             [*command, f"--benchmark-json={scratch}"],
             cwd=ROOT,
