@@ -8,7 +8,6 @@ from typing import Any
 from planners.batches import Record, Run, run_batch
 from planners.batches.runs import Redo, versions_of
 from planners.bench.comparisons import Comparison
-from planners.bench.contenders import Contender
 from planners.bench.entries import Entry
 from planners.bench.outputs import check_outputs, write_outputs
 from planners.bench.snapshots import save_snapshot
@@ -17,10 +16,9 @@ from planners.bench.suites import Suite, changed
 from planners.bench.summaries import compared
 from planners.bench.trials import Trial, in_time
 from planners.clock import Progress
-from planners.plugins import plugins_of
 from planners.plugins.choices import with_choices
+from planners.plugins.usage import modules_of
 from planners.task_file import read_task
-from planners.tasks import Task
 
 BATCH, SNAPSHOTS = "batch", "inputs"  # folders
 _WORKER = "planners.bench.measuring"
@@ -115,7 +113,7 @@ def _runs(suite: Suite, entry: Entry, out: Path, say: Progress) -> Iterator[tupl
     given |= {"case": case and case.spec, "fingerprint": case and case.fingerprint()}
     terms = f"{suite.timeout!r} s" + ", rehearsed" * suite.rehearsed + ", surveyed" * suite.surveyed
     plans = 2 * (1 + suite.rehearsed + suite.surveyed)  # A worker's first is not timed.
-    modules = {planner.name: _modules(planner, task) for planner in suite.planners}
+    modules = {each.name: modules_of(with_choices(task, each.settings)) for each in suite.planners}
     for seed in suite.seeds:
         for planner in suite.planners:
             run = Run(
@@ -133,12 +131,6 @@ def _runs(suite: Suite, entry: Entry, out: Path, say: Progress) -> Iterator[tupl
                 run,
                 Trial(planner=planner.name, task=entry.name, seed=seed, status="crashed", **labels),
             )
-
-
-def _modules(planner: Contender, task: Task[Any]) -> tuple[str, ...]:
-    """Those of the plug-ins that a trial uses, so that editing one makes its trials stale."""
-    used = plugins_of(with_choices(task, planner.settings))
-    return tuple(sorted({plugin.module for plugin in used}))
 
 
 def _filled(blank: Trial, record: Record) -> Trial:

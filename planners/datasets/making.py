@@ -15,7 +15,7 @@ from planners.datasets import folders, splits
 from planners.datasets.reading import Dataset, read_dataset
 from planners.datasets.recipes import SAMPLE_TIMEOUT, Recipe
 from planners.datasets.sources import names_of, source_of
-from planners.plugins import plugins_of
+from planners.plugins.usage import modules_of
 from worlds.errors import InputError
 from worlds.io.archive import pack
 from worlds.io.atomic import write_atomically
@@ -94,8 +94,7 @@ def _stored(given: str, name: str, recipe: Recipe, folder: Path, say: Progress) 
         stem = hashlib.sha256(content).hexdigest()[:DIGITS]
         inputs["places"] = folder / folders.INPUTS / f"{stem}.npz"
         write_atomically({inputs["places"]: content})
-    modules = tuple(sorted({plugin.module for plugin in plugins_of(source.task)}))
-    return _Stored(name, inputs, modules, source.marks, source.notes)
+    return _Stored(name, inputs, modules_of(source.task), source.marks, source.notes)
 
 
 def _with_scenes(sources: Sequence[_Stored]) -> list[_Stored]:

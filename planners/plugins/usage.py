@@ -38,6 +38,11 @@ def plugins_of(task: Task[Any]) -> tuple[Plugin, ...]:
     return plugins_named(chosen(task))
 
 
+def modules_of(task: Task[Any]) -> tuple[str, ...]:
+    """Those of the task's plug-ins, for a batch: editing one makes its runs stale."""
+    return tuple(sorted({plugin.module for plugin in plugins_of(task)}))
+
+
 def plugins_named(choices: Mapping[str, Any]) -> tuple[Plugin, ...]:
     """`choices` are by kind, and none is built in."""
     found = (
