@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numba.core import event
@@ -16,7 +17,6 @@ from mannequin.load import Load
 from planners._kernels.residual import Window, first_cure, warp
 from planners._kernels.steering import PIECE
 from planners._kernels.timing import places_of
-from planners.batches import Call, Run
 from planners.clock import Clock, Progress
 from planners.search.ends import end_states
 from planners.search.roadmap import Roadmap, key_of
@@ -31,6 +31,9 @@ from worlds.footing import SILL
 from worlds.raster import north_up
 from worlds.terrain import Terrain
 from worlds.world import Part, World
+
+if TYPE_CHECKING:
+    from planners.batches import Call
 
 MAX_COMPILERS = 4  # More would only wait for the kernels of a plan, which call one another.
 
@@ -105,7 +108,7 @@ def compile_all(progress: Progress | None = None) -> None:
 def fill_cache(progress: Progress | None = None) -> None:
     """Compile all those kernels for later processes, on several cores. The workers of a batch
     share the kernels that their rehearsals have in common."""
-    from planners.batches import run_batch
+    from planners.batches import Run, run_batch
     from planners.batches.local import usable_cores
 
     runs = [Run(name, "planners.warmup:_rehearse_one", {"name": name}) for name in _REHEARSALS]
@@ -117,7 +120,7 @@ def fill_cache(progress: Progress | None = None) -> None:
             raise RuntimeError(f"the kernels of {record.id} failed: {record.error}\n{record.log}")
 
 
-def _rehearse_one(call: Call) -> None:
+def _rehearse_one(call: "Call") -> None:
     _ready([_REHEARSALS[call.arguments["name"]]], None)
 
 
