@@ -6,7 +6,7 @@ VENDOR := planners/report/web/vendor
 .PHONY: demo test lint bench papers install picture three
 
 demo: install
-	$(BIN)/mannequin plan experiments/examples/piano.toml --out out/demo
+	$(BIN)/mannequin plan planners/examples/piano.toml --out out/demo
 	$(BIN)/mannequin view out/demo --gif out/demo/motion.gif
 
 # The workers fill the cores, so BLAS's own threads would only spin.

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from planners.diagnosis.remedies.saving import save_explanation
     from planners.diagnosis.remedies.values import Explanation, Remedy
     from planners.exports import export
+    from planners.inputs.task_file import read_task
     from planners.limits import StrainLimits
     from planners.overlays import overlays_of
     from planners.pipeline import learn, plan, survey
-    from planners.result_files import load_result, save_result
     from planners.results import Result
     from planners.routes.routing import CostMap, Route, cost_map, route, trade_off
     from planners.routes.saving import save_route
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     from planners.search.roadmap import Roadmap
     from planners.settings import Routing, Settings
     from planners.simulations import load_simulation, read_scenario, save_simulation, simulate
+    from planners.storage.result_files import load_result, save_result
     from planners.strain.analysis import strain_of
     from planners.strain.value import Strain
-    from planners.task_file import read_task
     from planners.tasks import Place, Task
     from planners.verifier import verify
 
@@ -84,11 +84,9 @@ __getattr__ = lazy_exports(
     limits="StrainLimits",
     overlays="overlays_of",
     pipeline="learn plan survey",
-    result_files="load_result save_result",
     results="Result",
     settings="Routing Settings",
     simulations="load_simulation read_scenario save_simulation simulate",
-    task_file="read_task",
     tasks="Place Task",
     verifier="verify",
     **{
@@ -102,10 +100,12 @@ __getattr__ = lazy_exports(
         "diagnosis.remedies.explaining": "explain",
         "diagnosis.remedies.saving": "save_explanation",
         "diagnosis.remedies.values": "Explanation Remedy",
+        "inputs.task_file": "read_task",
         "routes.routing": "CostMap Route cost_map route trade_off",
         "routes.saving": "save_route",
         "routes.ways": "Way",
         "search.roadmap": "Roadmap",
+        "storage.result_files": "load_result save_result",
         "strain.analysis": "strain_of",
         "strain.value": "Strain",
     },

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 def read_scenario(path: str | Path) -> Scenario | Crowd:
     """Read a crowd file, a scenario file or a task file, with the files that it names."""
-    from planners.task_file import tables_in, task_text
-    from planners.task_problems import crowd_headings
+    from planners.inputs.task_file import tables_in, task_text
+    from planners.inputs.task_problems import crowd_headings
 
     path = Path(path)
     if path.suffix.lower() in (".csv", ".tsv"):
@@ -95,7 +95,7 @@ def save_simulation(
 
 def load_simulation(folder: str | Path) -> Simulation | CrowdResult:
     """Read what `save_simulation` wrote, solved or not. Code, such as a net, is never stored."""
-    from planners.result_files import is_crowd, load_summary
+    from planners.storage.result_files import is_crowd, load_summary
 
     if is_crowd(load_summary(Path(folder))):
         from planners.crowds.files.saving import load_crowd

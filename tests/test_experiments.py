@@ -6,7 +6,7 @@ import pytest
 
 from planners import read_task, route
 
-EXAMPLES = Path(__file__).parents[1] / "experiments" / "examples"
+EXAMPLES = Path(__file__).parents[1] / "planners" / "examples"
 
 
 @pytest.mark.parametrize("name", ["hills", "steps"])

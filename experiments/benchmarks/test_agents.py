@@ -9,7 +9,7 @@ from experiments.agents.courses import course
 from experiments.benchmarks.reference import queries
 from planners import Scenario, read_scenario, simulate
 
-EXAMPLES = sorted((Path(__file__).parents[1] / "examples" / "agents").glob("*.toml"))
+EXAMPLES = sorted((Path(__file__).parents[2] / "planners" / "examples" / "agents").glob("*.toml"))
 SETS = {
     "the examples": lambda: [read_scenario(path) for path in EXAMPLES],
     "20 courses, with PaT-Nets": lambda: [course(1000 + n, "patnets")[0] for n in range(20)],

@@ -24,7 +24,7 @@ from planners.assessment import PERSON_TIMEOUT
 from planners.strain.analysis import strain_of
 
 PEOPLE = workforce(int(os.environ.get("MANNEQUIN_PEOPLE", "100")))
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "planners" / "examples"
 SIDES = ("separate", "warm", "assessment")
 
 

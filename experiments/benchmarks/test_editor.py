@@ -15,7 +15,7 @@ from planners.editor.desk import Desk
 from planners.editor.server import Server
 from planners.warmup import compile_all
 
-TASK = Path(__file__).parents[1] / "examples" / "piano.toml"
+TASK = Path(__file__).parents[2] / "planners" / "examples" / "piano.toml"
 ROUNDS = 40
 EDITS = {
     "moving the goal": lambda n: {"goal": {"position": [6.7 - 0.01 * n, 3.7]}},

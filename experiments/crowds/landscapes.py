@@ -16,7 +16,7 @@ from planners import read_scenario
 from planners.crowds import Crowd, CrowdResult, Habits
 from worlds.arrays import Floats
 
-EXAMPLES = Path(__file__).parents[1] / "examples" / "crowds"
+EXAMPLES = Path(__file__).parents[2] / "planners" / "examples" / "crowds"
 COLUMNS, ROWS = 60, 40  # of 1 m
 SUMMIT = (30.0, 20.0)
 RIVER = 32.0  # the x of its middle

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from matplotlib.figure import Figure
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "planners" / "examples"
 
 Answer = TypeVar("Answer", bound=Any)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from experiments.papers import arechavaleta, mousas, mukai, reich, wood
 from experiments.papers.items import Paper
-from planners.task_problems import choices
+from planners.inputs.task_problems import choices
 from worlds import InputError
 
 PAPERS = (arechavaleta.PAPER, mousas.PAPER, wood.PAPER, reich.PAPER, mukai.PAPER)

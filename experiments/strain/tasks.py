@@ -9,7 +9,7 @@ from planners import Place, Task, read_task
 from worlds import Part, World
 from worlds.shapes import box
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "planners" / "examples"
 CARTON, CRATE = Load.box((0.3, 0.4, 0.3), 10), Load.box((0.4, 0.5, 0.35), 20)
 SMALL, LARGE = Mannequin(1.55, 54, "female"), Mannequin(1.88, 100, "male")
 WEST, EAST = Place((-3, -2, 0)), Place((3, -2, 0))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from planners.agents.patnets import PatNet
-from planners.task_problems import choices
+from planners.inputs.task_problems import choices
 from worlds.errors import InputError
 
 MAX_TOKENS = 200

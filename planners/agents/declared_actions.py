@@ -12,8 +12,8 @@ from planners.agents.conditions import Comparison, Logic, condition_of
 from planners.agents.scenario import MAX_TIME_LIMIT
 from planners.agents.scenario_tables import ActionTable
 from planners.agents.sensors import reading_names
+from planners.inputs.task_problems import choices, item_label
 from planners.settings import Settings
-from planners.task_problems import choices, item_label
 from worlds.errors import InputError, check_range
 from worlds.io.source import naming
 

@@ -16,7 +16,7 @@ from planners.agents.scenario_tables import (
     NetTable,
     ScenarioTables,
 )
-from planners.task_problems import item_label
+from planners.inputs.task_problems import item_label
 from worlds.errors import InputError
 from worlds.io.source import naming
 

@@ -11,7 +11,7 @@ from planners.agents.simulation import Simulation
 from planners.agents.stored_records import record_arrays, stored_record
 from planners.agents.stored_scenarios import scenario_arrays, stored_scenario
 from planners.plugins.stored import stored_plugins, stored_settings
-from planners.result_files import (
+from planners.storage.result_files import (
     EVENTS_FILE,
     FIGURES,
     MOTION_FILE,
@@ -27,8 +27,8 @@ from planners.result_files import (
     outcome_in,
     write_folder,
 )
-from planners.stored import VERSION, figure, json_text, reading
-from planners.stored_tasks import motion_arrays, task_arrays
+from planners.storage.stored import VERSION, figure, json_text, reading
+from planners.storage.stored_tasks import motion_arrays, task_arrays
 from planners.verifier.faults import Fault, Kind
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack

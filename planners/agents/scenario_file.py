@@ -25,10 +25,10 @@ from planners.agents.scenario_tables import (
 )
 from planners.agents.sensors import BEHAVIOURS, SENSORS
 from planners.agents.standard_nets import Escape, FollowRoute, Hide
-from planners.task_file import tables_in, task_in, task_text
-from planners.task_problems import item_label, validated
-from planners.task_sources import Sources, check_source, mesh_of, table_named
-from planners.task_world import checked_kind, grounded, pieces_of
+from planners.inputs.task_file import tables_in, task_in, task_text
+from planners.inputs.task_problems import item_label, validated
+from planners.inputs.task_sources import Sources, check_source, mesh_of, table_named
+from planners.inputs.task_world import checked_kind, grounded, pieces_of
 from worlds.errors import InputError, check_range
 from worlds.io.source import naming
 from worlds.moving import Mover

@@ -9,7 +9,7 @@ from planners.agents import sensors
 from planners.agents.agent import Posture
 from planners.agents.behaviours import Behaviour
 from planners.agents.scenario import Mode, Observer, Scenario, Senses
-from planners.task_tables import (
+from planners.inputs.task_tables import (
     KINDS,
     MeshSource,
     Metres,

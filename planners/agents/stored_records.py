@@ -15,7 +15,7 @@ from planners.agents.simulation import (
     Knowledge,
     Simulation,
 )
-from planners.stored import VERSION, Arrays, array_in, check_version, json_in, json_text
+from planners.storage.stored import VERSION, Arrays, array_in, check_version, json_in, json_text
 from worlds.arrays import Floats
 
 # The shape of each decision's value, and the columns of those that have any number of rows.

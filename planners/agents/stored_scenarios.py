@@ -6,8 +6,8 @@ from typing import Any
 
 from planners.agents.behaviours import Attract, Avoid
 from planners.agents.scenario import Observer, Scenario, Senses
-from planners.stored import VERSION, Arrays, array_in, check_version, json_in, json_text
-from planners.stored_tasks import stored_world, world_arrays
+from planners.storage.stored import VERSION, Arrays, array_in, check_version, json_in, json_text
+from planners.storage.stored_tasks import stored_world, world_arrays
 from planners.tasks import Task
 from worlds.cover import CLOSED
 from worlds.io.source import naming

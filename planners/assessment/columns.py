@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from planners.sheets import Sheet, plain
+from planners.inputs.sheets import Sheet, plain
 from worlds.errors import InputError
 
 INCH, POUND = 0.0254, 0.45359237  # m, kg

@@ -5,8 +5,9 @@ from typing import Any
 
 from planners.assessment import wording
 from planners.assessment.outcomes import MEASURES, Assessment, Outcome
+from planners.inputs.sheets import sheet_bytes
 from planners.plugins.stored import stored_plugins
-from planners.result_files import (
+from planners.storage.result_files import (
     ASSESSMENT_TABLE,
     FIGURES,
     REPORT_FILE,
@@ -15,8 +16,7 @@ from planners.result_files import (
     save_result,
     write_folder,
 )
-from planners.sheets import sheet_bytes
-from planners.stored import VERSION, figure, json_text
+from planners.storage.stored import VERSION, figure, json_text
 
 OUTPUTS = (RESULT_FILE, ASSESSMENT_TABLE, REPORT_FILE)
 

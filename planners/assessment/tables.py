@@ -10,7 +10,7 @@ from mannequin.body import Mannequin
 from mannequin.populations import MAX_PEOPLE
 from planners.assessment.columns import COLUMNS, NAME, SEX, cell_of, column_of, is_unit, unit_of
 from planners.assessment.population import Population
-from planners.sheets import Sheet, is_number, plain
+from planners.inputs.sheets import Sheet, is_number, plain
 from worlds.errors import InputError
 from worlds.io.source import naming
 

@@ -9,8 +9,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from planners.bench.cases import LISTS, Case, cases_of, left_out
-from planners.task_problems import choices
-from planners.task_sources import beside
+from planners.inputs.task_problems import choices
+from planners.inputs.task_sources import beside
 from worlds.errors import InputError
 
 WHOLE_BENCHMARK = "carrying"

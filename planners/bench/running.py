@@ -16,9 +16,9 @@ from planners.bench.suites import Suite, changed
 from planners.bench.summaries import compared
 from planners.bench.trials import Trial, in_time
 from planners.clock import Progress
+from planners.inputs.task_file import read_task
 from planners.plugins.choices import with_choices
 from planners.plugins.usage import modules_of
-from planners.task_file import read_task
 
 BATCH, SNAPSHOTS = "batch", "inputs"  # folders
 _WORKER = "planners.bench.measuring"

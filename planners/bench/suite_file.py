@@ -12,11 +12,11 @@ from planners.bench.contenders import Contender
 from planners.bench.entries import Entry, distinct, entries_of, files_of, identity, kind_of
 from planners.bench.lineups import lineup
 from planners.bench.suites import GRACE, SEEDS, TIMEOUT, Suite, built_in, seeds_of
+from planners.inputs.task_file import tables_in, task_text
+from planners.inputs.task_problems import item_label, validated
+from planners.inputs.task_tables import KINDS, Table, table_of
 from planners.plugins.choices import check_choices
 from planners.settings import Settings
-from planners.task_file import tables_in, task_text
-from planners.task_problems import item_label, validated
-from planners.task_tables import KINDS, Table, table_of
 from worlds.errors import InputError
 from worlds.io.source import naming
 

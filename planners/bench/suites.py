@@ -11,7 +11,7 @@ from planners.bench.cases import left_out
 from planners.bench.contenders import Contender
 from planners.bench.entries import Entry, entries_of
 from planners.bench.lineups import lineup
-from planners.task_problems import choices
+from planners.inputs.task_problems import choices
 from worlds.errors import InputError
 from worlds.io.source import naming
 

@@ -18,8 +18,8 @@ from planners.bench.comparisons import (
 )
 from planners.bench.statistics import Clusters, effective_runs, geometric_mean, median
 from planners.bench.trials import MEASURES, Trial
+from planners.inputs.task_problems import choices
 from planners.shares import wilson
-from planners.task_problems import choices
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
 

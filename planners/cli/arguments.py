@@ -60,8 +60,8 @@ class Choices:
 
     def task_in(self, path: Path) -> "Task[Any]":
         """A wrong name is refused before the world is read."""
+        from planners.inputs.task_file import read_task
         from planners.plugins.choices import check_choices, with_choices
-        from planners.task_file import read_task
         from worlds.io.source import naming
 
         changes = {kind: name for kind, name in vars(self).items() if name is not None}
@@ -76,7 +76,7 @@ AS_IN_THE_FILE = Choices()
 
 def crowd_in(folder: Path) -> "CrowdResult | None":
     """The folder's result, if it is a crowd's."""
-    from planners.result_files import is_crowd, load_summary
+    from planners.storage.result_files import is_crowd, load_summary
 
     if not is_crowd(load_summary(folder)):
         return None
@@ -87,7 +87,12 @@ def crowd_in(folder: Path) -> "CrowdResult | None":
 
 def moving_result(folder: Path) -> "Result | Simulation | None":
     """The folder's plan or simulation, or None after saying that it has no motion."""
-    from planners.result_files import NotSolvedError, is_simulation, load_result, load_summary
+    from planners.storage.result_files import (
+        NotSolvedError,
+        is_simulation,
+        load_result,
+        load_summary,
+    )
 
     if is_simulation(load_summary(folder)):
         from planners.agents.saving import load_simulation

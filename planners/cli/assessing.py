@@ -57,7 +57,7 @@ def assess(
     out = out or Path(f"{task.stem}-assessment")
     with showing_progress(f"reading {task}") as progress:
         from planners.assessment import assessing, saving, tables
-        from planners.result_files import REPORT_FILE, check_folder
+        from planners.storage.result_files import REPORT_FILE, check_folder
 
         check_folder(out, saving.OUTPUTS)
         sample = tables.SAMPLE if people is None else people

@@ -27,8 +27,8 @@ def simulate_crowd(
     """Nothing in `out` changes until the whole result is ready."""
     from planners.crowds.files.saving import OUTPUTS, save_crowd
     from planners.crowds.files.written_people import written_in
-    from planners.result_files import TRAJECTORIES_FILE, check_folder
     from planners.simulations import simulate
+    from planners.storage.result_files import TRAJECTORIES_FILE, check_folder
     from worlds.io.atomic import staging
 
     _check_threads(threads)
@@ -94,7 +94,12 @@ def compare(
     """
     with showing_progress(f"reading {first}") as progress:
         from planners.crowds import comparing
-        from planners.result_files import COMPARISON_TABLE, REPORT_FILE, RESULT_FILE, check_folder
+        from planners.storage.result_files import (
+            COMPARISON_TABLE,
+            REPORT_FILE,
+            RESULT_FILE,
+            check_folder,
+        )
 
         check_range("--seeds", seeds, 1, comparing.MAX_SEEDS)
         _check_threads(threads)

@@ -35,7 +35,7 @@ def explain(
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
         from planners.diagnosis.remedies import explaining, saving
-        from planners.result_files import REPORT_FILE
+        from planners.storage.result_files import REPORT_FILE
         from planners.warmup import prepare
 
         saving.check_folders(out)

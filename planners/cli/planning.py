@@ -59,7 +59,7 @@ def plan(
     """
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
-        from planners.result_files import (
+        from planners.storage.result_files import (
             PLAN_FILES,
             REPORT_FILE,
             RESULT_FILE,
@@ -127,8 +127,8 @@ def route(
         Also find the curve of time against energy.
     """
     with showing_progress(f"reading {task}") as progress:
-        from planners.result_files import REPORT_FILE, RESULT_FILE
         from planners.routes import routing, saving, tables
+        from planners.storage.result_files import REPORT_FILE, RESULT_FILE
 
         question, reading = _read(task, Choices(cost=cost), out / RESULT_FILE, out / REPORT_FILE)
         found = routing.route(question, progress=progress)

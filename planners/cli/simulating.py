@@ -45,8 +45,13 @@ def simulate(
     """
     with showing_progress(f"reading {scenario}") as progress:
         from planners.crowds.crowd import Crowd
-        from planners.result_files import REPORT_FILE, RESULT_FILE, SIMULATION_FILES, check_folder
         from planners.simulations import read_scenario
+        from planners.storage.result_files import (
+            REPORT_FILE,
+            RESULT_FILE,
+            SIMULATION_FILES,
+            check_folder,
+        )
 
         check_folder(out, (RESULT_FILE, *SIMULATION_FILES))
         before = time.monotonic()

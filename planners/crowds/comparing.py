@@ -14,10 +14,16 @@ from planners.crowds.files.day_tables import comparison_table
 from planners.crowds.files.written_people import written_in
 from planners.crowds.people import Person
 from planners.crowds.result import CrowdResult
-from planners.result_files import COMPARISON_TABLE, FIGURES, REPORT_FILE, RESULT_FILE, write_folder
 from planners.simulations import simulate
-from planners.stored import VERSION, json_text
-from planners.stored_tasks import load_description
+from planners.storage.result_files import (
+    COMPARISON_TABLE,
+    FIGURES,
+    REPORT_FILE,
+    RESULT_FILE,
+    write_folder,
+)
+from planners.storage.stored import VERSION, json_text
+from planners.storage.stored_tasks import load_description
 from worlds.errors import InputError, check_range
 
 MAX_SEEDS = 1000

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 from numpy.typing import NDArray
 
 from planners.datasets.recipes import SPLITS
-from planners.stored import check_version, json_in, reading
+from planners.storage.stored import check_version, json_in, reading
 from worlds.errors import InputError
 from worlds.io.archive import unpack
 from worlds.io.source import MEGABYTE, decode, read_bytes
@@ -49,7 +49,7 @@ class Sample:
 
     def result(self) -> "Result":
         """With its task and its motion, for `verify`, `export` and `strain_of`."""
-        from planners.result_files import load_result
+        from planners.storage.result_files import load_result
 
         return load_result(self.folder)
 

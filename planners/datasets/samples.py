@@ -23,10 +23,10 @@ from planners.datasets.drawing import varied
 from planners.datasets.reading import FRAMES_FILE, VERSION
 from planners.diagnosis.remedies.probing import effort_for
 from planners.pipeline import answer
-from planners.result_files import MOTION_FILE, RESULT_FILE, TASK_FILE, summary_of
 from planners.results import Result
-from planners.stored import json_text
-from planners.stored_tasks import motion_arrays, task_arrays
+from planners.storage.result_files import MOTION_FILE, RESULT_FILE, TASK_FILE, summary_of
+from planners.storage.stored import json_text
+from planners.storage.stored_tasks import motion_arrays, task_arrays
 from planners.tasks import Task
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack

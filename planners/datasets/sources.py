@@ -11,14 +11,14 @@ from planners.bench.cases import FAMILIES
 from planners.clock import Clock
 from planners.datasets import places
 from planners.datasets.recipes import Recipe
+from planners.inputs.task_file import tables_in, task_of, task_text
+from planners.inputs.task_problems import choices
+from planners.inputs.task_sources import beside
 from planners.inspection.ends import pairs_in_mesh, pairs_on_map
 from planners.inspection.findings import examine, is_task_file
 from planners.inspection.storeys import Layout
 from planners.pipeline import in_a_mesh
 from planners.plugins.usage import ready
-from planners.task_file import tables_in, task_of, task_text
-from planners.task_problems import choices
-from planners.task_sources import beside
 from planners.tasks import Place, Task
 from worlds.arrays import Floats
 from worlds.errors import InputError

@@ -16,6 +16,8 @@ from planners.costs import COSTS
 from planners.editor.drafts import Tables, applied, draft_of, files_in
 from planners.editor.rewriting import rewritten
 from planners.handling.rests import rest_of
+from planners.inputs.task_file import MAX_TASK_BYTES, objects_of, tables_in, task_of, task_text
+from planners.inputs.task_sources import Sources
 from planners.limits import COUPLINGS, StrainLimits
 from planners.pipeline import in_a_mesh, plan
 from planners.plugins.registry import installed
@@ -29,8 +31,6 @@ from planners.results import Blocked
 from planners.routes.routing import Route, route
 from planners.search.cylinder import cylinder_of
 from planners.strain.analysis import strain_of
-from planners.task_file import MAX_TASK_BYTES, objects_of, tables_in, task_of, task_text
-from planners.task_sources import Sources
 from planners.tasks import Task
 from planners.trace import Trace
 from worlds.arrays import Floats

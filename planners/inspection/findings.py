@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from planners.clock import Clock
+from planners.inputs.task_file import tables_in, task_of, task_text
+from planners.inputs.task_sources import beside
 from planners.inspection.guesses import (
     SMALLEST_PART,
     THOUSANDFOLD,
@@ -23,8 +25,6 @@ from planners.inspection.wording import number, size_of
 from planners.routes.chart import RasterChart
 from planners.routes.terrain_chart import FLAT_FOOT, TerrainChart
 from planners.search.cylinder import cylinder_of
-from planners.task_file import tables_in, task_of, task_text
-from planners.task_sources import beside
 from planners.tasks import Place, Task
 from worlds.arrays import Floats
 from worlds.errors import InputError

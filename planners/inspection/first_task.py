@@ -10,6 +10,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from planners.clock import Clock
+from planners.inputs.task_file import tables_in, task_of
+from planners.inputs.task_sources import beside
 from planners.inspection.ends import pairs_in_mesh, pairs_on_map
 from planners.inspection.findings import Findings
 from planners.inspection.regions import sample
@@ -17,8 +19,6 @@ from planners.inspection.summary import storey_rows
 from planners.inspection.wording import as_toml, size_of, spans_of
 from planners.pipeline import plan
 from planners.routes.routing import route
-from planners.task_file import tables_in, task_of
-from planners.task_sources import beside
 from planners.tasks import Place
 from worlds.arrays import Floats
 from worlds.errors import InputError

@@ -10,8 +10,8 @@ from planners.report.contents import of_plan, of_route
 from planners.report.failures import Suggestion, failure_html
 from planners.report.page import asset, report_page
 from planners.report.strain_tables import strain_html
-from planners.result_files import REPORT_FILE
 from planners.results import Result
+from planners.storage.result_files import REPORT_FILE
 from planners.strain.analysis import strain_of
 from worlds.io.atomic import write_atomically
 

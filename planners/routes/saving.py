@@ -9,12 +9,12 @@ import numpy as np
 
 from planners.plugins.stored import stored_plugins
 from planners.report import route_report
-from planners.result_files import REPORT_FILE, RESULT_FILE, write_folder
 from planners.routes import geo_files, maps, plots, tables
 from planners.routes.routing import CostMap, Route
 from planners.routes.ways import Way
-from planners.stored import VERSION, json_text
-from planners.stored_tasks import stored_routing
+from planners.storage.result_files import REPORT_FILE, RESULT_FILE, write_folder
+from planners.storage.stored import VERSION, json_text
+from planners.storage.stored_tasks import stored_routing
 from worlds.io.archive import pack
 from worlds.raster import Raster
 from worlds.terrain import Terrain

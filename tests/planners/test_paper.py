@@ -18,7 +18,7 @@ from tests.bullet import clearance
 from tests.rooms import solved
 from worlds.scenes import factory, living_room, monkey_bars
 
-EXAMPLES = Path(__file__).parents[2] / "experiments" / "examples"
+EXAMPLES = Path(__file__).parents[2] / "planners" / "examples"
 SEEDS = range(3)
 
 

@@ -6,8 +6,8 @@ import pytest
 from pytest import approx
 
 from mannequin import CapturedGait, ParametricGait
+from planners.inputs.task_file import read_task
 from planners.settings import Routing, Settings
-from planners.task_file import read_task
 from planners.tasks import Place
 from tests.planners.plugins.packages import on_the_path, write_examples
 from tests.worlds.io.samples import obj, save

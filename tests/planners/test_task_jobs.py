@@ -8,7 +8,7 @@ import pytest
 from mannequin import Mannequin
 from planners import Place, Scenario, read_scenario, read_task, route
 from planners.limits import StrainLimits
-from planners.stored_tasks import stored_task, task_arrays
+from planners.storage.stored_tasks import stored_task, task_arrays
 from tests.rooms import crossing, hall
 from worlds import InputError, Terrain
 from worlds.io.archive import pack, unpack

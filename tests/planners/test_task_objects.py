@@ -8,7 +8,7 @@ from PIL import Image
 from pytest import approx
 
 from planners import plan
-from planners.task_file import objects_of, read_task, task_of
+from planners.inputs.task_file import objects_of, read_task, task_of
 from tests.worlds.io.samples import obj, save, text_stl
 from worlds.errors import InputError
 from worlds.io import model

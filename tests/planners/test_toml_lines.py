@@ -1,6 +1,6 @@
 import tomllib
 
-from planners.toml_lines import lines_of
+from planners.inputs.toml_lines import lines_of
 
 TEXT = '''# [[person]] in a comment
 note = """

@@ -22,13 +22,13 @@ from planners.crowds.files.written_times import duration_in, time_in
 from planners.crowds.people import Person
 from planners.crowds.venues import Door, Venue
 from planners.crowds.walking import Walking
-from planners.task_file import check_place, load_of, place_of, routing_of
-from planners.task_problems import validated
-from planners.task_sources import Sources, beside, once, table_named
-from planners.task_tables import Table
-from planners.task_world import checked_kind, world_of
+from planners.inputs.task_file import check_place, load_of, place_of, routing_of
+from planners.inputs.task_problems import validated
+from planners.inputs.task_sources import Sources, beside, once, table_named
+from planners.inputs.task_tables import Table
+from planners.inputs.task_world import checked_kind, world_of
+from planners.inputs.toml_lines import lines_of
 from planners.tasks import Place
-from planners.toml_lines import lines_of
 from worlds.errors import InputError, check_range
 from worlds.io.source import naming
 

@@ -9,7 +9,7 @@ from planners.crowds.crowd import MAX_DOORS, MAX_PEOPLE, Crowd, Habits
 from planners.crowds.files.written_times import A_DURATION, A_TIME
 from planners.crowds.venues import VENUE_KINDS, Venue
 from planners.crowds.walking import Walking
-from planners.task_tables import (
+from planners.inputs.task_tables import (
     KINDS,
     LoadTable,
     Metres,

@@ -11,7 +11,7 @@ from planners.crowds.files.crowd_tables import TRAITS
 from planners.crowds.files.written_people import TIMES, check_size, person_of, visit_of
 from planners.crowds.files.written_times import UNITS
 from planners.crowds.people import Person, Visit
-from planners.sheets import Sheet, is_number
+from planners.inputs.sheets import Sheet, is_number
 from worlds.errors import InputError
 from worlds.io.source import naming
 

@@ -13,7 +13,7 @@ from planners.crowds.files.stored_walks import load_walks, walk_files
 from planners.crowds.result import CrowdResult, Day, Playback, Usage
 from planners.crowds.stretches import Shapes
 from planners.plugins.stored import stored_cost_plugin
-from planners.result_files import (
+from planners.storage.result_files import (
     COMPARISON_TABLE,
     CROWD_FILE,
     CROWD_FILES,
@@ -28,7 +28,15 @@ from planners.result_files import (
     outcome_in,
     write_folder,
 )
-from planners.stored import VERSION, Arrays, array_in, check_version, figure, json_text, reading
+from planners.storage.stored import (
+    VERSION,
+    Arrays,
+    array_in,
+    check_version,
+    figure,
+    json_text,
+    reading,
+)
 from worlds.io.archive import pack, unpack
 
 OUTPUTS = (RESULT_FILE, *(name for name in CROWD_FILES if name != COMPARISON_TABLE))

@@ -16,8 +16,8 @@ from planners.crowds.people import Person, Visit
 from planners.crowds.venues import Door, Venue
 from planners.crowds.walking import Walking
 from planners.plugins.stored import name_in, stored_cost_plugin
-from planners.stored import VERSION, Arrays, array_in, check_version, figure, json_text
-from planners.stored_tasks import (
+from planners.storage.stored import VERSION, Arrays, array_in, check_version, figure, json_text
+from planners.storage.stored_tasks import (
     load_arrays,
     load_description,
     routing_in,

@@ -13,10 +13,18 @@ from mannequin.skeleton import BODY_COUNT, DOF_COUNT
 from planners.crowds.crowd import Crowd
 from planners.crowds.result import CrowdResult, Walk
 from planners.crowds.venues import Door
-from planners.result_files import MOTION_FILE, WALKS_FILE
 from planners.settings import Settings
-from planners.stored import VERSION, Arrays, array_in, check_version, json_in, json_text, reading
-from planners.stored_tasks import motion_arrays, stored_motion, stored_world, world_arrays
+from planners.storage.result_files import MOTION_FILE, WALKS_FILE
+from planners.storage.stored import (
+    VERSION,
+    Arrays,
+    array_in,
+    check_version,
+    json_in,
+    json_text,
+    reading,
+)
+from planners.storage.stored_tasks import motion_arrays, stored_motion, stored_world, world_arrays
 from planners.tasks import Place, Task
 from worlds.floor_plan import FloorPlan
 from worlds.io.archive import pack, unpack

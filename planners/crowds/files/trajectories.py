@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from planners.crowds.crowd import Crowd
 from planners.crowds.stretches import Stretch, Watcher
 from planners.crowds.times import STEP
-from planners.stored import VERSION
+from planners.storage.stored import VERSION
 from worlds.arrays import Floats, Ints
 from worlds.io.atomic import appending_atomically
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from planners.diagnosis.remedies.values import Explanation, Kind, Remedy
-from planners.result_files import (
+from planners.storage.result_files import (
     PLAN_FILES,
     RESULT_FILE,
     check_folder,
@@ -15,7 +15,7 @@ from planners.result_files import (
     result_contents,
     write_folder,
 )
-from planners.stored import json_text
+from planners.storage.stored import json_text
 from worlds.errors import InputError
 
 FILES = (RESULT_FILE, *PLAN_FILES)

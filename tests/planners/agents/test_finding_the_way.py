@@ -16,7 +16,7 @@ from tests.planners.agents.yards import across, arrives, lane, live, strip, trac
 from worlds import InputError, Terrain, World
 from worlds.raster import north_up
 
-EXAMPLES = Path(__file__).parents[3] / "experiments" / "examples" / "agents"
+EXAMPLES = Path(__file__).parents[3] / "planners" / "examples" / "agents"
 UP = (0, 2.4)
 POCKET = [
     block("back", (4.5, 4.7), (-1.6, 1.6), UP),

@@ -10,7 +10,7 @@ from planners import Place, read_scenario, read_task
 from planners.agents import Attract, Avoid, ObjectSensor, RangeSensor, Senses, TerrainSensor
 from planners.agents import scenario_tables as tables
 from planners.agents.sensors import BEHAVIOURS, SENSORS
-from planners.task_tables import TaskTables
+from planners.inputs.task_tables import TaskTables
 from tests.worlds.io.samples import obj, save
 from worlds.errors import InputError
 

@@ -58,7 +58,7 @@ def floor_plan(folder):
 
 
 def test_a_job_is_inspected_like_any_task(capsys):
-    job = Path(__file__).parents[3] / "experiments/examples/jobs/bench_to_pallet.toml"
+    job = Path(__file__).parents[3] / "planners/examples/jobs/bench_to_pallet.toml"
     assert run("inspect", job) == 0
     assert "walkable" in capsys.readouterr().out
 

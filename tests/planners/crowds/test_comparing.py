@@ -12,7 +12,7 @@ from planners.crowds.comparison import COSTS, FAILURES, Comparison
 from tests.rooms import hall
 from worlds.errors import InputError
 
-LAYOUTS = Path(__file__).parents[3] / "experiments" / "examples" / "layouts"
+LAYOUTS = Path(__file__).parents[3] / "planners" / "examples" / "layouts"
 NOISE = np.array([[0.3, 0.0], [-0.1, 0.1], [-0.2, 0.0], [0.1, -0.2]])
 
 

@@ -156,7 +156,7 @@ def test_nobody_passes_the_top_speed_to_catch_up_with_a_friend():
 
 
 def test_a_door_that_is_in_nobodys_way_changes_nothing_and_costs_no_search(monkeypatch):
-    crowd = read_scenario(Path(__file__).parents[3] / "experiments/examples/crowds/bridges.toml")
+    crowd = read_scenario(Path(__file__).parents[3] / "planners/examples/crowds/bridges.toml")
     door = Door("far", ((1, 38), (3, 38)), [(time, time + 5) for time in range(0, 200, 10)])
     searches, flood = [], ways.flood
     monkeypatch.setattr(ways, "flood", lambda *given: searches.append(1) or flood(*given))

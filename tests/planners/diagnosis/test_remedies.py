@@ -13,7 +13,7 @@ from planners.cli import main
 from planners.diagnosis.remedies import explaining, loads, obstacles, probing
 from planners.diagnosis.remedies.leeway import pushes
 from planners.diagnosis.remedies.things import removed, things_in, with_its_load
-from planners.result_files import save_result
+from planners.storage.result_files import save_result
 from planners.strain.limiting import overload
 from tests.figures import block
 from tests.rooms import crossing, hall, partition

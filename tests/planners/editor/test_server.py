@@ -17,7 +17,7 @@ from planners.report.scenery import scenery_of
 from tests.browser import unpacked
 from tests.planners.editor.desks import YARD, serving
 
-EXAMPLES = Path(__file__).parents[3] / "experiments" / "examples"
+EXAMPLES = Path(__file__).parents[3] / "planners" / "examples"
 CUBE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n"
 
 

@@ -31,7 +31,7 @@ def spells(flags):
 
 @pytest.fixture(scope="module")
 def job():
-    return solved(read_task(ROOT / "experiments/examples/jobs/bench_to_pallet.toml"))
+    return solved(read_task(ROOT / "planners/examples/jobs/bench_to_pallet.toml"))
 
 
 def test_a_box_goes_from_a_warehouse_shelf_onto_a_pallet(data, tmp_path):

@@ -15,7 +15,7 @@ from planners.jobs.ways import Ways
 from tests.figures import block
 from tests.rooms import crossing, hall, partition, solved
 
-EXAMPLES = Path(__file__).parents[3] / "experiments" / "examples" / "jobs"
+EXAMPLES = Path(__file__).parents[3] / "planners" / "examples" / "jobs"
 CRATE = Load.box((0.45, 0.8, 0.6), mass=6)
 
 

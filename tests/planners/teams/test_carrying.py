@@ -17,7 +17,7 @@ from tests.figures import block
 from tests.rooms import hall, solved
 from worlds import InputError, World, shapes
 
-EXAMPLES = Path(__file__).parents[3] / "experiments" / "examples" / "teams"
+EXAMPLES = Path(__file__).parents[3] / "planners" / "examples" / "teams"
 ANYONE, SHORT, TALL = Mannequin(), Mannequin(1.55, 54), Mannequin(1.93, 92)
 CRATE, SOFA = Load.box((2.4, 0.3, 0.2), 25), Load.box((2.0, 0.85, 0.8), 40)
 EFFORT = 12_000  # enough for one round of a search that is stuck

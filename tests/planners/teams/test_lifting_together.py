@@ -18,7 +18,7 @@ from planners.teams.trials import Trial
 from tests.figures import block
 from tests.rooms import hall, solved
 
-EXAMPLES = Path(__file__).parents[3] / "experiments" / "examples" / "teams"
+EXAMPLES = Path(__file__).parents[3] / "planners" / "examples" / "teams"
 CRATE = Load.box((1.6, 0.35, 0.3), 30)
 
 

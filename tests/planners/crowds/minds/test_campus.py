@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[4]
 
 
 def test_the_campus_morning_has_the_papers_scenes():
-    crowd = read_scenario(ROOT / "experiments" / "examples" / "campus.toml")
+    crowd = read_scenario(ROOT / "planners" / "examples" / "campus.toml")
     seen = watch(crowd.people, crowd.venues, crowd.world, seconds=11.34 * 3600, begins=crowd.begins)
     where = {name: seen.at(name, 20 * 60) for name in seen.track}  # at 11:05
     in_hall = {name for name, (x, y) in where.items() if 6 < x < 20 and 25 < y < 35}

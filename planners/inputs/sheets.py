@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from planners.task_problems import choices
+from planners.inputs.task_problems import choices
 from worlds.errors import InputError
 from worlds.io.meshes import MAX_COORDINATE
 from worlds.io.source import MEGABYTE, decode, naming, read_bytes

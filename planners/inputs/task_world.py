@@ -9,9 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from planners.task_problems import item_label
-from planners.task_sources import Sources, beside, check_source, latest, mesh_of, once, table_named
-from planners.task_tables import ObjectTable, WorldTable, WorldTables
+from planners.inputs.task_problems import item_label
+from planners.inputs.task_sources import (
+    Sources,
+    beside,
+    check_source,
+    latest,
+    mesh_of,
+    once,
+    table_named,
+)
+from planners.inputs.task_tables import ObjectTable, WorldTable, WorldTables
 from worlds.errors import InputError
 from worlds.floor_plan import FloorPlan
 from worlds.io import maps

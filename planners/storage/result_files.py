@@ -12,8 +12,8 @@ import numpy as np
 from mannequin.motion import Motion
 from planners.plugins.stored import stored_plugins, stored_settings
 from planners.results import Bottleneck, Repair, Result, Status
-from planners.stored import VERSION, check_version, figure, json_text, reading
-from planners.stored_tasks import motion_arrays, stored_motion, stored_task, task_arrays
+from planners.storage.stored import VERSION, check_version, figure, json_text, reading
+from planners.storage.stored_tasks import motion_arrays, stored_motion, stored_task, task_arrays
 from planners.tasks import Task
 from planners.trace import stored_trace, trace_arrays
 from worlds.arrays import Floats

@@ -22,7 +22,15 @@ from planners.plugins.stored import (
     stored_settings,
 )
 from planners.settings import Routing
-from planners.stored import VERSION, Arrays, array_in, check_version, figure, json_in, json_text
+from planners.storage.stored import (
+    VERSION,
+    Arrays,
+    array_in,
+    check_version,
+    figure,
+    json_in,
+    json_text,
+)
 from planners.tasks import Place, Task
 from worlds.arrays import Bools, Floats, Ints
 from worlds.world import World

@@ -12,12 +12,17 @@ from mannequin.gait.course import Gait
 from mannequin.gait.parametric import ATTRIBUTES
 from mannequin.load import Load
 from planners.costs import cost_of
-from planners.limits import StrainLimits
-from planners.plugins.gaits import gait_named
-from planners.settings import Routing, Settings
-from planners.task_problems import refuse_scenario, validated
-from planners.task_sources import Sources, beside, check_source, latest, mesh_of, once, table_named
-from planners.task_tables import (
+from planners.inputs.task_problems import refuse_scenario, validated
+from planners.inputs.task_sources import (
+    Sources,
+    beside,
+    check_source,
+    latest,
+    mesh_of,
+    once,
+    table_named,
+)
+from planners.inputs.task_tables import (
     GaitSource,
     LoadTable,
     MannequinTable,
@@ -25,7 +30,10 @@ from planners.task_tables import (
     TaskTables,
     WalkTables,
 )
-from planners.task_world import Base, checked_kind, pieces_of, world_of
+from planners.inputs.task_world import Base, checked_kind, pieces_of, world_of
+from planners.limits import StrainLimits
+from planners.plugins.gaits import gait_named
+from planners.settings import Routing, Settings
 from planners.tasks import Place, Task
 from worlds.errors import InputError
 from worlds.io.source import MEGABYTE, decode, naming, read_bytes

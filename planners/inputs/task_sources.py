@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from planners.task_tables import MeshSource
+from planners.inputs.task_tables import MeshSource
 from worlds.errors import InputError
 from worlds.io.meshes import check_options, read_mesh
 from worlds.io.source import naming

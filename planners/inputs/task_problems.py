@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import ValidationError
 
-from planners.task_tables import Table
+from planners.inputs.task_tables import Table
 from planners.tasks import JOB_FIELDS
 from worlds.errors import InputError
 from worlds.io.meshes import MAX_COORDINATE

@@ -1,0 +1,1 @@
+"""Reading what users write: task files, and the tables and sheets that other inputs share."""

@@ -1,0 +1,1 @@
+"""Result folders: what every kind shares, and the files of a plan."""
