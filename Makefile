@@ -33,7 +33,7 @@ picture: install
 
 install: $(READY)
 	@echo "Preparing the kernels; the first time, compiling them takes a few minutes."
-	@$(BIN)/python -c "from planners.warmup import fill_cache; fill_cache()"
+	@$(BIN)/python -c "from planners.precompile import fill_cache; fill_cache()"
 
 $(READY): requirements.lock pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.11')"

@@ -10,25 +10,27 @@ if TYPE_CHECKING:
     from planners.assessment.assessing import assess
     from planners.assessment.outcomes import Assessment
     from planners.assessment.population import Population
-    from planners.assessment.saving import save_assessment
     from planners.assessment.tables import read_population
     from planners.costs import Cost
-    from planners.diagnosis.remedies.explaining import explain
-    from planners.diagnosis.remedies.saving import save_explanation
-    from planners.diagnosis.remedies.values import Explanation, Remedy
     from planners.exports import export
+    from planners.folders.assessments import save_assessment
+    from planners.folders.comparisons import save_comparison
+    from planners.folders.explanations import save_explanation
+    from planners.folders.plans import load_result, save_result
+    from planners.folders.routes import save_route
+    from planners.folders.simulations import load_simulation, save_simulation
     from planners.inputs.task_file import read_task
     from planners.limits import StrainLimits
     from planners.overlays import overlays_of
     from planners.pipeline import learn, plan, survey
+    from planners.remedies.explaining import explain
+    from planners.remedies.values import Explanation, Remedy
     from planners.results import Result
     from planners.routes.routing import CostMap, Route, cost_map, route, trade_off
-    from planners.routes.saving import save_route
     from planners.routes.ways import Way
     from planners.search.roadmap import Roadmap
     from planners.settings import Routing, Settings
-    from planners.simulations import load_simulation, read_scenario, save_simulation, simulate
-    from planners.storage.result_files import load_result, save_result
+    from planners.simulations import read_scenario, simulate
     from planners.strain.analysis import strain_of
     from planners.strain.value import Strain
     from planners.tasks import Place, Task
@@ -67,6 +69,7 @@ __all__ = [
     "read_task",
     "route",
     "save_assessment",
+    "save_comparison",
     "save_explanation",
     "save_result",
     "save_route",
@@ -86,7 +89,7 @@ __getattr__ = lazy_exports(
     pipeline="learn plan survey",
     results="Result",
     settings="Routing Settings",
-    simulations="load_simulation read_scenario save_simulation simulate",
+    simulations="read_scenario simulate",
     tasks="Place Task",
     verifier="verify",
     **{
@@ -95,17 +98,19 @@ __getattr__ = lazy_exports(
         "assessment.assessing": "assess",
         "assessment.outcomes": "Assessment",
         "assessment.population": "Population",
-        "assessment.saving": "save_assessment",
         "assessment.tables": "read_population",
-        "diagnosis.remedies.explaining": "explain",
-        "diagnosis.remedies.saving": "save_explanation",
-        "diagnosis.remedies.values": "Explanation Remedy",
+        "remedies.explaining": "explain",
+        "remedies.values": "Explanation Remedy",
+        "folders.assessments": "save_assessment",
+        "folders.comparisons": "save_comparison",
+        "folders.explanations": "save_explanation",
+        "folders.plans": "load_result save_result",
+        "folders.routes": "save_route",
+        "folders.simulations": "load_simulation save_simulation",
         "inputs.task_file": "read_task",
         "routes.routing": "CostMap Route cost_map route trade_off",
-        "routes.saving": "save_route",
         "routes.ways": "Way",
         "search.roadmap": "Roadmap",
-        "storage.result_files": "load_result save_result",
         "strain.analysis": "strain_of",
         "strain.value": "Strain",
     },

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 
-from planners.search.record import Search
+from planners.search_record import Search
 
 Progress = Callable[[str], None]
 

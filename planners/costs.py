@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from mannequin.energy.model import EnergyModel, Going
-from planners.plugins.calling import Loaded, load
-from planners.plugins.registry import check_choice
+from planners.extensions.calling import Loaded, load
+from planners.extensions.registry import check_choice
 from worlds.arrays import Floats
 from worlds.errors import InputError
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from planners.attempts import walk_alone
 from planners.clock import DEFAULT_TIMEOUT, Clock, Progress
+from planners.compiling import compiling_untimed
 from planners.jobs.rescue import carry_or_regrip
 from planners.plugins.usage import SEARCHING, noted, ready, refuse, watched
 from planners.results import Blocked, Impossible, Result
@@ -21,14 +22,13 @@ from planners.search.ends import end_states
 from planners.search.roadmap import Roadmap
 from planners.search.system import System, system_of
 from planners.search.taut import stock_up
-from planners.settings import OMPL_PLANNERS
+from planners.settings import OMPL_PLANNERS, check_run
 from planners.strain.gentlest import gentlest
 from planners.strain.limiting import held_to_limits, refuse_overload
-from planners.tasks import Task
-from planners.warmup import compiling_untimed, prepare
+from planners.tasks import Task, in_a_mesh
+from planners.warmup import prepare
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.floor_plan import FloorPlan
 from worlds.terrain import Terrain
 
 ON_THE_ROUTE = 0.25  # m between the ends of a task and of a route to walk along
@@ -49,7 +49,7 @@ def plan(
     `roadmap` is one from `learn`, `along` is the path of a route to keep to, and `progress` is
     called with short messages. The result's task has the mesh that was walked in.
     """
-    _check(seed, timeout)
+    check_run(seed, timeout)
     if roadmap is not None and task.settings.planner in OMPL_PLANNERS:
         raise InputError(f"planner is {task.settings.planner!r}, which cannot use a roadmap")
     if roadmap is not None:
@@ -160,7 +160,7 @@ def learn(
     It serves any task with the same world, person and load. If the time runs out, it is what has
     been learned so far.
     """
-    _check(seed, timeout)
+    check_run(seed, timeout)
     if task.settings.planner in OMPL_PLANNERS:
         raise InputError(f"planner is {task.settings.planner!r}, which has no learning phase")
     refuse(task, ["planner"], "only the built-in roadmaps have a learning phase")
@@ -186,7 +186,7 @@ def survey(
     Later plans there, for a person of this size, give the same results sooner. Without it, each
     plan measures only what it needs and has not been measured yet.
     """
-    _check(0, timeout)
+    check_run(0, timeout)
     if isinstance(task.world, Terrain):
         raise InputError(
             "the world is a terrain, where a plan follows its route; it needs no survey"
@@ -204,28 +204,6 @@ def _from_start(task: Task[Any], clock: Clock, what: str) -> tuple[System, Float
             return system, end_states(system)[0]
     except Blocked as blocked:
         raise InputError(f"{blocked}; {what} spreads from the start, so move it") from None
-
-
-def check_seed(seed: int) -> None:
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"seed is {seed!r}; give a whole number from 0 up")
-
-
-def _check(seed: int, timeout: float) -> None:
-    check_seed(seed)
-    if not timeout > 0:
-        raise InputError(f"timeout is {timeout!r}; give a positive number of seconds")
-
-
-def in_a_mesh(task: Task[Any]) -> Task:
-    if not isinstance(task.world, FloorPlan):
-        return task
-    start, goal, *via = (
-        replace(place, position=task.world.on_floor(place.position))
-        for place in (task.start, task.goal, *task.via)
-    )
-    goal = task.goal if task.ends_at_put else goal
-    return replace(task, world=task.world.world, start=start, goal=goal, via=via)
 
 
 def _checked_route(task: Task[Any], along: ArrayLike) -> Floats:

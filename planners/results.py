@@ -9,7 +9,7 @@ import numpy as np
 
 from mannequin.grasps import Point
 from mannequin.motion import Motion
-from planners.search.record import Search
+from planners.search_record import Search
 from planners.tasks import Place, Task
 from planners.trace import Trace
 from worlds.arrays import Floats

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from mannequin.energy.equations import energy_model
 from mannequin.energy.model import EnergyModel
 from mannequin.motion import MAX_FRAME_RATE, MAX_SPEED, MIN_FRAME_RATE
-from planners.plugins.protocols import Planner, Repairer, Sampler
-from planners.plugins.registry import check_choice
+from planners.extensions.protocols import Planner, Repairer, Sampler
+from planners.extensions.registry import check_choice
 from worlds.errors import InputError
 from worlds.footing import MAX_STEP
 
@@ -113,3 +115,14 @@ def _check(
         if name in ranges and not ranges[name][0] <= value <= ranges[name][1]:
             low, high, unit = ranges[name]
             raise InputError(f"{name} is {value:g}; give {low:g} to {high:g} {unit}")
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise InputError(f"seed is {seed!r}; give a whole number from 0 up")
+
+
+def check_run(seed: int, timeout: float) -> None:
+    check_seed(seed)
+    if not timeout > 0:
+        raise InputError(f"timeout is {timeout!r}; give a positive number of seconds")

@@ -75,32 +75,3 @@ def simulate(
     from planners.agents import run
 
     return run.simulate(scenario, seed=seed, progress=progress)
-
-
-def save_simulation(
-    simulation: Simulation | CrowdResult, folder: str | Path, *, report: bool = True
-) -> None:
-    """Write result.json, report.html and the rest of the folder that docs/files.md describes."""
-    from planners.crowds.result import CrowdResult
-
-    if isinstance(simulation, CrowdResult):
-        from planners.crowds.files.saving import save_crowd
-
-        save_crowd(simulation, Path(folder), report=report)
-    else:
-        from planners.agents import saving
-
-        saving.save_simulation(simulation, folder, report=report)
-
-
-def load_simulation(folder: str | Path) -> Simulation | CrowdResult:
-    """Read what `save_simulation` wrote, solved or not. Code, such as a net, is never stored."""
-    from planners.storage.result_files import is_crowd, load_summary
-
-    if is_crowd(load_summary(Path(folder))):
-        from planners.crowds.files.saving import load_crowd
-
-        return load_crowd(Path(folder))
-    from planners.agents import saving
-
-    return saving.load_simulation(folder)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Generic
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Generic
 
 from typing_extensions import TypeVar
 
@@ -13,8 +13,8 @@ from mannequin.gait.course import Gait
 from mannequin.gait.parametric import ParametricGait
 from mannequin.load import Load
 from planners.costs import Cost, cost_of
+from planners.extensions.gaits import gait_of
 from planners.limits import StrainLimits
-from planners.plugins.gaits import gait_of
 from planners.settings import Routing, Settings
 from worlds.errors import InputError
 from worlds.floor_plan import FloorPlan
@@ -132,3 +132,15 @@ class Task(Generic[Where]):
         """The m/s on level road that `settings` gives, or the pace's own."""
         own = tobler_speed(0.0) if self.pace == "tobler" else STEADY_SPEED
         return float(self.settings.speed or own)
+
+
+def in_a_mesh(task: Task[Any]) -> Task:
+    """A task on a floor plan, in the mesh of that plan. Any other is returned as it is."""
+    if not isinstance(task.world, FloorPlan):
+        return task
+    start, goal, *via = (
+        replace(place, position=task.world.on_floor(place.position))
+        for place in (task.start, task.goal, *task.via)
+    )
+    goal = task.goal if task.ends_at_put else goal
+    return replace(task, world=task.world.world, start=start, goal=goal, via=via)

@@ -39,7 +39,7 @@ def attempts(mode: Mode, seeds: range) -> list[Run]:
     function, given = "experiments.agents.rates:attempt", {"mode": mode}
     runs = [batches.Run(str(seed), function, given, seed) for seed in seeds]
     with tempfile.TemporaryDirectory() as folder:
-        records = batches.run_batch(runs, folder, prepare="planners.warmup:prepare_agents")
+        records = batches.run_batch(runs, folder, prepare="planners.agents.warmup:prepare")
     return [
         Run(*each.value) if each.done else Run(each.seed, False, False, True, 0.0, each.error)
         for each in records

@@ -13,7 +13,7 @@ import pytest
 
 from planners.editor.desk import Desk
 from planners.editor.server import Server
-from planners.warmup import compile_all
+from planners.precompile import compile_all
 
 TASK = Path(__file__).parents[2] / "planners" / "examples" / "piano.toml"
 ROUNDS = 40

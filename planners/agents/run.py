@@ -11,13 +11,13 @@ from planners.agents.outcome import exposure, has_met_the_goal, length_and_energ
 from planners.agents.scenario import Scenario
 from planners.agents.simulation import Simulation
 from planners.agents.site import Site, site_of
+from planners.agents.warmup import prepare
 from planners.clock import Clock, Progress
-from planners.pipeline import check_seed
 from planners.plugins.usage import pinned, refuse
 from planners.results import Blocked, Status
+from planners.settings import check_seed
 from planners.tasks import Place
 from planners.verifier import verify
-from planners.warmup import prepare_agents
 from worlds.errors import InputError
 
 
@@ -29,7 +29,7 @@ def simulate(scenario: Scenario, *, seed: int = 0, progress: Progress | None = N
     check_seed(seed)
     refuse(scenario.task, ("planner", "sampler", "repair"), "an agent chooses each step as it goes")
     scenario = replace(scenario, task=pinned(scenario.task))
-    prepare_agents(progress)
+    prepare(progress)
     clock = Clock(progress=progress)
     with clock.stage("prepare", "finding the start and the goal"):
         site = site_of(scenario)

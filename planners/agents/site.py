@@ -17,11 +17,10 @@ from planners.agents.motor import Motor, Size
 from planners.agents.motor.fitting import open_floor
 from planners.agents.scenario import Scenario
 from planners.hiking import check_scale
-from planners.pipeline import in_a_mesh
 from planners.results import Blocked
 from planners.search.ends import end_states
 from planners.search.system import system_of
-from planners.tasks import Place, Task
+from planners.tasks import Place, Task, in_a_mesh
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
 from worlds.index import capsule_hits

@@ -11,9 +11,15 @@ from planners.agents.routing import Router
 from planners.agents.scenario import Observer, Scenario, Senses
 from planners.agents.site import site_of
 from planners.agents.steering import take_a_step
+from planners.clock import Progress
+from planners.compiling import rehearse
 from planners.tasks import Place, Task
 from worlds.moving import Timetable
 from worlds.objects import block
+
+
+def prepare(progress: Progress | None = None) -> None:
+    rehearse([rehearse_kernels], progress)
 
 
 def rehearse_kernels() -> None:

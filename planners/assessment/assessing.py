@@ -14,8 +14,8 @@ from planners.assessment.population import Population, population_of
 from planners.assessment.sharing import Shared, spread_out
 from planners.clock import Progress
 from planners.limits import StrainLimits
-from planners.pipeline import check_seed
 from planners.results import Result
+from planners.settings import check_seed
 from planners.strain.limiting import gentler
 from planners.tasks import Task
 from planners.warmup import prepare

@@ -13,9 +13,9 @@ from mannequin.body import Mannequin
 from planners.attempts import paths_of
 from planners.clock import Clock
 from planners.diagnosis.proofs import refute
-from planners.pipeline import answer, in_a_mesh
+from planners.pipeline import answer
 from planners.results import Impossible, Result
-from planners.tasks import Task
+from planners.tasks import Task, in_a_mesh
 from worlds.arrays import Floats
 
 PIONEERS = 3  # people of the most different sizes, who search for their own ways

@@ -58,7 +58,7 @@ def _package(name: str) -> str:
 @functools.cache
 def _distributions() -> dict[str, list[str]]:
     """An editable install lists no modules, so a plug-in's entry point has the last word."""
-    from planners.plugins.registry import installed
+    from planners.extensions.registry import installed
 
     plugged = {_package(plugin.module): [plugin.distribution] for plugin in installed()}
     return {**metadata.packages_distributions(), **plugged}

@@ -99,9 +99,9 @@ def unsupported(task: Task[Any]) -> str:
 
 def warm(task: Task[Any]) -> None:
     """Import and build what the task's planner and checker keep with its world."""
-    from planners.pipeline import in_a_mesh
     from planners.search.checkers import prepare_search
     from planners.search.system import system_of
+    from planners.tasks import in_a_mesh
     from worlds.terrain import Terrain
 
     if task.partner is None and not isinstance(task.world, Terrain):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from planners.bench.built_in import GROUPS
 from planners.bench.contenders import CONTENDERS, ON_FCL, Contender
+from planners.extensions.registry import KINDS
 from planners.inputs.task_problems import choices
 from planners.plugins import installed
 from planners.plugins.choices import check_choices
-from planners.plugins.registry import KINDS
 from planners.settings import OMPL_PLANNERS
 from worlds.errors import InputError
 

@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from planners.pipeline import in_a_mesh
 from planners.storage.stored import json_in, json_text, reading
 from planners.storage.stored_tasks import stored_task, task_arrays
-from planners.tasks import Task
+from planners.tasks import Task, in_a_mesh
 from worlds.io.archive import pack, unpack
 from worlds.io.atomic import write_atomically
 from worlds.terrain import Terrain

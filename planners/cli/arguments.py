@@ -76,28 +76,24 @@ AS_IN_THE_FILE = Choices()
 
 def crowd_in(folder: Path) -> "CrowdResult | None":
     """The folder's result, if it is a crowd's."""
-    from planners.storage.result_files import is_crowd, load_summary
+    from planners.storage.summaries import is_crowd, load_summary
 
     if not is_crowd(load_summary(folder)):
         return None
-    from planners.crowds.files.saving import load_crowd
+    from planners.folders.crowds import load_crowd
 
     return load_crowd(folder)
 
 
 def moving_result(folder: Path) -> "Result | Simulation | None":
     """The folder's plan or simulation, or None after saying that it has no motion."""
-    from planners.storage.result_files import (
-        NotSolvedError,
-        is_simulation,
-        load_result,
-        load_summary,
-    )
+    from planners.folders.plans import load_result
+    from planners.storage.summaries import NotSolvedError, is_simulation, load_summary
 
     if is_simulation(load_summary(folder)):
-        from planners.agents.saving import load_simulation
+        from planners.folders.agents import load_agent
 
-        simulation = load_simulation(folder)
+        simulation = load_agent(folder)
         ending = f"simulation ended as {simulation.status}: {simulation.reason}"
         if simulation.motion is None:
             say(f"{folder} holds no motion: its {ending}")

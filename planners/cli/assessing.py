@@ -56,10 +56,12 @@ def assess(
         raise InputError(f"--timeout is {timeout:g}; give a positive number of seconds")
     out = out or Path(f"{task.stem}-assessment")
     with showing_progress(f"reading {task}") as progress:
-        from planners.assessment import assessing, saving, tables
-        from planners.storage.result_files import REPORT_FILE, check_folder
+        from planners.assessment import assessing, tables
+        from planners.folders.assessments import OUTPUTS, save_assessment
+        from planners.storage.names import REPORT_FILE
+        from planners.storage.writing import check_folder
 
-        check_folder(out, saving.OUTPUTS)
+        check_folder(out, OUTPUTS)
         sample = tables.SAMPLE if people is None else people
         whom = (
             tables.read_population(population, people=sample, seed=seed) if population else people
@@ -73,7 +75,7 @@ def assess(
             progress=progress,
         )
         progress("writing the report")
-        saving.save_assessment(assessment, out)
+        save_assessment(assessment, out)
     _tell(assessment)
     say(f"wrote {out}; open {out / REPORT_FILE}")
     return SUCCESS if assessment.able else FAILURE

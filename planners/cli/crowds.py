@@ -25,10 +25,11 @@ def simulate_crowd(
     progress: Progress,
 ) -> "CrowdResult":
     """Nothing in `out` changes until the whole result is ready."""
-    from planners.crowds.files.saving import OUTPUTS, save_crowd
     from planners.crowds.files.written_people import written_in
+    from planners.folders.crowds import OUTPUTS, save_crowd
     from planners.simulations import simulate
-    from planners.storage.result_files import TRAJECTORIES_FILE, check_folder
+    from planners.storage.names import TRAJECTORIES_FILE
+    from planners.storage.writing import check_folder
     from worlds.io.atomic import staging
 
     _check_threads(threads)
@@ -94,12 +95,9 @@ def compare(
     """
     with showing_progress(f"reading {first}") as progress:
         from planners.crowds import comparing
-        from planners.storage.result_files import (
-            COMPARISON_TABLE,
-            REPORT_FILE,
-            RESULT_FILE,
-            check_folder,
-        )
+        from planners.folders.comparisons import save_comparison
+        from planners.storage.names import COMPARISON_TABLE, REPORT_FILE, RESULT_FILE
+        from planners.storage.writing import check_folder
 
         check_range("--seeds", seeds, 1, comparing.MAX_SEEDS)
         _check_threads(threads)
@@ -115,7 +113,7 @@ def compare(
             progress=progress,
         )
         progress("writing the report")
-        comparing.save_comparison(comparison, out)
+        save_comparison(comparison, out)
     say(f"{_table(comparison)}\n{comparison.verdict}")
     say_faults(comparison.faults)
     say(f"wrote {out}; open {out / REPORT_FILE}")

@@ -28,7 +28,7 @@ def edit(task: Path, /, *, port: int = 0, browser: bool = True) -> int:
     with showing_progress(f"reading {task}") as progress:
         from planners.editor.desk import Desk
         from planners.editor.server import Server
-        from planners.warmup import compile_all
+        from planners.precompile import compile_all
 
         server = Server(Desk(task), port)
         progress("loading the kernels")

@@ -6,7 +6,7 @@ from pathlib import Path
 from planners.cli.arguments import AS_IN_THE_FILE, Choices, Seed, Started
 from planners.cli.output import FAILURE, SUCCESS, say, showing_progress
 from planners.cli.planning import _check_timeout, _left, _read
-from planners.diagnosis.remedies import DEFAULT_TIMEOUT
+from planners.remedies import DEFAULT_TIMEOUT
 
 
 def explain(
@@ -34,11 +34,12 @@ def explain(
     """
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
-        from planners.diagnosis.remedies import explaining, saving
-        from planners.storage.result_files import REPORT_FILE
+        from planners.folders.explanations import check_folders, save_explanation
+        from planners.remedies import explaining
+        from planners.storage.names import REPORT_FILE
         from planners.warmup import prepare
 
-        saving.check_folders(out)
+        check_folders(out)
         question, reading = _read(task, choices)
         progress("loading the kernels")
         deadline = started + timeout + prepare(progress, question.world)
@@ -46,7 +47,7 @@ def explain(
         progress("writing the reports")
         timings = {"read": reading, **found.result.timings}
         result = dataclasses.replace(found.result, timings=timings)
-        saving.save_explanation(dataclasses.replace(found, result=result), out)
+        save_explanation(dataclasses.replace(found, result=result), out)
     say(f"{result.status}: {result.reason}")
     if found.remedies:
         say("Each of these changes works, with a verified plan:")

@@ -51,7 +51,7 @@ def export(
     """
     from mannequin.view.props import people_in
     from planners import exports
-    from planners.storage.result_files import is_crowd, load_summary
+    from planners.storage.summaries import is_crowd, load_summary
     from worlds.io.source import naming
 
     targets = _targets(folder, out, _formats(format))
@@ -134,7 +134,7 @@ def _targets(folder: Path, out: Sequence[Path], kinds: list[str]) -> list[Path]:
 
 def _check(folder: Path, paths: Sequence[Path], force: bool) -> None:
     from planners.exports import check_target
-    from planners.storage.result_files import CROWD_FILES, PLAN_FILES, RESULT_FILE, SIMULATION_FILES
+    from planners.storage.names import CROWD_FILES, PLAN_FILES, RESULT_FILE, SIMULATION_FILES
 
     # By real paths, since a link can give any file another name.
     own = (RESULT_FILE, *PLAN_FILES, *SIMULATION_FILES, *CROWD_FILES)

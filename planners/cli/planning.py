@@ -59,13 +59,9 @@ def plan(
     """
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
-        from planners.storage.result_files import (
-            PLAN_FILES,
-            REPORT_FILE,
-            RESULT_FILE,
-            load_path,
-            save_result,
-        )
+        from planners.folders.plans import save_result
+        from planners.storage.names import PLAN_FILES, REPORT_FILE, RESULT_FILE
+        from planners.storage.summaries import load_path
 
         question, reading = _read(
             task, choices, *(out / name for name in (RESULT_FILE, *PLAN_FILES))
@@ -127,8 +123,9 @@ def route(
         Also find the curve of time against energy.
     """
     with showing_progress(f"reading {task}") as progress:
-        from planners.routes import routing, saving, tables
-        from planners.storage.result_files import REPORT_FILE, RESULT_FILE
+        from planners.folders.routes import save_route
+        from planners.routes import routing, tables
+        from planners.storage.names import REPORT_FILE, RESULT_FILE
 
         question, reading = _read(task, Choices(cost=cost), out / RESULT_FILE, out / REPORT_FILE)
         found = routing.route(question, progress=progress)
@@ -137,7 +134,7 @@ def route(
         costs = routing.cost_map(question, progress=progress) if mapped else None
         curve = routing.trade_off(question, progress=progress) if trade_off and found.solved else ()
         progress("drawing")
-        written = saving.save_route(found, out, cost_map=costs, trade_off=curve)
+        written = save_route(found, out, cost_map=costs, trade_off=curve)
     if found.solved:
         say(f"solved\n{tables.as_text(found.ways)}")
         for warning in found.way.warnings:

@@ -5,8 +5,8 @@ from planners.cli.output import FAILURE, SUCCESS, complain, say
 
 def plugins() -> int:
     """List the planners, samplers, costs, gaits and repairs, and check the installed ones."""
+    from planners.extensions.registry import installed
     from planners.plugins.listing import BUILT_IN, trouble_of
-    from planners.plugins.registry import installed
 
     troubles = {plugin: trouble_of(plugin) for plugin in installed()}
     for kind, names in BUILT_IN.items():

@@ -46,12 +46,8 @@ def simulate(
     with showing_progress(f"reading {scenario}") as progress:
         from planners.crowds.crowd import Crowd
         from planners.simulations import read_scenario
-        from planners.storage.result_files import (
-            REPORT_FILE,
-            RESULT_FILE,
-            SIMULATION_FILES,
-            check_folder,
-        )
+        from planners.storage.names import REPORT_FILE, RESULT_FILE, SIMULATION_FILES
+        from planners.storage.writing import check_folder
 
         check_folder(out, (RESULT_FILE, *SIMULATION_FILES))
         before = time.monotonic()
@@ -78,14 +74,14 @@ def _simulate_agent(
 ) -> "Simulation":
     progress("loading the kernels")
     from planners.agents import run
-    from planners.agents.saving import save_simulation
+    from planners.folders.agents import save_agent
     from worlds.io.source import naming
 
     with naming(file):  # Nets that deadlock are found only as they run.
         simulation = run.simulate(scenario, seed=seed, progress=progress)
     progress("writing the report")
     timings = {"read": reading, **simulation.timings}
-    save_simulation(dataclasses.replace(simulation, timings=timings), out)
+    save_agent(dataclasses.replace(simulation, timings=timings), out)
     return simulation
 
 

@@ -55,7 +55,7 @@ def view(
     from planners.exports import check_target
     from planners.overlays import movers_of, overlays_of
     from planners.results import Result
-    from planners.storage.result_files import is_crowd, load_summary
+    from planners.storage.summaries import is_crowd, load_summary
     from worlds.io.atomic import check_writable
 
     overlays = overlays_of(result, [name.strip() for name in show.split(",") if name.strip()])
@@ -103,7 +103,7 @@ def view(
 
 def _playable(folder: Path, person: str, walk: int | None) -> "Result | Simulation | None":
     """As `chosen_motion`, but a folder with no motion to play has its report offered."""
-    from planners.storage.result_files import REPORT_FILE
+    from planners.storage.names import REPORT_FILE
 
     report = folder / REPORT_FILE
     offer = f"open {report} in a browser to see what the folder holds"
@@ -120,7 +120,7 @@ def _playable(folder: Path, person: str, walk: int | None) -> "Result | Simulati
 
 def _report(result: "Result | Simulation", folder: Path) -> Path:
     """The folder's report, which is written if it is missing."""
-    from planners.storage.result_files import REPORT_FILE
+    from planners.storage.names import REPORT_FILE
 
     path = folder / REPORT_FILE
     if path.is_file():

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from worlds.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from planners.crowds.comparing import compare, save_comparison
+    from planners.crowds.comparing import compare
     from planners.crowds.comparison import Comparison
     from planners.crowds.crowd import Crowd, Habits
     from planners.crowds.people import Person, Visit
@@ -26,11 +26,10 @@ __all__ = [
     "Visit",
     "Walking",
     "compare",
-    "save_comparison",
 ]
 __getattr__ = lazy_exports(
     __name__,
-    comparing="compare save_comparison",
+    comparing="compare",
     comparison="Comparison",
     crowd="Crowd Habits",
     people="Person Visit",

@@ -2,27 +2,17 @@
 
 import dataclasses
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from planners.clock import Progress
-from planners.crowds.comparison import CONFIDENCE, COSTS, FAILURES, Comparison
+from planners.crowds.comparison import COSTS, FAILURES, Comparison
 from planners.crowds.crowd import Crowd
-from planners.crowds.files.day_tables import comparison_table
 from planners.crowds.files.written_people import written_in
 from planners.crowds.people import Person
 from planners.crowds.result import CrowdResult
-from planners.simulations import simulate
-from planners.storage.result_files import (
-    COMPARISON_TABLE,
-    FIGURES,
-    REPORT_FILE,
-    RESULT_FILE,
-    write_folder,
-)
-from planners.storage.stored import VERSION, json_text
+from planners.crowds.run import simulate_crowd
 from planners.storage.stored_tasks import load_description
 from worlds.errors import InputError, check_range
 
@@ -57,7 +47,9 @@ def compare(
         for layout, (name, crowd) in enumerate(zip(names, crowds, strict=True)):
             run = f"{name}, seed {seed}"
             with written_in(name):
-                result = simulate(crowd, seed=seed, threads=threads, progress=_of(run, progress))
+                result = simulate_crowd(
+                    crowd, seed=seed, threads=threads, progress=_of(run, progress)
+                )
             for key, array in values.items():
                 array[layout, row] = [
                     not day.finished if key == "unfinished" else getattr(day, key)
@@ -68,18 +60,6 @@ def compare(
     return Comparison(
         (names[0], names[1]), tuple(seeds), values, (shown[0], shown[1]), tuple(faults)
     )
-
-
-def save_comparison(comparison: Comparison, folder: str | Path) -> None:
-    """Write result.json, comparison.csv and report.html."""
-    from planners.report.crowds import comparison_page
-
-    files = {
-        COMPARISON_TABLE: comparison_table(comparison),
-        REPORT_FILE: comparison_page(comparison).encode(errors="backslashreplace"),
-        RESULT_FILE: (json_text(_summary(comparison), indent=2) + "\n").encode(),
-    }
-    write_folder(Path(folder), files)
 
 
 def _of(run: str, progress: Progress | None) -> Progress | None:
@@ -122,26 +102,4 @@ def _traits(person: Person) -> dict[str, Any]:
         "friends": set(person.friends),
         "dislikes": set(person.dislikes),
         "schedule": [vars(v) | {"place": v.places, "origin": None} for v in person.schedule],
-    }
-
-
-def _summary(comparison: Comparison) -> dict[str, Any]:
-    return {
-        "version": VERSION,
-        "status": "solved" if comparison.solved else "not_found",
-        "reason": comparison.verdict,
-        "seed": comparison.seeds[0],
-        "timings": {},
-        **dict.fromkeys(FIGURES),
-        "layouts": comparison.names,
-        "better": None if comparison.better is None else comparison.names[comparison.better],
-        "seeds": comparison.seeds,
-        "people": len(comparison.people),
-        "counted": comparison.alike.sum(axis=1),
-        "confidence": CONFIDENCE,
-        "measures": {
-            key: {n: getattr(measure, n) for n in ("first", "second", "difference", "interval")}
-            for key, measure in comparison.measures.items()
-        },
-        "faults": comparison.faults,
     }

@@ -7,7 +7,9 @@ from os import PathLike
 import numpy as np
 
 from planners.clock import Clock, Progress
+from planners.compiling import rehearse
 from planners.crowds.bodies.tracks import Bodies
+from planners.crowds.checks.watcher import CrowdCheck
 from planners.crowds.crowd import Crowd
 from planners.crowds.files.trajectories import streaming
 from planners.crowds.minds import Minds
@@ -15,10 +17,9 @@ from planners.crowds.recording import Recorder
 from planners.crowds.result import CrowdResult, Day, Walk
 from planners.crowds.stretches import Watcher
 from planners.crowds.throng import Throng
+from planners.crowds.throng.warmup import rehearse_kernels
 from planners.crowds.times import BEAT, time_of_day
-from planners.pipeline import check_seed
-from planners.verifier.crowds import CrowdCheck
-from planners.warmup import prepare_crowds
+from planners.settings import check_seed
 
 REPORT_EVERY = 20  # beats
 NAMED = 3  # doors, in a reason
@@ -35,7 +36,7 @@ def simulate_crowd(
 ) -> CrowdResult:
     """Run until everyone has finished, or the time limit. Bad input raises InputError."""
     check_seed(seed)
-    prepare_crowds(progress)
+    rehearse([rehearse_kernels], progress)
     clock = Clock(progress=progress)
     walking, thinking = np.random.default_rng(seed).spawn(2)
     with ExitStack() as stack:

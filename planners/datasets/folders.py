@@ -18,7 +18,7 @@ from planners.datasets.reading import (
     VERSION,
     read_index,
 )
-from planners.storage.result_files import MOTION_FILE, RESULT_FILE, TASK_FILE
+from planners.storage.names import MOTION_FILE, RESULT_FILE, TASK_FILE
 from planners.storage.stored import json_text
 from worlds.errors import InputError
 from worlds.io.atomic import check_writable, remove_stale, staging, write_atomically

@@ -49,7 +49,7 @@ class Sample:
 
     def result(self) -> "Result":
         """With its task and its motion, for `verify`, `export` and `strain_of`."""
-        from planners.storage.result_files import load_result
+        from planners.folders.plans import load_result
 
         return load_result(self.folder)
 

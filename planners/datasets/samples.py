@@ -21,12 +21,13 @@ from planners.bench.snapshots import load_snapshot
 from planners.clock import Clock
 from planners.datasets.drawing import varied
 from planners.datasets.reading import FRAMES_FILE, VERSION
-from planners.diagnosis.remedies.probing import effort_for
+from planners.folders.plans import summary_of
 from planners.pipeline import answer
+from planners.remedies.probing import effort_for
 from planners.results import Result
-from planners.storage.result_files import MOTION_FILE, RESULT_FILE, TASK_FILE, summary_of
-from planners.storage.stored import json_text
+from planners.storage.names import MOTION_FILE, RESULT_FILE, TASK_FILE
 from planners.storage.stored_tasks import motion_arrays, task_arrays
+from planners.storage.summaries import summary_bytes
 from planners.tasks import Task
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
@@ -91,7 +92,7 @@ def _described(task: Task[Any]) -> dict[str, Any]:
 def _saved(result: Result, folder: Path) -> dict[str, Any]:
     assert result.motion is not None
     files = {
-        RESULT_FILE: (json_text(summary_of(replace(result, timings={})), indent=2) + "\n").encode(),
+        RESULT_FILE: summary_bytes(summary_of(replace(result, timings={}))),
         MOTION_FILE: pack(motion_arrays(result.motion)),
         TASK_FILE: pack(task_arrays(result.task), compress=True),
         FRAMES_FILE: pack(_frames(result)),

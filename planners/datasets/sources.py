@@ -17,9 +17,8 @@ from planners.inputs.task_sources import beside
 from planners.inspection.ends import pairs_in_mesh, pairs_on_map
 from planners.inspection.findings import examine, is_task_file
 from planners.inspection.storeys import Layout
-from planners.pipeline import in_a_mesh
 from planners.plugins.usage import ready
-from planners.tasks import Place, Task
+from planners.tasks import Place, Task, in_a_mesh
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.io.source import naming

@@ -12,7 +12,7 @@ from mannequin.grip import COVER_SPLITS, _cover, grip_of
 from mannequin.load import Load
 from mannequin.skeleton import BODY_NAMES, DOF_COUNT, DOF_NAMES, FOOT, ROOT_YAW, SHANK
 from planners.diagnosis.nearest import on_faces
-from planners.stages.animation import load_poses, posed
+from planners.search.posing import load_poses, posed
 from planners.tasks import Task
 from worlds.arrays import Floats
 from worlds.errors import InputError

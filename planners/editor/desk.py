@@ -15,12 +15,12 @@ from planners.clock import Progress
 from planners.costs import COSTS
 from planners.editor.drafts import Tables, applied, draft_of, files_in
 from planners.editor.rewriting import rewritten
+from planners.extensions.registry import installed
 from planners.handling.rests import rest_of
 from planners.inputs.task_file import MAX_TASK_BYTES, objects_of, tables_in, task_of, task_text
 from planners.inputs.task_sources import Sources
 from planners.limits import COUPLINGS, StrainLimits
-from planners.pipeline import in_a_mesh, plan
-from planners.plugins.registry import installed
+from planners.pipeline import plan
 from planners.report.contents import search_of
 from planners.report.jobs import places_of
 from planners.report.packing import Document
@@ -31,7 +31,7 @@ from planners.results import Blocked
 from planners.routes.routing import Route, route
 from planners.search.cylinder import cylinder_of
 from planners.strain.analysis import strain_of
-from planners.tasks import Task
+from planners.tasks import Task, in_a_mesh
 from planners.trace import Trace
 from worlds.arrays import Floats
 from worlds.errors import InputError

@@ -16,8 +16,8 @@ from planners._kernels.steering import HEADING, HOLD, STATE
 from planners._kernels.survey import supported
 from planners.handling.approaches import SAME_GROUND, SLIM
 from planners.handling.rests import tops
+from planners.search.posing import load_poses, posed
 from planners.search.system import System
-from planners.stages.animation import load_poses, posed
 from planners.tasks import Place
 from worlds import shapes
 from worlds.arrays import Floats

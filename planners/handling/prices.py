@@ -9,7 +9,7 @@ from mannequin.grip import grasp_centre, grip_of
 from mannequin.load import Load
 from mannequin.strain.statics import static_strain
 from planners.handling.options import Option
-from planners.stages.animation import posed
+from planners.search.posing import posed
 from planners.tasks import Task
 from worlds.errors import InputError
 

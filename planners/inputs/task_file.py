@@ -12,6 +12,7 @@ from mannequin.gait.course import Gait
 from mannequin.gait.parametric import ATTRIBUTES
 from mannequin.load import Load
 from planners.costs import cost_of
+from planners.extensions.gaits import gait_named
 from planners.inputs.task_problems import refuse_scenario, validated
 from planners.inputs.task_sources import (
     Sources,
@@ -32,7 +33,6 @@ from planners.inputs.task_tables import (
 )
 from planners.inputs.task_world import Base, checked_kind, pieces_of, world_of
 from planners.limits import StrainLimits
-from planners.plugins.gaits import gait_named
 from planners.settings import Routing, Settings
 from planners.tasks import Place, Task
 from worlds.errors import InputError

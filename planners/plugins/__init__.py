@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+from planners.extensions.protocols import Collision, Planner, Poses, Problem, Repairer, Sampler
+from planners.extensions.registry import Plugin, installed
 from worlds.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from planners.plugins.problems import problem_of
-    from planners.plugins.protocols import Collision, Planner, Poses, Problem, Repairer, Sampler
-    from planners.plugins.registry import Plugin, installed
+    from planners.plugins.trying import problem_of
     from planners.plugins.usage import plugins_of
 
 __all__ = [
@@ -22,10 +22,4 @@ __all__ = [
     "plugins_of",
     "problem_of",
 ]
-__getattr__ = lazy_exports(
-    __name__,
-    problems="problem_of",
-    protocols="Collision Planner Poses Problem Repairer Sampler",
-    registry="Plugin installed",
-    usage="plugins_of",
-)
+__getattr__ = lazy_exports(__name__, trying="problem_of", usage="plugins_of")

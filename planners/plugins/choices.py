@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from planners.costs import COSTS
-from planners.plugins.gaits import gait_of
-from planners.plugins.registry import check_choice
+from planners.extensions.gaits import gait_of
+from planners.extensions.registry import check_choice
 from planners.settings import Settings
 from planners.tasks import Task
 

@@ -2,9 +2,9 @@
 
 from mannequin.gait.parametric import STYLES
 from planners.costs import COSTS
-from planners.plugins.calling import imported
-from planners.plugins.gaits import gait_named
-from planners.plugins.registry import Plugin, find
+from planners.extensions.calling import imported
+from planners.extensions.gaits import gait_named
+from planners.extensions.registry import Plugin, find
 from planners.settings import PLANNERS, SAMPLERS
 from worlds.errors import InputError
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from mannequin.gait.course import Gait
 from planners.costs import COSTS
-from planners.plugins.gaits import MAX_SWAY, PluggedGait, PluggedStyle, plugged_name
-from planners.plugins.registry import Plugin, name_of, recorded
+from planners.extensions.gaits import MAX_SWAY, PluggedGait, PluggedStyle, plugged_name
+from planners.extensions.registry import Plugin, name_of, recorded
 from planners.plugins.usage import plugins_named, plugins_of
 from planners.settings import Settings
 from planners.tasks import Task

@@ -6,11 +6,11 @@ from typing import Any
 
 from planners.clock import Clock
 from planners.costs import COSTS
-from planners.plugins.calling import load
+from planners.extensions.calling import load
+from planners.extensions.gaits import PluggedGait, plugged_name
+from planners.extensions.overruns import stopping
+from planners.extensions.registry import KINDS, Plugin, Recorded, find, name_of, recorded
 from planners.plugins.choices import with_choices
-from planners.plugins.gaits import PluggedGait, plugged_name
-from planners.plugins.overruns import stopping
-from planners.plugins.registry import KINDS, Plugin, Recorded, find, name_of, recorded
 from planners.settings import OMPL_PLANNERS, PLANNERS, SAMPLERS
 from planners.tasks import Task
 from worlds.errors import InputError

@@ -11,7 +11,7 @@ from planners.report.failures import Suggestion, failure_html
 from planners.report.page import asset, report_page
 from planners.report.strain_tables import strain_html
 from planners.results import Result
-from planners.storage.result_files import REPORT_FILE
+from planners.storage.names import REPORT_FILE
 from planners.strain.analysis import strain_of
 from worlds.io.atomic import write_atomically
 

@@ -10,7 +10,7 @@ from mannequin.energy.model import JOULES_PER_KCAL, Going
 from planners import costs
 from planners.clock import Clock, Progress
 from planners.costs import Cost
-from planners.plugins.registry import name_of
+from planners.extensions.registry import name_of
 from planners.plugins.usage import pinned, titles
 from planners.results import Blocked, Status
 from planners.routes.chart import RasterChart

@@ -32,7 +32,7 @@ from worlds.arrays import Floats
 from worlds.errors import InputError
 
 if TYPE_CHECKING:
-    from planners.plugins.sampling import Feeder
+    from planners.search.plugged.sampling import Feeder
 
 BATCH = 25  # samples between two looks at the clock
 LEARNED = 600  # samples in a row that add nothing, after which a visibility roadmap is complete
@@ -129,7 +129,7 @@ def _feeder(
     """What grows the roadmap from a plug-in's samples, if one is chosen."""
     if system.task.settings.sampler in SAMPLERS:
         return None
-    from planners.plugins.sampling import Feeder
+    from planners.search.plugged.sampling import Feeder
 
     return Feeder(system, start, goal, rng, clock)
 

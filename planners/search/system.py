@@ -23,8 +23,8 @@ from planners._kernels.survey import GAITS, MAX_STRETCHES, Ground, lie_at, under
 from planners._kernels.sweeps import STRETCH
 from planners._kernels.timing import Limits
 from planners.search.cylinder import cylinder_of
+from planners.search.holds import grip_for
 from planners.search.prices import prices_of
-from planners.strain.holds import grip_for
 from planners.tasks import Task
 from planners.walker import Walker, walker_of
 from worlds.arrays import Floats, Ints

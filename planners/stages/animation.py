@@ -2,16 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from mannequin._kernels.holding import Grip
-from mannequin._kernels.warp import DEFORMATION
-from mannequin.body import frames_to_transforms
-from mannequin.grip import grasp_centre
-from mannequin.load import Load
 from mannequin.motion import Motion
-from mannequin.skeleton import BODY_COUNT
-from planners._kernels.residual import Frames, pose_frames
+from planners._kernels.residual import Frames
+from planners.search.posing import load_poses, posed
 from planners.search.system import System
 from planners.stages.trajectory import Trajectory
 from worlds.arrays import Bools, Floats, Ints
@@ -40,22 +33,6 @@ def animate(system: System, trajectory: Trajectory) -> Animation:
     return Animation(trajectory.time, frames, contact, short)
 
 
-def posed(grip: Grip, walking: Floats, carrier: Floats) -> tuple[Frames, Ints]:
-    """The gait's poses with the hands on the load, undeformed; and `Animation.short`."""
-    count = len(walking)
-    frames = Frames(
-        walking,
-        carrier,
-        np.zeros((count, DEFORMATION)),
-        np.empty_like(walking),
-        np.empty((count, BODY_COUNT, 7)),
-        np.zeros((count, 12)),
-    )
-    short = np.empty(count, dtype=np.int64)
-    pose_frames(grip, frames, 0, count - 1, short)
-    return frames, short
-
-
 def motion_of(system: System, animation: Animation) -> Motion:
     """The animation as a motion of one person."""
     frames = animation.frames
@@ -66,12 +43,3 @@ def motion_of(system: System, animation: Animation) -> Motion:
         animation.contact[:, None],
         load_poses(system.task.load, frames.load),
     )
-
-
-def load_poses(load: Load | None, held: Floats) -> Floats | None:
-    """`T_world_load`, from the frames between the grasps (F×12)."""
-    if load is None:
-        return None
-    T_world_load = frames_to_transforms(held) @ load._T_carried_load
-    T_world_load[:, :3, 3] -= T_world_load[:, :3, :3] @ grasp_centre(load)
-    return np.asarray(T_world_load)

@@ -14,8 +14,8 @@ from mannequin._kernels.holding import LEFT_ARM, LEGS, LOAD, RIGHT_ARM, SPINE
 from mannequin._kernels.warp import SHIFT
 from planners._kernels.residual import Frames, Window, first_cure, pose_frames, scan, warp
 from planners.clock import Clock
-from planners.plugins.calling import load
-from planners.plugins.registry import name_of
+from planners.extensions.calling import load
+from planners.extensions.registry import name_of
 from planners.results import Repair
 from planners.search.system import System
 from planners.stages import deformations
@@ -93,7 +93,7 @@ def repair(
 
 
 def _mended_by_plugin(work: _Work, chain: int) -> Iterator[Repair]:
-    from planners.plugins.repairing import offer
+    from planners.stages.plugged_repair import offer
 
     system, animation, faults = work.system, work.animation, work.faults
     choice, done = system.task.settings.repair, -1

@@ -25,10 +25,10 @@ from planners.search import prm
 from planners.search.checkers import on_checker
 from planners.search.guide import close_marks, close_off_guide
 from planners.search.path import Path, optimise
-from planners.search.record import Search
 from planners.search.roadmap import Roadmap
 from planners.search.system import System
 from planners.search.taut import taut
+from planners.search_record import Search
 from planners.settings import OMPL_PLANNERS, ROADMAP_PLANNERS
 from planners.stages.easing import Easing, easing_of
 from worlds._kernels.room import EVEN
@@ -81,7 +81,7 @@ def find_path(
         first, found = search(system, start, goal, rng, clock), time.perf_counter()
         best = optimise(system, first, rng, clock)
     elif system.task.settings.planner not in ROADMAP_PLANNERS:
-        from planners.plugins import searching
+        from planners.search.plugged import searching
 
         with on_checker(system) as checked:
             first = searching.search(checked, start, goal, rng, clock, most_samples)
@@ -134,7 +134,7 @@ def _improved(
         clock.check()
     best = _round_obstacles(system, best, rng, clock) if optimised else best
     if system.task.cost == "strain":
-        from planners.strain.ducking import without_ducking
+        from planners.stages.ducking import without_ducking
 
         return without_ducking(system, best, rng, clock)
     return best

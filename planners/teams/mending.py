@@ -15,8 +15,9 @@ from mannequin.skeleton import CHEST, FIRST_DOF, LUMBAR, ROOT_YAW
 from planners._kernels.residual import pose_frames, scan
 from planners.clock import Clock
 from planners.results import Repair
+from planners.search.posing import posed
 from planners.search.system import System
-from planners.stages.animation import Animation, posed
+from planners.stages.animation import Animation
 from planners.stages.repair import RAMPS, Unrepaired, repair
 from planners.stages.walking import Setback
 from planners.teams.chain import HEIGHT, Chain, carrier_rows, closed

@@ -21,8 +21,8 @@ from planners._kernels.pairs import (
     load_gaps,
     upright_gaps,
 )
+from planners.search.posing import posed
 from planners.search.system import System
-from planners.stages.animation import posed
 from planners.teams.chain import AWAY, HEIGHT, Chain, Z, closed, heights_for, sinking
 from planners.teams.formations import Formation
 from worlds.arrays import Floats, Ints

@@ -12,8 +12,9 @@ from mannequin.skeleton import CHEST, DOF_COUNT, FIRST_DOF, LUMBAR, ROOT_YAW
 from planners._kernels.steering import HOLD
 from planners.clock import Clock
 from planners.jobs.joining import trimmed
+from planners.search.posing import posed
 from planners.search.system import System
-from planners.stages.animation import Animation, posed
+from planners.stages.animation import Animation
 from planners.stages.drafts import Draft
 from planners.stages.trajectory import Trajectory
 from planners.stages.walking import Setback, _power

@@ -11,9 +11,10 @@ from mannequin.body import Mannequin
 from mannequin.capture import Cycle, Cycles
 from mannequin.load import Load
 from mannequin.motion import Motion
+from planners.folders.plans import load_result, save_result
 from planners.results import Repair, Result
 from planners.settings import Settings
-from planners.storage.result_files import NotSolvedError, load_result, save_result
+from planners.storage.summaries import NotSolvedError
 from planners.tasks import Place, Task
 from tests.worlds.io.samples import CORNERS, TRIANGLES
 from worlds.errors import InputError

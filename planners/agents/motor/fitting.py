@@ -17,7 +17,7 @@ from planners.agents.motor.crossing import TOE, widest
 from planners.agents.motor.figure import Figure, figure_of
 from planners.agents.motor.frames import Performer
 from planners.agents.motor.options import Size
-from planners.plugins.gaits import PluggedGait
+from planners.extensions.gaits import PluggedGait
 from planners.search.cylinder import SWAY, cylinder_of
 from planners.tasks import Task
 from worlds.errors import InputError

@@ -20,7 +20,7 @@ from mannequin.skeleton import BODY_NAMES, DOF_COUNT, ROOT_DOFS
 from planners._kernels.carriage import HIPS_BACK, carriage_of, carry
 from planners._kernels.rehearsal import FOOTING, SHORT, first_fault
 from planners._kernels.stepping import KNEES, RAISE, RUN, SIDLE
-from planners.stages.animation import posed
+from planners.search.posing import posed
 from planners.verifier import smoothness
 from worlds.arrays import Bools, Floats
 from worlds.index import index_of

@@ -19,7 +19,7 @@ from planners.agents.motor.fitting import fitted
 from planners.agents.motor.options import Option
 from planners.agents.motor.walker import Walker
 from planners.results import Blocked
-from planners.stages.animation import load_poses
+from planners.search.posing import load_poses
 from planners.tasks import Task
 from worlds.arrays import Bools, Floats
 

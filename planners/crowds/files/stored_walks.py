@@ -14,7 +14,7 @@ from planners.crowds.crowd import Crowd
 from planners.crowds.result import CrowdResult, Walk
 from planners.crowds.venues import Door
 from planners.settings import Settings
-from planners.storage.result_files import MOTION_FILE, WALKS_FILE
+from planners.storage.names import MOTION_FILE, WALKS_FILE
 from planners.storage.stored import (
     VERSION,
     Arrays,

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 
 from planners.agents.behaviours import Attract, Signal
-from planners.agents.saving import load_simulation, save_simulation
+from planners.folders.plans import load_result, save_result
+from planners.folders.simulations import load_simulation, save_simulation
 from planners.results import Result
-from planners.storage.result_files import load_result, save_result
 from planners.verifier import Fault
 from tests.planners.agents.shuffles import HOSTILE, never_started, shuffle, stopped_short
 from worlds.errors import InputError

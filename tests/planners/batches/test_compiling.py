@@ -2,7 +2,7 @@
 
 import pytest
 
-from planners import warmup
+from planners import precompile
 from planners.batches import Run
 
 KERNELS = """
@@ -60,6 +60,6 @@ def test_two_workers_compile_a_kernel_once_and_a_limit_counts_only_its_running(s
 
 
 def test_filling_the_cache_fails_when_a_rehearsal_does(monkeypatch):
-    monkeypatch.setattr(warmup, "_REHEARSALS", {"unknown to the worker": None})
+    monkeypatch.setattr(precompile, "_REHEARSALS", {"unknown to the worker": None})
     with pytest.raises(RuntimeError, match="kernels of unknown to the worker failed: KeyError"):
-        warmup.fill_cache()
+        precompile.fill_cache()

@@ -7,9 +7,9 @@ from importlib.metadata import version
 import pytest
 
 from planners.cli import main
+from planners.folders.plans import save_result
 from planners.inputs import task_file
 from planners.results import Result
-from planners.storage.result_files import save_result
 from planners.tasks import Place, Task
 from tests.worlds.io.samples import CORNERS, TRIANGLES
 from worlds.world import Part, World

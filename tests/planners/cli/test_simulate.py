@@ -6,8 +6,8 @@ import shutil
 import numpy as np
 import pytest
 
-from planners.agents.saving import load_simulation
 from planners.cli import main
+from planners.folders.simulations import load_simulation
 
 FIELD = """
 [world]

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from planners.agents.saving import save_simulation
 from planners.cli import main
+from planners.folders.simulations import save_simulation
 from tests.mannequin.io.player import Player
 from tests.planners.agents.shuffles import HOSTILE, cart, never_started, shuffle, stopped_short
 from worlds.moving import Timetable

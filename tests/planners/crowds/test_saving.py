@@ -8,7 +8,7 @@ import pytest
 from planners import Place, load_result, load_simulation, save_simulation
 from planners.crowds import Habits, Person, Walking
 from planners.settings import Routing
-from planners.storage.result_files import write_folder
+from planners.storage.writing import write_folder
 from tests.planners.report.staged_crowds import staged_crowd
 from worlds.cover import CLOSED
 from worlds.errors import InputError

@@ -10,10 +10,10 @@ from experiments.planks import Corner
 from mannequin import Load
 from planners import Explanation, Place, explain, load_result, plan, save_explanation, verify
 from planners.cli import main
-from planners.diagnosis.remedies import explaining, loads, obstacles, probing
-from planners.diagnosis.remedies.leeway import pushes
-from planners.diagnosis.remedies.things import removed, things_in, with_its_load
-from planners.storage.result_files import save_result
+from planners.folders.plans import save_result
+from planners.remedies import explaining, loads, obstacles, probing
+from planners.remedies.leeway import pushes
+from planners.remedies.things import removed, things_in, with_its_load
 from planners.strain.limiting import overload
 from tests.figures import block
 from tests.rooms import crossing, hall, partition

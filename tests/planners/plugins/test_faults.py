@@ -12,10 +12,11 @@ from mannequin import DOF_NAMES, ParametricGait
 from planners import Settings, plan, read_task
 from planners.cli import main
 from planners.clock import Clock
+from planners.extensions import calling, overruns
+from planners.extensions.registry import KINDS
 from planners.pipeline import answer
-from planners.plugins import calling, installed, overruns
+from planners.plugins import installed
 from planners.plugins.choices import with_choices
-from planners.plugins.registry import KINDS
 from tests.figures import block
 from tests.planners.plugins.packages import write_package
 from tests.planners.plugins.test_kinds import BEAM, SHORT, TASK

@@ -9,9 +9,9 @@ import pytest
 
 from planners import Place
 from planners.crowds import Crowd, Door, Person
+from planners.crowds.checks.watcher import CrowdCheck
 from planners.crowds.stretches import Shapes, Stretch
 from planners.crowds.times import STEP, STEPS
-from planners.verifier.crowds import CrowdCheck
 from planners.verifier.faults import MAX_FAULTS
 from tests.figures import block
 from tests.lands import land

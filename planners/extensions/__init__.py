@@ -1,0 +1,1 @@
+"""Finding, loading and calling the code of other packages. It knows nothing of tasks."""

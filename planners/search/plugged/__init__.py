@@ -1,0 +1,1 @@
+"""Stage I by a plug-in's planner or sampler."""
