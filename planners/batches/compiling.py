@@ -1,12 +1,11 @@
 """Compiling in a worker: no run is timed for it, and no two workers compile the same kernel.
 
-numba's cache has no lock. Two processes that save one function for different types at the same
-moment can give both the same file, and one then loads the other's code.
+The turns guard a plug-in's functions too. numba's own cache has no lock: two processes that save
+one function for different types at the same moment can give both the same file.
 """
 
 import fcntl
 import hashlib
-import itertools
 import os
 import time
 from collections import Counter
@@ -15,10 +14,9 @@ from contextlib import suppress
 from typing import Any
 
 from numba.core import event
-from numba.core.bytecode import FunctionIdentity
 from numba.core.caching import Cache, FunctionCache
 
-from worlds._kernels.compile import cache_folder
+from worlds._kernels.cache import cache_folders
 
 TURNS_FILE = "compiling.lock"  # empty; each function has one of its bytes to lock
 EVENT = "numba:compile"
@@ -49,15 +47,10 @@ class Turns:
     def __init__(self) -> None:
         self._held = Counter[int]()
         self._file: int | None = None
-        with suppress(OSError):  # Without a cache to share, there is nothing to wait for.
-            cache = cache_folder("worlds._kernels.compile").parent
-            cache.mkdir(parents=True, exist_ok=True)
-            self._file = os.open(cache / TURNS_FILE, os.O_RDWR | os.O_CREAT, 0o666)
+        with suppress(OSError, IndexError):  # With no cache to share, there is nothing to wait for.
+            self._file = os.open(cache_folders()[-1] / TURNS_FILE, os.O_RDWR | os.O_CREAT, 0o666)
         FunctionCache.load_overload = lambda *arguments: self._load(*arguments)
         FunctionCache.save_overload = lambda *arguments: self._save(*arguments)
-        # numba tells closures of one name apart by a counter. Code from several workers is linked
-        # together, so each counts from a place of its own.
-        FunctionIdentity._unique_ids = itertools.count(int.from_bytes(os.urandom(7)))
 
     def give_way(self) -> None:
         """Let go of the functions that failed to compile."""
@@ -92,5 +85,5 @@ class Turns:
 
 
 def _place_of(cache: Any) -> int:
-    name = os.fsencode(f"{os.path.realpath(cache.cache_path)}/{cache._impl.filename_base}")
+    name = os.fsencode(f"{cache.cache_path}/{cache._impl.filename_base}")
     return int.from_bytes(hashlib.sha256(name).digest()[:7])
