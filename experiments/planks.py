@@ -1,6 +1,6 @@
 """The longest level plank that `explain` gets round a right-angled corner, against geometry's.
 
-`python -m experiments.planks --seeds 5` gives the table in docs/explain.md.
+`python -m experiments.planks --seeds 5` gives the table in docs/figures.md.
 """
 
 import argparse

@@ -7,7 +7,7 @@ from worlds.errors import InputError
 
 CLOSED = math.inf
 MAX_FACTOR = 20.0
-# The terrain factor η, as Wood, Hoffman and Wazny list it for the Pandolf equation.
+# The terrain factor η, as Wood, Hoffman and Wazny list it for the Pandolf equation, and packed snow.
 GROUND_TYPES = {
     "paved": 1.0,
     "dirt road": 1.1,

@@ -1,4 +1,4 @@
-"""The planner against OMPL's RRTConnect, on the reference tasks. docs/peers.md has the method."""
+"""The planner against OMPL's RRTConnect, on the reference tasks; see docs/figures.md."""
 
 import itertools
 import math

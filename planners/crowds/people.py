@@ -1,4 +1,4 @@
-"""A person and their schedule (Mukai, section 3). Times are by the crowd's clock."""
+"""A person and their schedule (Mukai, section 2). Times are by the crowd's clock."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

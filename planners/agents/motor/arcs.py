@@ -1,4 +1,4 @@
-"""The moves on offer at each step (Reich, Ko, Becket and Badler 1994, section 3)."""
+"""The moves on offer at each step (Reich, Ko, Becket and Badler 1994, section 2.2.3)."""
 
 from planners.agents.motor.cadence import BACK_STEP, SIDE_STEP, Cadence, Move
 

@@ -1,4 +1,4 @@
-"""Replanning round jams, for those who fall behind (Wood, Hoffman and Wazny, section 2)."""
+"""Replanning round jams, for those who fall behind (Wood, Hoffman and Wazny, 1.2.2)."""
 
 from collections import defaultdict
 from collections.abc import Mapping

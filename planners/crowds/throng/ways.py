@@ -1,5 +1,5 @@
 """The ways of a crowd: a flow field for each goal and kind of walker, made when it is first asked
-for and shared by all who go there (Wood, Hoffman and Wazny, section 2)."""
+for and shared by all who go there (Wood, Hoffman and Wazny, section 1.2.1)."""
 
 import functools
 from collections.abc import Callable, Hashable

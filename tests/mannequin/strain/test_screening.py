@@ -1,4 +1,4 @@
-"""The table methods against published figures. docs/screening.md says where each was read."""
+"""The table methods against published figures. docs/strain.md says where each was read."""
 
 import math
 
