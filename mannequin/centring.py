@@ -10,6 +10,7 @@ import numpy as np
 
 from mannequin.load import Load
 from worlds.arrays import Floats
+from worlds.frames import transform_of
 
 
 def centred(load: Load, T_world_load: Floats) -> tuple[Load, Floats]:
@@ -18,8 +19,7 @@ def centred(load: Load, T_world_load: Floats) -> tuple[Load, Floats]:
     x, y, z = middle = (used.min(axis=(0, 1)) + used.max(axis=(0, 1))) / 2
     if not middle.any():
         return load, T_world_load
-    T_load_middle = np.eye(4)
-    T_load_middle[:3, 3] = middle
+    T_load_middle = transform_of(np.eye(3), middle)
     left, right = (
         grasp._replace(point=(grasp.point[0] - x, grasp.point[1] - y, grasp.point[2] - z))
         for grasp in load.grasps

@@ -12,8 +12,9 @@ from mannequin.body import Mannequin
 from mannequin.grasps import Grasp, Point, as_point, box_grasps, nearest_grasps, turned
 from worlds import shapes
 from worlds.arrays import Floats, Ints
-from worlds.errors import InputError
-from worlds.frames import rotation_of
+from worlds.bounded import bounded_array
+from worlds.errors import InputError, check_range, shown
+from worlds.frames import rotation_of, transform_of
 from worlds.world import Part, World
 
 SIZE_RANGE = (0.001, 6.0)  # m along any axis
@@ -43,8 +44,8 @@ class Load:
     pinned: bool = False
 
     def __post_init__(self) -> None:
-        if not 0 <= self.mass <= MAX_MASS:
-            raise InputError(f"mass is {self.mass:g}; give 0 to {MAX_MASS:g}, in kilograms")
+        check_range("mass", self.mass, 0.0, MAX_MASS, "kilograms")
+        object.__setattr__(self, "mass", float(self.mass))
 
     @classmethod
     def box(
@@ -61,9 +62,10 @@ class Load:
         its sides, or from below if it is too wide for that.
         """
         low, high = SIZE_RANGE
-        if len(size) != 3 or not all(low <= side <= high for side in size):
+        given = bounded_array(size)
+        if given.shape != (3,) or not all(low <= side <= high for side in given):
             raise InputError(
-                f"box is {list(size)}; give depth, width and height, "
+                f"box is {given.tolist() or shown(size)}; give depth, width and height, "
                 f"each from {low:g} to {high:g} metres"
             )
         sides = (float(size[0]), float(size[1]), float(size[2]))
@@ -74,7 +76,7 @@ class Load:
             if grasps is None
             else nearest_grasps(vertices[faces], grasps, np.eye(3))
         )
-        return cls(vertices, faces, sides, held, float(mass), level, pinned=grasps is not None)
+        return cls(vertices, faces, sides, held, mass, level, pinned=grasps is not None)
 
     @classmethod
     def from_mesh(
@@ -97,8 +99,8 @@ class Load:
         the hands of `carrier`, so give the person of the task. A `shared` load is for two carriers,
         who find their own grasps, so it may be too large for one.
         """
-        if turn is not None and not (len(turn) == 3 and np.isfinite(turn).all()):
-            raise InputError(f"turn is {list(turn)}; give [roll, pitch, yaw], in degrees")
+        if turn is not None and bounded_array(turn).shape != (3,):
+            raise InputError(f"turn is {shown(turn)}; give [roll, pitch, yaw], in degrees")
         mesh = World.from_parts([Part("load", vertices, faces)])
         extent = float(np.ptp(mesh.bounds, axis=0).max())
         if not 10 * SIZE_RANGE[0] <= extent <= SIZE_RANGE[1]:
@@ -122,12 +124,12 @@ class Load:
             )
             nominal = left, right  # those of its bounds, which nobody takes
             turn = given or UNTURNED
-            return cls(mesh.vertices, mesh.faces, None, nominal, float(mass), level, turn)
+            return cls(mesh.vertices, mesh.faces, None, nominal, mass, level, turn)
         if grasps is None:
-            return proposed(mesh, float(mass), level, given, carrier)
+            return proposed(mesh, mass, level, given, carrier)
         turn = given or UNTURNED
         held = fitted(triangles, grasps, turn, carrier)
-        return cls(mesh.vertices, mesh.faces, None, held, float(mass), level, turn, pinned=True)
+        return cls(mesh.vertices, mesh.faces, None, held, mass, level, turn, pinned=True)
 
     @cached_property
     def _centre(self) -> Floats:
@@ -141,9 +143,7 @@ class Load:
 
     @cached_property
     def _T_carried_load(self) -> Floats:
-        T = np.eye(4)
-        T[:3, :3] = rotation_by(self.turn)
-        return T
+        return transform_of(rotation_by(self.turn))
 
     @cached_property
     def _carried(self) -> Load:

@@ -15,6 +15,7 @@ from mannequin.grasps import FORWARD, SKIN, SNAP, Grasp, as_point, hand_poses, n
 from mannequin.skeleton import HAND, SIDES
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
+from worlds.frames import transformed
 from worlds.index import capsule_hits
 from worlds.world import Part, World
 
@@ -92,7 +93,7 @@ class Seating:
     def _hand(self, grasp: Grasp) -> Floats:
         """The capsule (7) of a hand at a grasp, which is the same for either hand."""
         T_load_hand, hand = hand_poses(self.sizes, (grasp, grasp))[0], self.sizes.capsules[HAND[0]]
-        ends = hand[:6].reshape(2, 3) @ T_load_hand[:3, :3].T + T_load_hand[:3, 3]
+        ends = transformed(T_load_hand, hand[:6].reshape(2, 3))
         return np.append(ends, hand[6])
 
     def _hits(self, capsules: Floats) -> Bools:

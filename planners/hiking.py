@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mannequin.motion import check_frames
 from planners._kernels.field import CLOSED
 from planners.clock import Clock
 from planners.results import Result
@@ -14,12 +15,12 @@ from planners.tasks import Task
 from planners.trace import Trace
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.lines import evenly
+from worlds.lines import evenly, line_length
 from worlds.strips import strip_of
 from worlds.terrain import Terrain
 
 MAX_ATTEMPTS = 8
-MAX_FRAMES = 400_000  # 3.7 hours at 30 a second, and within the limit of a motion file
+TOO_LONG = "plan it in parts, or use `route`, which has no such limit"
 TRUE_TO_SCALE = 0.02  # by which the world's coordinates may differ from metres on the ground
 
 
@@ -49,7 +50,7 @@ def hike(task: Task[Terrain], along: Floats | None, seed: int, clock: Clock) -> 
                 for _ in range(attempt - 1):
                     system = system.slower()
                 trajectory = time_on(terrain, system, path)
-                _check_frames(len(trajectory.states))
+                check_frames(len(trajectory.states), TOO_LONG)
             outcome = walk(system, trajectory, rng, clock)
         except NoRoute as failure:
             status = "not_found" if earlier else failure.status
@@ -98,13 +99,5 @@ def _check_ground(terrain: Terrain, points: Floats) -> None:
 
 
 def _check_length(task: Task[Terrain], points: Floats) -> None:
-    length = np.linalg.norm(np.diff(points, axis=0), axis=1).sum()
-    _check_frames(length / task.speed * task.settings.frame_rate)
-
-
-def _check_frames(frames: float) -> None:
-    if frames > MAX_FRAMES:
-        raise InputError(
-            f"the walk would take at least {frames:,.0f} frames, over the limit of {MAX_FRAMES:,}; "
-            "plan it in parts, or use `route`, which has no such limit"
-        )
+    length = line_length(points)
+    check_frames(length / task.speed * task.settings.frame_rate, TOO_LONG)

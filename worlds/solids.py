@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from worlds.arrays import Bools, Floats, Ints
+from worlds.graphs import components
 from worlds.world import World
 
 WELD = 1e-6  # m; vertices that round to one multiple of this are one vertex
@@ -23,7 +24,7 @@ _NUDGES = TOUCH * np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 
 
 @dataclass(frozen=True, eq=False)
-class _Components:
+class Pieces:
     """The mesh with its vertices welded, in connected components."""
 
     corners: Ints  # T×3 welded vertices
@@ -98,7 +99,7 @@ def _shells_around(world: World, point: Floats) -> list[_Shell]:
         on_line = across[axis - 1] & across[axis - 2]
         if not ((on_line & before[axis]).any() and (on_line & after[axis]).any()):
             return []
-    parts = _components(world)
+    parts = pieces_of(world)
     around = ((parts.low < point[:, None]) & (parts.high > point[:, None])).all(axis=0)
     shells = [
         shell
@@ -118,7 +119,7 @@ def _is_nested(shells: list[_Shell]) -> bool:
 
 
 def _is_room(world: World, shell: _Shell) -> bool:
-    parts = _components(world)
+    parts = pieces_of(world)
     others = (parts.corners != np.roll(parts.corners, 1, axis=1)).all(axis=1)  # not collapsed
     others[shell.faces] = False
     if world.floor is not None:
@@ -142,26 +143,27 @@ def _is_room(world: World, shell: _Shell) -> bool:
     return not shell.outward and any(all(map(shell.contains, cloud)) for cloud in clouds)
 
 
-def _components(world: World) -> _Components:
-    def build() -> _Components:
+def pieces_of(world: World) -> Pieces:
+    def build() -> Pieces:
         cells = np.rint(world.vertices / WELD).astype(np.int64).view(np.uint64)
         _, welded = np.unique(cells @ _MIX, return_inverse=True)
         corners = welded[world.faces]
-        labels = _connected(int(welded.max()) + 1, corners[:, :2].ravel(), corners[:, 1:].ravel())
+        links = np.column_stack([corners[:, :2].ravel(), corners[:, 1:].ravel()])
+        labels = components(int(welded.max()) + 1, links)
         of_face = labels[corners[:, 0]]
         lows, highs = triangle_bounds(world)
         low, high = np.full((3, labels.max() + 1), np.inf), np.full((3, labels.max() + 1), -np.inf)
         for axis in range(3):
             np.minimum.at(low[axis], of_face, lows[axis])
             np.maximum.at(high[axis], of_face, highs[axis])
-        return _Components(corners, of_face, low, high)
+        return Pieces(corners, of_face, low, high)
 
     return world._derive("components", build)
 
 
 def _closed_shells(world: World, component: int) -> list[_Shell]:
     def build() -> list[_Shell]:
-        parts = _components(world)
+        parts = pieces_of(world)
         faces = np.flatnonzero(parts.of_face == component)
         a, b, c = parts.corners[faces].T
         sense = np.sign(b - a) * np.sign(c - b) * np.sign(c - a)  # 0 where two corners are one
@@ -199,7 +201,8 @@ def _closed_sets(edges: Ints, one_sided: Bools) -> list[Ints]:
         uses = np.bincount(edges[live].ravel())[edges[live]]
         face, side = np.nonzero(uses == 2)
         nodes = len(live) + int(edges.max()) + 1
-        patch = _connected(nodes, face, len(live) + edges[live[face], side])[: len(live)]
+        links = np.column_stack([face, len(live) + edges[live[face], side]])
+        patch = components(nodes, links)[: len(live)]
         is_open = np.isin(patch, patch[(uses == 1).any(axis=1)])
         if not is_open.any():
             break
@@ -212,12 +215,3 @@ def _closed_sets(edges: Ints, one_sided: Bools) -> list[Ints]:
     rest = np.setdiff1d(live, np.concatenate([live[:0], *closed]))
     joined = [members for members in (rest, rest[one_sided[rest]]) if len(members)]
     return closed + [members for members in joined if is_closed(members)][:1]
-
-
-def _connected(count: int, first: Ints, second: Ints) -> Ints:
-    """A label for each of `count` nodes, shared by those that the links join."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    links = coo_array((np.ones(len(first)), (first, second)), shape=(count, count))
-    return connected_components(links, directed=False)[1].astype(np.int64)

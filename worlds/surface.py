@@ -84,3 +84,11 @@ def surface_between(world: World, low: Floats, high: Floats) -> Surface:
     grid = grid._replace(first=offsets)
     count = merge_spans(grid)
     return grid._replace(column=grid.column[:count].copy(), height=grid.height[:count].copy())
+
+
+def spans_in(surface: Surface, tags: Ints, columns: Ints) -> tuple[Ints, Ints]:
+    """All the spans of some columns, second; and first, the tag of each one's column."""
+    first = surface.first[columns]
+    counts = surface.first[columns + 1] - first
+    starts = (first - np.cumsum(counts) + counts).repeat(counts)
+    return tags.repeat(counts), starts + np.arange(len(starts))

@@ -8,6 +8,7 @@ from experiments.benchmarks.reference import BOX, queries
 from mannequin import Load
 from mannequin.skeleton import FOOT, HAND
 from planners import plan
+from worlds.series import runs_in
 
 SEEDS = 5
 
@@ -24,8 +25,7 @@ def slide_of_feet(motion):
     slides = []
     for foot, planted in zip(FOOT, motion.foot_contact[:, 0].T, strict=True):
         ends = motion.capsules[:, 0, foot, :6].reshape(-1, 2, 3)
-        changes = np.flatnonzero(np.diff(planted, prepend=False, append=False))
-        slides += [np.ptp(ends[first:stop], axis=0) for first, stop in changes.reshape(-1, 2)]
+        slides += [np.ptp(ends[first:stop], axis=0) for first, stop in runs_in(planted)]
     return np.linalg.norm(slides, axis=-1).max()
 
 

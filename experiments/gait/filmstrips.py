@@ -33,6 +33,7 @@ from mannequin.skeleton import BODY_NAMES
 from planners import Place, Settings, Task, plan
 from worlds import Part, World, shapes
 from worlds.arrays import Floats
+from worlds.frames import transformed
 
 SIDE_VIEWS, FRONT_VIEWS = 11, 6
 SIDE_WIDTH, FRONT_WIDTH, HEIGHT = 1.15, 0.8, 2.3  # m of one picture
@@ -71,7 +72,7 @@ def _picture(axes: Axes, strip: Strip, frame: int, across: int, at: float, width
     ]
     if strip.load is not None and strip.motion.T_world_load is not None:
         pose = strip.motion.T_world_load[frame]
-        corners = strip.load.vertices @ pose[:3, :3].T + pose[:3, 3]
+        corners = transformed(pose, strip.load.vertices)
         outline = _outline(corners[:, across] + 1j * corners[:, 2] + shift)
         bodies.append((corners[:, 0].max() if across else -corners[:, 1].min(), outline, "#b9a37a"))
     _, outlines, colors = zip(*sorted(bodies, key=lambda body: body[0]), strict=True)

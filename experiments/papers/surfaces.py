@@ -17,6 +17,7 @@ from mannequin.view.props import LOAD_COLOR
 from planners import Task
 from worlds import shapes
 from worlds.arrays import Floats, Ints
+from worlds.frames import transformed
 
 ABOVE_GROUND = 0.012  # m, so that a mark is not lost in the floor
 CIRCLE = np.exp(2j * np.pi * np.arange(33) / 32)
@@ -46,7 +47,7 @@ def person(
 
 
 def carried(load: Load, T_world_load: Floats) -> Surface:
-    vertices = load.vertices @ T_world_load[:3, :3].T + T_world_load[:3, 3]
+    vertices = transformed(T_world_load, load.vertices)
     return solid(shapes.Mesh(vertices, load.faces), LOAD_COLOR)
 
 

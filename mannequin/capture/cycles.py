@@ -23,6 +23,7 @@ from mannequin.skeleton import (
     Z,
 )
 from worlds.arrays import Floats
+from worlds.frames import wrapped
 
 SAMPLES = 128  # in a cycle, about one for each frame at 120 Hz
 
@@ -122,7 +123,7 @@ def _fitted(
     q[:, 0], q[:, 1], q[:, ROOT_YAW] = offset.real, offset.imag, stride[:, ROOT_YAW] - heading
     q = _closed(q)[:-1]
     q[:, :2] -= q[:, :2].mean(axis=0)
-    crab = (q[:, ROOT_YAW].mean() + np.pi) % (2 * np.pi) - np.pi
+    crab = float(wrapped(q[:, ROOT_YAW].mean()))
     _square_pelvis(q, crab)
     planted = np.sort(sole_heights(q, mannequin), axis=0)[: round(stance * SAMPLES)]
     q[:, Z] += SOLE - np.median(planted)

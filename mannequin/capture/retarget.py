@@ -45,9 +45,8 @@ from mannequin.skeleton import (
     Z,
 )
 from worlds.arrays import Bools, Floats
-from worlds.frames import unit
+from worlds.frames import UP, unit
 
-UP = np.array([0.0, 0.0, 1.0])
 FLAT_SHARE = 0.12  # of the frames; a foot is flat for about 30% of a walk and 15% of a run
 FOOT_LEVER = 0.2  # m from heel to ball, which turns the foot's spin into a speed
 LEVEL_BAND = 0.05  # m; footholds this near the lowest are on the ground

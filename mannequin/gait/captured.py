@@ -25,7 +25,6 @@ from mannequin.capture.blend import Cycles, read_cycles
 from mannequin.gait import normal
 from mannequin.gait.course import Course, Walk
 from mannequin.gait.pace import natural_periods, step_length
-from mannequin.gait.smoothing import smoothed
 from mannequin.gait.stages import (
     Footwork,
     footsteps,
@@ -35,7 +34,9 @@ from mannequin.gait.stages import (
     whole_body,
 )
 from mannequin.skeleton import CHEST, FIRST_DOF, FOOT, LUMBAR, ROOT_DOFS, ROOT_YAW, THIGH, UPPER_ARM
+from mannequin.smoothing import smoothed, smoothstep
 from worlds.arrays import Floats
+from worlds.series import interpolated
 
 SLOWEST = (0.25, 0.75)  # of a blend's own speed: where it begins to count, and counts in full
 UNLIKE = 0.2  # m/s sideways or vertically, or m of crouch, at which it no longer counts
@@ -114,17 +115,11 @@ class CapturedGait:
             weights = cycles.weights(pace[:, FORWARD] / tempo, pace[:, TURNING] * tempo)
             weights = smoothed(weights, int(CHANGING * course.rate))
             fast = pace[:, FORWARD] / tempo / (weights @ cycles.speed)
-            say = _eased((fast - SLOWEST[0]) / (SLOWEST[1] - SLOWEST[0])) * _eased(
-                1 - unlike / UNLIKE
-            )
-            say *= _eased((2.0 * pace[:, RUNNING] - 1.0) * (1.0 if run else -1.0))
+            say = smoothstep((fast - SLOWEST[0]) / (SLOWEST[1] - SLOWEST[0]))
+            say *= smoothstep(1 - unlike / UNLIKE)
+            say *= smoothstep((2.0 * pace[:, RUNNING] - 1.0) * (1.0 if run else -1.0))
             blends.append(_Blend(cycles, weights, say))
         return blends
-
-
-def _eased(share: Floats) -> Floats:
-    share = np.clip(share, 0.0, 1.0)
-    return share * share * (3.0 - 2.0 * share)
 
 
 def _periods(course: Course, blend: _Blend) -> Floats:
@@ -171,8 +166,8 @@ def _follow_swings(course: Course, work: Footwork, captured: Floats, say: Floats
         )
         u = foot[:, SWUNG]
         pinned = frames[u == 0.0]
-        gap -= np.column_stack([np.interp(frames, pinned, part[pinned]) for part in gap.T])
-        gap *= (say * _eased(u / PINNING) * _eased((1.0 - u) / PINNING))[:, None]
+        gap -= interpolated(frames, pinned, gap[pinned])
+        gap *= (say * smoothstep(u / PINNING) * smoothstep((1.0 - u) / PINNING))[:, None]
         normal_sole = _sole(foot, capsule)
         foot[:, :2] += gap[:, :1] * ahead
         foot[:, 2] += gap[:, 1]

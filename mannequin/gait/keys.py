@@ -10,13 +10,14 @@ from mannequin._kernels.following import FOLLOWED, IN_THE_WAY, NO_GROUND, follow
 from mannequin._kernels.tracks import FORWARD, LEFTWARD, TURNING, UPWARD
 from mannequin.gait.course import LEAD_IN, LEAD_OUT, Course
 from mannequin.gait.pace import utmost_speeds
-from mannequin.gait.smoothing import smoothed
 from mannequin.motion import MAX_SPEED
+from mannequin.smoothing import smoothed
 from worlds.arrays import Floats
+from worlds.bounded import bounded_array
 from worlds.errors import InputError
 from worlds.footing import MAX_SLOPE, MAX_STEP
 from worlds.index import index_of
-from worlds.io.meshes import MAX_COORDINATE
+from worlds.wording import coordinates
 from worlds.world import World
 
 ROUNDING = 0.6  # s each side of a key, over which its corner is rounded, at least
@@ -29,11 +30,8 @@ ROUNDED_OFF = 1.001  # so that a speed given exactly at its limit passes
 
 def checked_keys(keys: Sequence[Sequence[float]] | Floats) -> Floats:
     """N×4: the time, x, y, and the heading in degrees."""
-    try:
-        rows = np.array(keys, dtype=np.float64)
-    except (TypeError, ValueError):
-        rows = np.empty(0)
-    if rows.shape[1:] != (4,) or not len(rows) or not (np.abs(rows) < MAX_COORDINATE).all():
+    rows = bounded_array(keys)
+    if rows.shape[1:] != (4,) or not len(rows):
         raise InputError("keys must be rows of four finite numbers: the time, x, y and the heading")
     if (np.diff(rows[:, 0]) <= 0).any():
         raise InputError(
@@ -68,7 +66,7 @@ def grounded(world: World, track: Floats, rate: float) -> Floats:
     if fault == FOLLOWED:
         track[:, 2] = smoothed(track[:, 2], int(RAMPING * rate))
         return track
-    at = f"at ({track[row, 0]:.2f}, {track[row, 1]:.2f})"
+    at = f"at {coordinates(track[row, :2])}"
     if fault == IN_THE_WAY:
         raise InputError(
             f"{at} something higher than the highest step, {MAX_STEP:g} m, is in the way"
@@ -96,8 +94,8 @@ def check_pace(course: Course) -> None:
         ("the acceleration", acceleration, MAX_ACCELERATION, "m/s²"),
     ):
         if values.max() > ROUNDED_OFF * limit:
-            x, y = course.track[values.argmax(), :2]
+            at = coordinates(course.track[values.argmax(), :2])
             raise InputError(
-                f"at ({x:.2f}, {y:.2f}) {what} is {values.max():.3g} {unit}, over the limit of "
+                f"at {at} {what} is {values.max():.3g} {unit}, over the limit of "
                 f"{limit:.3g} {unit}; give the keys there more time"
             )

@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from mannequin._kernels.footholds import UNSOUND, YAW, X, Y, Z
 from mannequin._kernels.footsteps import ANCHOR, COST, SIDE, put_all_down
@@ -15,14 +14,17 @@ from mannequin.body import Mannequin
 from mannequin.gait.course import LEAD_IN, LEAD_OUT, Course, Gait, Walk, check_gait
 from mannequin.gait.keys import check_pace, checked_keys, grounded, track_through, velocities
 from mannequin.gait.parametric import ParametricGait
-from mannequin.gait.smoothing import smoothed
 from mannequin.gait.stages import stances
-from mannequin.motion import MAX_FRAME_RATE, MIN_FRAME_RATE, Motion, frame_rate_for
+from mannequin.motion import MAX_FRAME_RATE, MIN_FRAME_RATE, Motion, check_frames, frame_rate_for
 from mannequin.skeleton import DOF_NAMES, LOWER, SIDES, UPPER
+from mannequin.smoothing import smoothed
 from worlds.arrays import Floats
-from worlds.errors import InputError
+from worlds.bounded import MAX_COORDINATE, bounded_array
+from worlds.errors import InputError, check_range
 from worlds.footing import MAX_SLOPE, MAX_STEP
 from worlds.index import index_of
+from worlds.series import interpolated
+from worlds.wording import coordinates
 from worlds.world import World
 
 # For the reference stature: the time of a single step, and the pause before one foot steps twice.
@@ -60,6 +62,8 @@ def walk(
     check_gait(gait)
     rows = checked_keys(keys)
     rate = frame_rate_for(np.abs(velocities(rows)).max(), _checked(frame_rate))
+    check_range("height", height, -MAX_COORDINATE, MAX_COORDINATE, "metres")
+    check_frames(np.ptp(rows[:, 0]) * rate)
     track = grounded(world, track_through(rows, height, rate), rate)
     course = Course(world, mannequin, track, rate, np.zeros(len(track)))
     check_pace(course)
@@ -80,7 +84,7 @@ def step_to(
     rate = _checked(frame_rate)
     if not isinstance(gait, ParametricGait):
         raise InputError("gait must be a ParametricGait, since captures hold no single steps")
-    if not (_are_finite(start, 3) and _are_finite([height], 1)):
+    if bounded_array(start).shape != (3,) or bounded_array([height]).shape != (1,):
         raise InputError(f"start is {start!r}; give x, y and the heading, and a finite height")
     steps = _footsteps(world, mannequin, (*start[:2], height, math.radians(start[2])), footholds)
     # The body rests midway between the feet, and moves toward the one that the other is to pass.
@@ -89,31 +93,21 @@ def step_to(
     middles = places[:-1] + (0.5 + WEIGHT_SHIFT * passed)[:, None] * (places[1:] - places[:-1])
     middles[0] = places[:2].mean(axis=0)
     times = np.arange(math.ceil((steps[-1, ANCHOR] + LEAD_OUT) * rate) + 1) / rate
-    track = np.column_stack([np.interp(times, steps[1:, ANCHOR], part) for part in middles.T])
+    track = interpolated(times, steps[1:, ANCHOR], middles)
     track = smoothed(track, int(LEAD_IN * rate))
     course = gait.lowered(Course(world, mannequin, track, rate, np.zeros(len(track))))
     return _motion(course, gait.walk_over(course, steps))
 
 
 def _checked(frame_rate: float) -> float:
-    if not MIN_FRAME_RATE <= frame_rate <= MAX_FRAME_RATE:
-        raise InputError(
-            f"frame_rate is {frame_rate:g}; give {MIN_FRAME_RATE:g} to {MAX_FRAME_RATE:g}"
-        )
+    check_range("frame_rate", frame_rate, MIN_FRAME_RATE, MAX_FRAME_RATE)
     return float(frame_rate)
-
-
-def _are_finite(values: ArrayLike, count: int) -> bool:
-    try:
-        return np.shape(values) == (count,) and bool(np.isfinite(values).all())
-    except (TypeError, ValueError):
-        return False
 
 
 def _foothold(number: int, given: Foothold) -> Foothold:
     with suppress(TypeError):
         hold = Foothold(*given)
-        if hold.side in SIDES and _are_finite(hold[1:], 3):
+        if hold.side in SIDES and bounded_array(hold[1:]).shape == (3,):
             return hold
     raise InputError(f'foothold {number}: give "left" or "right", then x, y and the heading')
 
@@ -175,13 +169,13 @@ def _out_of_reach(standing: Floats, step: Floats, size: float) -> str:
 def _motion(course: Course, walked: Walk) -> Motion:
     q = walked.q
     if walked.unsound is not None:
-        x, y, _ = walked.unsound
-        raise InputError(f"at ({x:.2f}, {y:.2f}) a foot finds no firm ground; move the keys there")
+        at = coordinates(walked.unsound[:2])
+        raise InputError(f"at {at} a foot finds no firm ground; move the keys there")
     if len(past := np.argwhere((q < LOWER) | (q > UPPER))):
         frame, dof = past[0]
         angle, low, high = np.degrees([q[frame, dof], LOWER[dof], UPPER[dof]])
         raise InputError(
-            f"at ({q[frame, 0]:.2f}, {q[frame, 1]:.2f}) {DOF_NAMES[dof]} would be {angle:.0f}°, "
+            f"at {coordinates(q[frame, :2])} {DOF_NAMES[dof]} would be {angle:.0f}°, "
             f"past its limits of {low:.0f}° to {high:.0f}°; ask for less there, or a milder style"
         )
     capsules = course.mannequin.capsules(q)

@@ -10,7 +10,7 @@ from mannequin._kernels.tracks import BRISK, FORWARD, LEFTWARD, RUNNING, TURNING
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.gait.course import Course
-from mannequin.gait.smoothing import smoothed, widened
+from mannequin.smoothing import smoothed, widened
 from worlds.arrays import Floats
 
 # A step is STEP_SCALE × stature × (speed / √(g × stature)) ^ STEP_POWER. Fitted to the odd-numbered

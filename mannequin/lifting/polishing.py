@@ -18,7 +18,7 @@ from mannequin.lifting.fitting import Problems, fit
 from mannequin.lifting.freedoms import directions
 from mannequin.lifting.script import Script
 from mannequin.lifting.station import Measures, Station
-from mannequin.lifting.steps import ease
+from mannequin.smoothing import ease
 from worlds.arrays import Floats, Ints
 
 KNOT, LOOKS = 0.25, 10.0  # s between knots; samples a second

@@ -9,7 +9,6 @@ from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.lifting.freedoms import moved
 from mannequin.lifting.postures import Posture
 from mannequin.lifting.station import Station
-from mannequin.lifting.steps import ease, hump
 from mannequin.skeleton import (
     DOF_COUNT,
     DOF_GROUPS,
@@ -20,6 +19,7 @@ from mannequin.skeleton import (
     UPPER,
     UPPER_ARM,
 )
+from mannequin.smoothing import ease, hump
 from worlds.arrays import Floats
 
 # Metres at the reference stature, and radians; set by eye.

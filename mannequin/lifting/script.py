@@ -13,10 +13,11 @@ from mannequin.lifting.postures import LEG_GIVE, Posture
 from mannequin.lifting.raising import PLANTED, along, keys_of, lengths_of
 from mannequin.lifting.reaching import ARMS, aim_hands, raised_share, swing_arms
 from mannequin.lifting.station import Station
-from mannequin.lifting.steps import Steps, ease, grounded, steps_between
+from mannequin.lifting.steps import Steps, grounded, steps_between
 from mannequin.lifting.ways import Way
 from mannequin.manoeuvres.rows import feet_in
 from mannequin.skeleton import CHEST, DOF_COUNT
+from mannequin.smoothing import ease
 from worlds.arrays import Floats
 
 # Seconds for the reference stature, set by eye: a light lift from the floor takes about 1.5 s down

@@ -17,11 +17,11 @@ from mannequin.balance import MASS_SHARES
 from mannequin.body import Mannequin
 from mannequin.grasps import Point
 from mannequin.load import Load, rotation_by
-from mannequin.manoeuvres.rows import cross, row_of
+from mannequin.manoeuvres.rows import row_of
 from mannequin.skeleton import BODY_COUNT, CHEST, FOREARM, HAND, ROOT_YAW, UPPER_ARM
 from worlds._kernels.bvh import Index
 from worlds.arrays import Floats
-from worlds.frames import rotation_of
+from worlds.frames import cross, rotation_of, rotations_of, transform_of, transformed, wrapped
 from worlds.index import build_index, index_of
 from worlds.world import World
 
@@ -86,17 +86,13 @@ class Station:
 
     @cached_property
     def T_world_station(self) -> Floats:
-        T = np.eye(4)
-        T[:3, :3] = rotation_of(np.array([0.0, 0.0, self.heading]))
-        T[:3, 3] = *(self.T_world_load[:2] @ (*self.load._centre, 1.0)), self.level
-        return T
+        x, y = self.T_world_load[:2] @ (*self.load._centre, 1.0)
+        return transform_of(rotation_of((0.0, 0.0, self.heading)), (x, y, self.level))
 
     @cached_property
     def _T_carried_load(self) -> Floats:
-        T = np.eye(4)
-        T[:3, :3] = rotation_by(self.turn)
-        T[:3, 3] = -T[:3, :3] @ self.load._centre
-        return T
+        R = rotation_by(self.turn)
+        return transform_of(R, -R @ self.load._centre)
 
     @property
     def bounds(self) -> Floats:
@@ -127,7 +123,7 @@ class Station:
     def wrists(self, hands: Floats) -> Floats:
         """Where hands (…×24) have their wrists (…×2×3), while the load rests."""
         wrists = hands.reshape(*hands.shape[:-1], 2, 12)[..., :3]
-        return np.asarray(wrists @ rotations(self.rest[None, 3:])[0].T + self.rest[:3])
+        return np.asarray(wrists @ rotations_of(self.rest[None, 3:])[0].T + self.rest[:3])
 
     def load_columns(self, T_world_load: Floats) -> Floats:
         T = np.linalg.solve(self.T_world_station, T_world_load) @ np.linalg.inv(
@@ -141,7 +137,7 @@ class Station:
     def carried_poses(self, columns: Floats) -> Floats:
         """From the load's columns (N×6), the pose of its carried frame in the world (N×4×4)."""
         T = np.tile(np.eye(4), (len(columns), 1, 1))
-        T[:, :3, 3], T[:, :3, :3] = columns[:, :3], rotations(columns[:, 3:])
+        T[:, :3, 3], T[:, :3, :3] = columns[:, :3], rotations_of(columns[:, 3:])
         return np.asarray(self.T_world_station @ T)
 
     def load_poses(self, columns: Floats) -> Floats:
@@ -151,7 +147,7 @@ class Station:
     def in_the_world(self, q: Floats) -> Floats:
         """Poses (…×53) of this frame."""
         moved = q.copy()
-        moved[..., :3] = q[..., :3] @ self.T_world_station[:3, :3].T + self.T_world_station[:3, 3]
+        moved[..., :3] = transformed(self.T_world_station, q[..., :3])
         moved[..., ROOT_YAW] += self.heading
         return moved
 
@@ -159,24 +155,13 @@ class Station:
         """The row that gives a pose back."""
         q, row = standing.q.copy(), np.zeros(ROW)
         q[:3] = (q[:3] - self.T_world_station[:3, 3]) @ self.T_world_station[:3, :3]
-        q[ROOT_YAW] = (q[ROOT_YAW] - self.heading + np.pi) % (2 * np.pi) - np.pi
+        q[ROOT_YAW] = wrapped(q[ROOT_YAW] - self.heading)
         row[:HANDS], row[HANDS:LOAD] = row_of(self.mannequin, q)[:HANDS], hands
         row[LOAD:SWIVELS] = self.rest
         if standing.T_world_load is not None:
             row[LOAD:SWIVELS], row[PLACED] = self.load_columns(standing.T_world_load), 1.0
             row[SWIVELS:PLACED] = _swivels(self.mannequin.body_poses(q))
         return row
-
-
-def rotations(angles: Floats) -> Floats:
-    """Rz(yaw) Ry(pitch) Rx(roll), for N×3 rolls, pitches and yaws."""
-    (sr, sp, sy), (cr, cp, cy) = np.sin(angles).T, np.cos(angles).T
-    rows = [
-        [cy * cp, cy * sp * sr - sy * cr, cy * sp * cr + sy * sr],
-        [sy * cp, sy * sp * sr + cy * cr, sy * sp * cr - cy * sr],
-        [-sp, cp * sr, cp * cr],
-    ]
-    return np.moveaxis(np.array(rows), -1, 0)
 
 
 def _swivels(T_world_body: Floats) -> Floats:

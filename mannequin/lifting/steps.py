@@ -9,10 +9,12 @@ from mannequin._kernels import footholds
 from mannequin._kernels.footsteps import COLUMNS, COST, put_all_down
 from mannequin._kernels.posing import LIMB, PITCH, SWIVEL, YAW, Z
 from mannequin.anthropometry import REFERENCE_STATURE, SOLE
-from mannequin.lifting.station import Station, rotations
+from mannequin.lifting.station import Station
 from mannequin.manoeuvres.rows import feet_in, lay_feet
 from mannequin.skeleton import FOOT
+from mannequin.smoothing import ease, hump
 from worlds.arrays import Floats
+from worlds.frames import rotations_of, transformed
 from worlds.index import index_of
 
 # For the reference stature, set by eye.
@@ -24,23 +26,13 @@ GROUND_ABOVE = (0.04, 0.2)  # m up to which it is looked for: the toes may be un
 IN_PLACE = 0.002  # m or rad, within which a foot need not step
 
 
-def ease(u: Floats) -> Floats:
-    """From 0 to 1 with the least jerk (Flash and Hogan 1985), and constant outside."""
-    u = np.clip(u, 0.0, 1.0)
-    return np.asarray(u**3 * (10.0 - 15.0 * u + 6.0 * u * u))
-
-
-def hump(u: Floats) -> Floats:
-    return np.sin(np.pi * np.clip(u, 0.0, 1.0)) ** 2
-
-
 def grounded(station: Station, feet: Floats) -> Floats | None:
     """Feet (N×8) laid on the ground near them, or None if one has no firm foothold."""
     foot, T = station.mannequin.sizes.capsules[FOOT[0]], station.T_world_station
     steps = np.zeros((len(feet), COLUMNS))
     heading = np.column_stack([np.cos(feet[:, YAW]), np.sin(feet[:, YAW])])
     steps[:, :2], steps[:, Z] = feet[:, :2] - foot[3] * heading, feet[:, Z] - foot[6]
-    steps[:, :3] = steps[:, :3] @ T[:3, :3].T + T[:3, 3]
+    steps[:, :3] = transformed(T, steps[:, :3])
     steps[:, footholds.YAW] = feet[:, YAW] + station.heading
     for above in GROUND_ABOVE:
         tried = steps - np.eye(COLUMNS)[Z] * (footholds.ABOVE - above)
@@ -53,7 +45,7 @@ def grounded(station: Station, feet: Floats) -> Floats | None:
     ankles = (steps[:, :3] - T[:3, 3]) @ T[:3, :3] + (0.0, 0.0, SOLE + foot[6] - foot[2])
     angles = steps[:, [footholds.ROLL, footholds.PITCH, footholds.YAW]] - (0, 0, station.heading)
     laid = feet.copy()
-    lay_feet(station.mannequin, laid, ankles, rotations(angles))
+    lay_feet(station.mannequin, laid, ankles, rotations_of(angles))
     return laid
 
 

@@ -26,6 +26,7 @@ from mannequin.manoeuvres.rows import (
 from mannequin.manoeuvres.site import Site
 from mannequin.manoeuvres.tables import floor
 from mannequin.skeleton import DOF_NAMES, FIRST_DOF, FOOT, HEAD, NECK, ROOT_YAW
+from mannequin.smoothing import hump, smoothstep
 from worlds.arrays import Bools, Floats
 from worlds.world import World
 
@@ -93,11 +94,11 @@ def crawl(
     seconds = CYCLE * site.size**0.5
     phase = frame_times(seconds, rate) / seconds
     swung = np.clip((phase[:, None, None] - LIFTS) / SWING, 0.0, 1.0)
-    limbs = before + (after - before) * (swung**2 * (3.0 - 2.0 * swung))[..., None]
-    limbs[..., Z] += site.size * CLEARANCES * np.sin(np.pi * swung) ** 2
+    limbs = before + (after - before) * smoothstep(swung)[..., None]
+    limbs[..., Z] += site.size * CLEARANCES * hump(swung)
     gone = _gone(phase)
     slopes = np.interp(gone, (0.0, 1.0), [slope_under(mannequin, at) for at in (before, after)])
-    sway = SWAY * site.size * np.sin(np.pi * swung[:, KNEES]) ** 2 @ (-1.0, 1.0)
+    sway = SWAY * site.size * hump(swung[:, KNEES]) @ (-1.0, 1.0)
     hips = np.column_stack([gone * end.x, gone * end.y + sway, gone * turn, slopes])
     q = poses_of(mannequin.sizes, rows_on(mannequin, limbs, hips))
     end = end._replace(z=float(site.heights(np.array([end[:2]]), np.zeros(1))[0]) - SOLE)

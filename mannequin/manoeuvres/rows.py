@@ -8,8 +8,10 @@ import numpy as np
 from mannequin._kernels.posing import FEET, HANDS, LIMB, PITCH, ROLL, ROW, SWIVEL, YAW
 from mannequin.body import Mannequin
 from mannequin.skeleton import DOF_COUNT, FOOT, THIGH
+from mannequin.smoothing import smoothstep
 from worlds.arrays import Bools, Floats
 from worlds.footing import MAX_SLOPE
+from worlds.frames import cross
 
 
 def feet_in(rows: Floats) -> Floats:
@@ -49,12 +51,6 @@ def swivel_of(line: Floats, knee: Floats, yaw: Floats) -> Floats:
     return np.arctan2((knee * cross(ahead, line)).sum(axis=-1), (knee * ahead).sum(axis=-1))
 
 
-def cross(a: Floats, b: Floats) -> Floats:
-    """As `np.cross`, in a fifth of its time."""
-    one, two = [1, 2, 0], [2, 0, 1]
-    return a.take(one, -1) * b.take(two, -1) - a.take(two, -1) * b.take(one, -1)
-
-
 def frame_times(seconds: float, rate: float) -> Floats:
     """The times of the frames that cover some seconds; the last is held at the end."""
     return np.minimum(np.arange(math.ceil(seconds * rate - 1e-9) + 1) / rate, seconds)
@@ -75,7 +71,7 @@ def curve(times: Floats, keys: Floats, slopes: Floats, at: Floats) -> Floats:
     span = (times[n + 1] - times[n])[:, None]
     u = (at - times[n])[:, None] / span
     bend = span * u * (1.0 - u)
-    eased = keys[n] + (keys[n + 1] - keys[n]) * (u * u * (3.0 - 2.0 * u))
+    eased = keys[n] + (keys[n + 1] - keys[n]) * smoothstep(u)
     return np.asarray(eased + slopes[n] * (bend * (1.0 - u)) - slopes[n + 1] * (bend * u))
 
 

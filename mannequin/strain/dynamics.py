@@ -17,6 +17,7 @@ from mannequin.skeleton import (
 )
 from mannequin.strain.segments import Segments
 from worlds.arrays import Floats
+from worlds.frames import cross
 
 GRAVITY = 9.81  # m/s²
 # s each way over which accelerations are taken. It halves a 6.6 Hz ripple, much as the low-pass
@@ -52,14 +53,6 @@ def accelerations(time: Floats, values: Floats, stride: int) -> Floats:
     slopes = (values[stride:] - values[:-stride]) / spans
     bends = 2.0 * (slopes[stride:] - slopes[:-stride]) / (spans[stride:] + spans[:-stride])
     return bends[np.clip(np.arange(len(time)) - stride, 0, len(bends) - 1)]
-
-
-def cross(a: Floats, b: Floats) -> Floats:
-    """As numpy's, without the overhead that is most of its time here."""
-    out = np.empty(np.broadcast_shapes(a.shape, b.shape))
-    for i, j, k in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
-        np.subtract(a[..., j] * b[..., k], a[..., k] * b[..., j], out=out[..., i])
-    return out
 
 
 def points_in(frames: Floats, points: Floats) -> Floats:

@@ -10,6 +10,7 @@ from mannequin.view.bullet import flat_normals
 from mannequin.view.overlays import CYLINDER, FOOTSTEPS, REPAIR, ROADMAP
 from mannequin.view.props import ABSENT, AT_ORIGIN, Prop, poses_of, solid
 from worlds.arrays import Floats, Ints
+from worlds.series import stretches_of
 from worlds.shapes import join, tube
 from worlds.world import Color
 
@@ -94,9 +95,8 @@ def load_ghost(
 
 def repair_blocks(repaired: Ints, change: Floats) -> Ints:
     """R×3: the first, the most changed and the last frame of each run of repaired frames."""
-    frames = np.unique(repaired)
-    runs = np.split(frames, np.flatnonzero(np.diff(frames) > 1) + 1)
-    blocks = [(run[0], run[change[run].argmax()], run[-1]) for run in runs if len(run)]
+    runs = stretches_of(np.unique(repaired))
+    blocks = [(run[0], run[change[run].argmax()], run[-1]) for run in runs]
     return np.array(blocks, dtype=np.int64).reshape(-1, 3)
 
 

@@ -18,6 +18,7 @@ from planners.agents.motor.approach import BRAKING
 from planners.agents.simulation import Move
 from worlds.arrays import Bools, Floats
 from worlds.index import index_of
+from worlds.series import runs_in
 
 LOOK_AHEAD, NEAR_POINTS = 4.5, 30  # m along its line; the points of it that are close
 BEFORE, BEYOND = 0.45, 0.9  # m of ground that a profile takes in, each side of the stretch
@@ -106,7 +107,7 @@ def _doorway_on(memory: Memory, line: Floats) -> Bools:
     left = PINCH * forward[:, ::-1] * (-1.0, 1.0) / (np.hypot(*forward.T)[:, None] + 1e-9)
     beside = memory.atlas.kinds(line + np.stack([left, -left]))
     pinched = ((beside == CLOSED) | (beside == NARROW)).all(axis=0)
-    runs = np.flatnonzero(np.diff(pinched, prepend=False, append=False)).reshape(-1, 2)
+    runs = runs_in(pinched)
     found = np.zeros(len(line), np.bool_)
     for first, stop in runs[:1]:
         found[first:stop] = first > 2 and stop < first + DOORWAY

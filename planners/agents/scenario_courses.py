@@ -13,6 +13,7 @@ from planners.agents.scenario_tables import Course, DoorTable, GoalTable, Observ
 from worlds.errors import InputError, check_range
 from worlds.moving import MAX_KEYS, Mover, Timetable
 from worlds.objects import SIZE_RANGE, block
+from worlds.series import interpolated
 
 Point = tuple[float, float, float]
 Grounding = Callable[[list[float]], Point]  # gives [x, y] its z
@@ -117,7 +118,7 @@ def gaze_of(table: ObserverTable, ground: Grounding, until: float) -> Timetable:
     turns = first + period * phases
     moments = np.sort(np.concatenate([turns, times]))
     moments = moments[np.diff(moments, prepend=-np.inf) > SAME]
-    keys = np.column_stack([np.interp(moments, times, column) for column in feet.keys.T])
+    keys = interpolated(moments, times, feet.keys)
     keys[:, 0] = moments
     keys[:, 3] += table.eye_height
     keys[:, 4] += np.interp(moments, turns, table.sweep / 2 * np.sin(math.tau * phases))

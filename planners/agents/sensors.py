@@ -14,7 +14,9 @@ from planners.agents.atlas import REFUSED
 from planners.agents.behaviours import Attract, Avoid, Behaviour, Sensor, Signal
 from planners.agents.threats import VISIBILITY
 from worlds.arrays import Floats
-from worlds.errors import InputError, check_range
+from worlds.bounded import bounded_array
+from worlds.errors import InputError, check_range, shown
+from worlds.frames import wrapped
 from worlds.lines import distances_along
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ FAR = 8.0  # m beyond which a mover does not matter
 
 def _polar(places: Floats, targets: Floats) -> Signal:
     x, y = targets[..., 0] - places[:, 0], targets[..., 1] - places[:, 1]
-    return Signal(np.hypot(x, y), (np.arctan2(y, x) - places[:, 2] + math.pi) % math.tau - math.pi)
+    return Signal(np.hypot(x, y), wrapped(np.arctan2(y, x) - places[:, 2]))
 
 
 def _ahead(places: Floats, metres: Floats) -> Floats:
@@ -51,6 +53,10 @@ class ObjectSensor:
     """The distance and the angle to "goal", to a point, or to a mover or an observer by name."""
 
     target: str | tuple[float, float] = "goal"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.target, str) and bounded_array(self.target).shape != (2,):
+            raise InputError(f"target is {shown(self.target)}; give a name or [x, y], in metres")
 
     def __call__(self, memory: Memory, places: Floats) -> Signal:
         if not isinstance(self.target, str):

@@ -12,8 +12,8 @@ from planners.bench.contenders import CONTENDERS
 from planners.bench.entries import WHOLE_BENCHMARK
 from planners.bench.lineups import other_planners
 from planners.bench.outputs.tables import Table, tables_of
-from planners.bench.outputs.wording import counted, one_line
 from planners.bench.suites import Suite
+from worlds.wording import counted, one_line
 
 # The tables that are printed; the report has the rest.
 SHOWN = ("success", "quality", "time-ratios", "quality-ratios", "kernels", "impossible")

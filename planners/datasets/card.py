@@ -7,10 +7,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from planners.bench.outputs.markup import escaped, grid
-from planners.bench.outputs.wording import counted, number, one_line
+from planners.bench.outputs.wording import number
 from planners.datasets.reading import FORMAT, VERSION
 from planners.datasets.recipes import SPLITS, Recipe
 from planners.datasets.tables import flat
+from worlds.wording import counted, one_line
 
 Index = Mapping[str, Any]
 

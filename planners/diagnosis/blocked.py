@@ -22,7 +22,7 @@ from planners.diagnosis.stops import height_of, walker_system
 from planners.results import Blocked, Bottleneck, Result
 from planners.tasks import Place, Task
 from worlds.arrays import Floats
-from worlds.frames import rotation_of
+from worlds.frames import rotation_of, transform_of, transformed
 from worlds.solids import enclosing_part
 from worlds.surface import heights_at
 from worlds.world import Part, World
@@ -83,10 +83,9 @@ def _position(task: Task, name: str, place: Place) -> Floats:
 def _resting(task: Task, name: str, place: Place) -> Floats:
     """`T_world_load` at a place of rest."""
     assert task.load is not None
-    T = np.eye(4)
-    T[:3, :3] = rotation_of((0.0, 0.0, math.radians(place.heading or 0.0)))
-    T[:3, 3] = _position(task, name, place) + (0.0, 0.0, 2 * REST_GAP) - T[:3, :3] @ task.load._base
-    return T
+    R = rotation_of((0.0, 0.0, math.radians(place.heading or 0.0)))
+    base = _position(task, name, place) + (0.0, 0.0, 2 * REST_GAP)
+    return transform_of(R, base - R @ task.load._base)
 
 
 def _at_rest(task: Task, T: Floats) -> Bottleneck:
@@ -106,7 +105,7 @@ def _by_the_load(task: Task, at: Floats, yaw: float, T: Floats) -> Bottleneck:
     """Someone stands where the load rests, which is no part of the scene."""
     assert task.load is not None
     vertices, pose = (
-        task.load.vertices @ T[:3, :3].T + T[:3, 3],
+        transformed(T, task.load.vertices),
         standing(task, False).moved(at, yaw),
     )
     alone = replace(task, world=World.from_parts([Part("load", vertices, task.load.faces)]))

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from worlds._kernels.ground import Surface
 from worlds.arrays import Bools, Floats, Ints
 from worlds.footing import MAX_STEP
+from worlds.graphs import components
 from worlds.index import cylinder_hits
-from worlds.surface import centres_of, surface_between
+from worlds.surface import centres_of, spans_in, surface_between
 from worlds.world import World
 
 STEP = MAX_STEP + 0.02  # m; the grid's heights are a little off on a slope
@@ -96,17 +95,3 @@ def paired(surface: Surface, spans: Ints, columns: Ints, rise: float) -> Ints:
     """L×2: each span with every span of its entry in `columns` that is within `rise` of it."""
     here, there = spans_in(surface, spans, columns)
     return np.column_stack([here, there])[abs(surface.height[here] - surface.height[there]) <= rise]
-
-
-def spans_in(surface: Surface, tags: Ints, columns: Ints) -> tuple[Ints, Ints]:
-    """All the spans of some columns, second; and first, the tag of each one's column."""
-    first = surface.first[columns]
-    counts = surface.first[columns + 1] - first
-    starts = (first - np.cumsum(counts) + counts).repeat(counts)
-    return tags.repeat(counts), starts + np.arange(len(starts))
-
-
-def components(count: int, links: Ints) -> Ints:
-    """A label for each of `count` nodes, shared by those that the links (L×2) join."""
-    graph = coo_array((np.ones(len(links), np.int8), links.T), shape=(count, count))
-    return connected_components(graph, directed=False)[1].astype(np.int64)

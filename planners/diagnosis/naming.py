@@ -14,6 +14,7 @@ from planners.results import Bottleneck
 from worlds.arrays import Floats
 from worlds.index import capsule_hits
 from worlds.solids import triangle_bounds
+from worlds.wording import coordinates
 from worlds.world import World
 
 DOOR = re.compile(r"(?<!in)(?<!out)door|jamb|gate|(?<![a-z])frame", re.IGNORECASE)
@@ -70,8 +71,7 @@ def quoted(parts: Iterable[str]) -> str:
 
 def told(world: World, found: Bottleneck) -> str:
     """The place, as a noun phrase."""
-    x, y, z = (round(value, 2) + 0.0 for value in found.at)
-    at, parts, width = f"at ({x:.2f}, {y:.2f}, {z:.2f})", quoted(found.parts), found.width
+    at, parts, width = f"at {coordinates(found.at)}", quoted(found.parts), found.width
     meets = f"where the {mover_in_words(found.mover)} meets {parts}"
     if found.gap is None or width is None:
         noun = {"sealed": "a wall with no opening ", "wedged": "a turn or a tight place "}

@@ -20,7 +20,8 @@ from planners.results import Bottleneck, Result
 from planners.tasks import Task
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.frames import rotation_of
+from worlds.frames import UP, rotation_of, transformed
+from worlds.wording import one_line
 
 SHEET, DPI, PERSPECTIVE = (13.0, 5.2), 100, (410, 410)  # inches; pixels
 PANELS = [(left, 0.1, 0.29, 0.725) for left in (0.045, 0.38, 0.695)]
@@ -30,7 +31,6 @@ MOST_LETTERS, LINE = 44, 150
 # in sides of the close-up.
 ASIDE, ELEVATIONS, DISTANCE = math.radians(50.0), (22.0, 55.0), 1.45
 KNEES, CUT_BEHIND, CUT_ABOVE, FAR = 0.4, 0.35, 0.2, 1e3  # m
-UP = np.array([0.0, 0.0, 1.0])
 
 
 def bottleneck_picture(result: Result) -> bytes:
@@ -43,13 +43,13 @@ def bottleneck_picture(result: Result) -> bytes:
     figure, side = Figure(SHEET, DPI), float(box[1, 0] - box[0, 0])
     about = told(task.world, found) if found.parts else result.reason
     title = f"{result.status.replace('_', ' ').capitalize()}: {about}"
-    lines = textwrap.wrap(_printable(title), LINE, max_lines=2)
+    lines = textwrap.wrap(one_line(title), LINE, max_lines=2)
     figure.text(0.5, 0.945, "\n".join(lines), ha="center", va="center", size=11, parse_math=False)
     plots = [figure.add_axes(panel) for panel in PANELS]
     views = _views(found, box, q[0, ROOT_YAW] if len(q) else 0.0)
-    parts = "\n".join(_shortened(part) for part in found.parts[:3])
+    parts = "\n".join(one_line(part, MOST_LETTERS) for part in found.parts[:3])
     for plot, (name, view) in zip(plots[: 3 - bool(len(q))], views.items(), strict=False):
-        draw(plot, subject, view, _shortened(mover_in_words(found.mover)), parts)
+        draw(plot, subject, view, mover_in_words(found.mover), parts)
         _frame(plot, name, view.of(box.mean(axis=0))[:2], side)
     if len(q):
         _in_perspective(plots[2], task, subject, q, side)
@@ -65,7 +65,7 @@ def _subject(task: Task, found: Bottleneck, q: Floats) -> tuple[Subject, Floats]
     bodies = [person.capsules(pose) for person, pose in zip(task.people, q, strict=False)]
     capsules, load = np.reshape(bodies, (-1, 7)), np.empty((0, 3, 3))
     if task.load is not None and (T := found.T_world_load) is not None:
-        load = task.load.vertices[task.load.faces] @ T[:3, :3].T + T[:3, 3]
+        load = transformed(T, task.load.vertices[task.load.faces])
     points = np.vstack([found.at, *(found.gap or ()), capsules[:, :6].reshape(-1, 3), *load])
     low, high = points.min(axis=0), points.max(axis=0)
     side = max(float((high - low).max()) + 2 * BORDER, LEAST_SIDE)
@@ -131,12 +131,3 @@ def _in_perspective(plot: Axes, task: Task, subject: Subject, q: Floats, side: f
     plot.imshow(np.asarray(image))
     plot.set_title("in perspective", size=10, y=1.0)
     plot.set_axis_off()
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
-def _shortened(name: str) -> str:
-    half = MOST_LETTERS // 2
-    return _printable(name if len(name) <= MOST_LETTERS else f"{name[:half]}…{name[1 - half :]}")

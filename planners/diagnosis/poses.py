@@ -16,7 +16,7 @@ from planners.search.posing import load_poses, posed
 from planners.tasks import Task
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.frames import rotation_of
+from worlds.frames import rotation_of, transform_of, transformed
 from worlds.index import box_hits, capsule_hits
 from worlds.world import World
 
@@ -42,9 +42,8 @@ class Pose(NamedTuple):
 
     def moved(self, to: Floats, yaw: float) -> "Pose":
         """Turned about the origin, which then goes to a point."""
-        T, q = np.eye(4), self.q.copy()
-        T[:3, :3], T[:3, 3] = rotation_of((0.0, 0.0, yaw)), to
-        q[:, :3] = q[:, :3] @ T[:3, :3].T + to
+        T, q = transform_of(rotation_of((0.0, 0.0, yaw)), to), self.q.copy()
+        q[:, :3] = transformed(T, q[:, :3])
         q[:, ROOT_YAW] += yaw
         return Pose(q, None if self.T_world_load is None else T @ self.T_world_load)
 

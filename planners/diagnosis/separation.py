@@ -13,8 +13,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from planners.diagnosis.cells import Cells, Passage, first_cells, split
-from planners.diagnosis.ground import components
 from worlds.arrays import Bools, Floats, Ints
+from worlds.graphs import components, way_back
 
 MAX_ROUNDS = 80
 PATIENCE = 4  # rounds, after which each splits a wider patch than the last
@@ -110,7 +110,4 @@ def _way(cells: Cells, links: Ints) -> Floats:
     lengths = np.where(links[:, 1] < count, np.linalg.norm(a - b, axis=1), 1.0)
     graph = csr_array((lengths, links.T), shape=(count + 2,) * 2)
     before = dijkstra(graph, False, count + 1, return_predecessors=True)[1]
-    nodes = [before[count]]
-    while before[nodes[-1]] < count:
-        nodes.append(before[nodes[-1]])
-    return cells.centres[nodes]
+    return cells.centres[way_back(before, count)[1:-1]]

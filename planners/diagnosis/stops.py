@@ -13,12 +13,12 @@ from planners.tasks import Place, Task
 from worlds._kernels.ground import CELL
 from worlds.arrays import Floats, Ints
 from worlds.footing import SILL
+from worlds.frames import UP
 from worlds.index import lines_clear
 
 # Metres from a resting load to the feet of someone who may reach it: beyond its edge, below, above.
 TO_REST = (1.3, 2.2, 0.5)
 EYE_HEIGHTS = (0.7, 1.15, 1.6)  # m, squatting to standing
-UP = np.array([0.0, 0.0, 1.0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,13 +18,14 @@ from planners.diagnosis.ground import (
     links_of,
     paired,
     posts_hit,
-    spans_in,
 )
 from planners.search.cylinder import Cylinder
 from worlds._kernels.ground import CELL
 from worlds.arrays import Bools, Floats, Ints
 from worlds.footing import SILL
+from worlds.graphs import way_back
 from worlds.index import lines_clear
+from worlds.surface import spans_in
 from worlds.world import World
 
 BANDS = 4  # of height, from a step up to a crouching head
@@ -80,9 +81,7 @@ def least_trespass(
     before = dijkstra(graph, False, last, return_predecessors=True)[1]
     if before[first] < 0:
         return None
-    way = [before[first]]
-    while before[way[-1]] != last:
-        way.append(before[way[-1]])
+    way = way_back(before, first)[1:-1]
     return Trespass(points[way], blocked[way], cramped[way, 0])
 
 

@@ -27,7 +27,9 @@ from planners.results import Bottleneck
 from planners.tasks import Task
 from worlds.arrays import Floats, Ints
 from worlds.frames import rotation_of, unit
+from worlds.graphs import way_back
 from worlds.index import box_hits, lines_clear
+from worlds.series import stretches_of
 from worlds.world import World
 
 ASIDE = np.arange(-6, 7) * 0.1  # m
@@ -125,12 +127,9 @@ def _worst(depths: Ints) -> tuple[int, ...] | None:
     costs, before, _ = dijkstra(
         graph, False, numbers[0].ravel(), return_predecessors=True, min_only=True
     )
-    nodes = [numbers[-1].ravel()[costs[numbers[-1]].argmin()]]
-    while before[nodes[-1]] >= 0:
-        nodes.append(before[nodes[-1]])
+    nodes = way_back(before, numbers[-1].ravel()[costs[numbers[-1]].argmin()])
     along = depths.ravel()[nodes[::-1]]
     if not along.any():
         return None
-    deepest = np.flatnonzero(along == along.max())
-    first = np.split(deepest, np.flatnonzero(np.diff(deepest) > 10) + 1)[0]
+    first = stretches_of(np.flatnonzero(along == along.max()), gap=10)[0]
     return tuple(map(int, np.unravel_index(nodes[::-1][first[len(first) // 2]], depths.shape)))

@@ -16,6 +16,7 @@ from planners.diagnosis.nearest import Gap, gap_at, nearest
 from planners.diagnosis.separation import separate
 from worlds.arrays import Floats
 from worlds.frames import unit
+from worlds.series import interpolated, stretches_of
 from worlds.world import World
 
 SHARES = (0.8, 0.6, 0.4, 0.25)  # of the radius, tried until a sphere passes
@@ -95,11 +96,13 @@ def _dips(clear: Floats) -> list[int]:
     rim = np.minimum(np.maximum.accumulate(clear), np.maximum.accumulate(clear[::-1])[::-1])
     low = np.where(rim > clear + TIE, clear, np.inf)
     tied = np.flatnonzero(np.isfinite(low) & (low <= low.min() + TIE))
-    first = np.split(tied, np.flatnonzero(np.diff(tied) > 5) + 1)[0]
-    return [*first[len(first) // 2 :][:1].tolist(), *tied[:: len(tied) // 6 + 1].tolist()]
+    if not len(tied):
+        return []
+    first = stretches_of(tied, gap=5)[0]
+    return [int(first[len(first) // 2]), *tied[:: len(tied) // 6 + 1].tolist()]
 
 
 def _evenly(way: Floats) -> Floats:
     run = np.append(0.0, np.linalg.norm(np.diff(way, axis=0), axis=1).cumsum())
     marks = np.linspace(0.0, run[-1], int(run[-1] / SPACING) + 2)
-    return np.column_stack([np.interp(marks, run, values) for values in way.T])
+    return interpolated(marks, run, way)

@@ -12,7 +12,7 @@ from planners.search.ends import HEIGHT_SLACK
 from planners.tasks import Place, Task
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.frames import rotation_about, rotation_of
+from worlds.frames import rotation_about, rotation_of, transform_of
 from worlds.index import box_hits, index_of
 from worlds.solids import enclosing_part
 from worlds.world import World
@@ -94,9 +94,7 @@ def seated(world: World, load: Load, base: tuple[float, ...], heading: float) ->
     borne = (sole @ (1.0, 1j, 0.0))[np.isfinite(tops(world, under - (0, 0, BEARS / 2), BEARS / 2))]
     if (borne[:, None] * _WAYS).real.max(axis=0, initial=0.0).min() < FIRM:
         return "the load would tip, since it is not borne all round its centre of mass"
-    T_world_load = np.eye(4)
-    T_world_load[:3, :3], T_world_load[:3, 3] = R, at - R @ load._base
-    return T_world_load
+    return transform_of(R, at - R @ load._base)
 
 
 def _tilted(

@@ -6,8 +6,6 @@ The planner's surface has every gentle face: roofs, table tops and the insides o
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from planners._kernels.field import CLOSED, STAIRS, Field
@@ -20,6 +18,7 @@ from planners.search.system import System
 from worlds._kernels.ground import CELL, UNDERFOOT
 from worlds._kernels.room import CROUCHED, RISE
 from worlds.arrays import Bools, Floats, Ints
+from worlds.graphs import components
 from worlds.index import cylinder_hits
 from worlds.solids import enclosing_part
 from worlds.surface import centres_of
@@ -142,8 +141,7 @@ def _labels(field: Field, usable: Bools) -> Ints:
     """A number for each node, shared by the usable ones that are joined by their sides."""
     links = field.links[:, [PLUS_X, PLUS_Y]]
     nodes, side = np.nonzero(usable[:, None] & usable[links])
-    graph = coo_array((np.ones(len(nodes), bool), (nodes, links[nodes, side])), (len(links),) * 2)
-    return np.asarray(connected_components(graph, directed=False)[1])
+    return components(len(links), np.column_stack([nodes, links[nodes, side]]))
 
 
 def _grouped(labels: Ints, usable: Bools) -> list[Ints]:

@@ -8,20 +8,13 @@ from planners.inspection.findings import Findings
 from planners.inspection.labels import part_bounds
 from planners.inspection.regions import ROOM_AREA
 from planners.inspection.storeys import Layout
-from planners.inspection.wording import (
-    area_of,
-    count_of,
-    number,
-    quoted,
-    settings_of,
-    size_of,
-    spans_of,
-)
+from planners.inspection.wording import area_of, number, quoted, settings_of, size_of, spans_of
 from planners.routes.chart import RasterChart
 from planners.routes.terrain_chart import FLAT_FOOT
 from worlds.arrays import Floats
 from worlds.io.meshes import metres_in
 from worlds.terrain import Terrain
+from worlds.wording import counted
 from worlds.world import World
 
 Row = tuple[str, str]
@@ -97,7 +90,7 @@ def _mesh(found: Findings, mesh: World) -> list[Row]:
     rows = [
         (
             "mesh",
-            f"{count_of(len(mesh.faces), 'triangle')} in {count_of(len(mesh.part_names), 'part')}",
+            f"{counted(len(mesh.faces), 'triangle')} in {counted(len(mesh.part_names), 'part')}",
         )
     ]
     if (reading := found.reading) is not None:
@@ -135,7 +128,7 @@ def _unit_name(metres: float) -> str:
 def _walkable(layout: Layout) -> list[Row]:
     person, room = layout.system.task.mannequin, layout.system.ground.room
     text = (
-        f"{area_of(layout.area)} on {count_of(len(layout.storeys), 'storey')}, for a person "
+        f"{area_of(layout.area)} on {counted(len(layout.storeys), 'storey')}, for a person "
         f"{person.stature:g} m tall and {2 * room.radius:.2f} m wide"
     )
     rows = [("walkable", text)]

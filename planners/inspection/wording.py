@@ -28,10 +28,6 @@ def spans_of(bounds: Floats, decimals: int = 3) -> str:
     )
 
 
-def count_of(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
-
-
 def quoted(text: str) -> str:
     """A TOML string on one line. Quotes are written by their code, since in a path the task's
     reader takes any other backslash for a separator."""

@@ -19,6 +19,8 @@ from planners.stages.drafts import Draft, verified
 from planners.stages.walking import setback_of
 from planners.tasks import Task
 from planners.trace import Trace
+from worlds.lines import line_length
+from worlds.wording import coordinates
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,8 @@ class Clip:
 
     @property
     def name(self) -> str:
-        x, y, z = self.handling.rest.base
-        return f"in the {'lift' if self.lifts else 'set-down'} at ({x:.2f}, {y:.2f}, {z:.2f})"
+        what = "lift" if self.lifts else "set-down"
+        return f"in the {what} at {coordinates(self.handling.rest.base)}"
 
 
 Step = Leg | Clip  # They alternate.
@@ -89,6 +91,6 @@ def _handled(task: Task, handling: Handling, motion: Motion) -> Draft:
     places += task.mannequin.body_poses(motion.q[0, 0])[list(FOOT), :2, 3].mean(axis=0) - places[0]
     ground, cylinder = handling.empty.position[2], cylinder_of(task)
     sizes = np.tile([ground, ground + cylinder.crouched, cylinder.radius], (len(places), 1))
-    length = float(np.linalg.norm(np.diff(places, axis=0), axis=1).sum())
+    length = line_length(places)
     trace = Trace(cylinders=np.hstack([places, sizes]), power=power)
     return Draft(replace(motion, time=motion.time - motion.time[0]), length, trace)

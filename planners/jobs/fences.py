@@ -19,6 +19,7 @@ from planners.results import Blocked
 from planners.search.system import System
 from planners.tasks import Place, Task
 from worlds.arrays import Floats
+from worlds.frames import transformed
 from worlds.index import capsule_hits
 from worlds.lines import evenly
 from worlds.solids import enclosing_part
@@ -32,7 +33,7 @@ GATE = 0.15  # m left open round each end, so that the guide's cells there are
 
 def fenced(system: System, load: Load, T_world_load: Floats, ends: Sequence[Floats]) -> System:
     """The system in which the cylinder keeps off the load, but can still get to these states."""
-    points = load.vertices @ T_world_load[:3, :3].T + T_world_load[:3, 3]
+    points = transformed(T_world_load, load.vertices)
     ends_at = np.array([end[:3] for end in ends])
     ground = ends_at[np.linalg.norm(ends_at - points.mean(axis=0), axis=1).argmin(), 2]
     outline = points[ConvexHull(points[:, :2], qhull_options="QJ").vertices]
@@ -69,7 +70,7 @@ def in_the_way(task: Task, T_world_load: Floats, state: Floats) -> str:
     person, load, q = task.mannequin, task.load, np.zeros(DOF_COUNT)
     assert load is not None
     q[:3], q[ROOT_YAW] = state[:3] + (0.0, 0.0, person.hip_height), state[HEADING]
-    vertices = load.vertices @ T_world_load[:3, :3].T + T_world_load[:3, 3]
+    vertices = transformed(T_world_load, load.vertices)
     world, capsules = World.from_parts([Part("load", vertices, load.faces)]), person.capsules(q)
     if (touching := np.flatnonzero(capsule_hits(world, capsules) >= 0)).size:
         return f"the {BODY_NAMES[touching[0]].replace('_', ' ')} meets the resting load"

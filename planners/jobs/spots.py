@@ -16,7 +16,7 @@ from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 from worlds.footing import SILL
 from worlds.index import RAY, cylinder_hits, lines_clear
-from worlds.surface import centres_of
+from worlds.surface import centres_of, spans_in
 
 NAME = "place for a new grip"
 ASIDE = 3.0  # m from the way
@@ -70,10 +70,7 @@ def _spans_near(surface: Surface, way: Floats) -> Ints:
     i = np.clip(cells[:, 0, None, None] + offsets[:, None], 0, surface.nx - 1)
     j = np.clip(cells[:, 1, None, None] + offsets, 0, surface.ny - 1)
     columns = np.unique(i * surface.ny + j)
-    firsts, counts = surface.first[columns], surface.first[columns + 1] - surface.first[columns]
-    return np.asarray(
-        np.repeat(firsts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-    )
+    return spans_in(surface, columns, columns)[1]
 
 
 def _in_sight(task: Task, anchors: Floats, points: Floats) -> Bools:

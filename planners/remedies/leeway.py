@@ -6,6 +6,7 @@ import numpy as np
 
 from planners.remedies.things import Thing, only
 from worlds.arrays import Floats
+from worlds.frames import UP
 from worlds.index import RAY, capsule_hits
 from worlds.world import World
 
@@ -15,7 +16,6 @@ SHRUNK = 0.005  # m off each side, so that what it only touches does not hold it
 MOST_EDGES = 1500  # the longest, of the thing and of what is round it
 SUPPORT = 0.05  # m under a thing, within which there is what it stands on
 TOWARD = 0.1  # m: a wall that is this far on one side of a place is not pushed toward it
-UP = np.array([0.0, 0.0, 1.0])
 
 
 def pushes(thing: Thing, rest: World, at: Sequence[float]) -> list[tuple[Floats, int]]:

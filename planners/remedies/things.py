@@ -10,7 +10,8 @@ import numpy as np
 
 from planners.tasks import Task
 from worlds.arrays import Bools, Floats, Ints
-from worlds.solids import _components
+from worlds.solids import pieces_of
+from worlds.wording import coordinates
 from worlds.world import World
 
 GROUND = re.compile(r"(?<![a-z])(floor|ground|terrain|slab|storey)(?! ?(lamp|fan))", re.IGNORECASE)
@@ -70,10 +71,8 @@ class Thing:
 
     @property
     def label(self) -> str:
-        x, y, _ = self.bounds.mean(axis=0)
-        return (
-            f"the piece of {self.name!r} at ({x:.2f}, {y:.2f})" if self.piece else repr(self.name)
-        )
+        at = coordinates(self.bounds.mean(axis=0)[:2])
+        return f"the piece of {self.name!r} at {at}" if self.piece else repr(self.name)
 
     def distance_to(self, point: Sequence[float]) -> float:
         """From its bounds."""
@@ -129,7 +128,7 @@ def _built_bounds(world: World) -> Floats:
 
 
 def _pieces(whole: Thing) -> list[Thing]:
-    labels = _components(only(whole.world, whole.faces)).of_face
+    labels = pieces_of(only(whole.world, whole.faces)).of_face
     return [replace(whole, faces=faces, piece=True) for faces in _grouped(whole.faces, labels)]
 
 

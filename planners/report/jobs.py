@@ -14,6 +14,7 @@ from planners.results import Blocked
 from planners.tasks import Place, Task
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
+from worlds.frames import transform_of
 from worlds.world import World
 
 PHASES = ("walk", "lift", "carry", "set down", "regrip")
@@ -53,10 +54,8 @@ def _as_asked(task: Task[Any], load: Load, end: str, place: Place) -> Floats:
 
         with suppress(Blocked, InputError):
             base = np.array(rest_of(task, end, place).base)
-    T_world_load = np.eye(4)
-    T_world_load[:3, :3] = R = rotation_by((0.0, 0.0, place.heading or 0.0))
-    T_world_load[:3, 3] = base - R @ load._base
-    return T_world_load
+    R = rotation_by((0.0, 0.0, place.heading or 0.0))
+    return transform_of(R, base - R @ load._base)
 
 
 def _underside(load: Load, T_world_load: Floats) -> Floats:

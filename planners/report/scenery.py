@@ -12,6 +12,7 @@ from worlds.floor_plan import FloorPlan
 from worlds.index import capsule_hits
 from worlds.levels import levels_at
 from worlds.raster import Raster
+from worlds.series import interpolated
 from worlds.terrain import Terrain
 from worlds.tints import LAND, by_ground
 from worlds.world import World
@@ -151,7 +152,7 @@ def _landscape(terrain: Terrain, focus: Floats, origin: Floats) -> Document:
     quads = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], axis=-1)
     faces = quads.reshape(-1, 4)[:, ((0, 1, 2), (0, 2, 3))].reshape(-1, 3)
     shares = (heights - heights.min()) / max(np.ptp(heights), 1.0)
-    colors = np.column_stack([np.interp(shares, np.linspace(0, 1, 4), c) for c in LAND.T])
+    colors = interpolated(shares, np.linspace(0, 1, 4), LAND)
     return {
         "vertices": np.column_stack([terrain.to_world(cells), heights]) - origin,
         "faces": terrain.wound(faces[known[faces].all(axis=1)]),

@@ -9,8 +9,9 @@ from planners.clock import Clock
 from planners.search.guide import guide
 from planners.search.system import System
 from worlds._kernels.room import HALF_DIAGONAL
-from worlds.arrays import Floats, Ints
+from worlds.arrays import Floats
 from worlds.index import capsule_hits
+from worlds.series import stretches_of
 
 MOST_GUIDES = 40
 RAISED = (0.0, 0.4, -0.15)  # m from the comfortable hold
@@ -54,8 +55,3 @@ def _too_narrow(system: System, anchors: Floats) -> Floats:
         hit = capsule_hits(system.task.world, balls).reshape(len(rows), len(aside)) >= 0
         rows = rows[hit.all(axis=1)]
     return anchors[[stretch[len(stretch) // 2] for stretch in stretches_of(rows)], :3]
-
-
-def stretches_of(rows: Ints) -> list[Ints]:
-    """Rising numbers, in runs of successive ones."""
-    return np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []

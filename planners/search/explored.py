@@ -12,6 +12,7 @@ from planners.clock import NotFound
 from planners.search.system import System
 from planners.trace import Trace
 from worlds.arrays import Floats, Ints
+from worlds.graphs import components
 
 MAX_DRAWN = 3000  # edges; a larger roadmap is thinned evenly
 STRIDE = 6  # points of a timing grid in one segment
@@ -30,11 +31,7 @@ class Explored:
     @property
     def components(self) -> Ints:
         """A number for each node, the same for those that are joined."""
-        from scipy.sparse import coo_array
-        from scipy.sparse.csgraph import connected_components
-
-        links = coo_array((np.ones(len(self.edges)), self.edges.T[:2]), (len(self.states),) * 2)
-        return np.asarray(connected_components(links, directed=False)[1])
+        return components(len(self.states), self.edges[:, :2])
 
     def short_of(self, goal: Floats, start: int) -> "Explored":
         """The same, with the nodes that are joined to the node `start` as what was reached."""

@@ -12,11 +12,11 @@ import numpy as np
 from planners._kernels.steering import HEADING, HOLD, STATE
 from planners._kernels.survey import supported
 from planners._kernels.sweeps import AT_NODES, LOAD_MARGIN
-from planners.search.bulk import stretches_of
 from planners.search.system import System
 from worlds.arrays import Floats
 from worlds.frames import rotation_of
 from worlds.index import box_hits, capsule_hits
+from worlds.series import stretches_of
 
 NARROW = 0.15  # m to spare on each side, under which a gap is lined up with
 FACINGS = (0.0, math.pi / 2, -math.pi / 2)  # from the way

@@ -35,6 +35,7 @@ from worlds.footing import MAX_SLOPE
 from worlds.index import cylinder_hits
 from worlds.lines import evenly
 from worlds.surface import blank, centres_of
+from worlds.wording import coordinates
 
 SLICE = 3000  # nodes between two looks at the clock
 OFF_GUIDE = 0.45  # m
@@ -190,7 +191,7 @@ def _dead_end(system: System, reached: Ints, goal: Floats) -> DeadEnd:
     reason = (
         f"no way {2 * room.radius:.2f} m wide and {room.crouched:.2f} m high, with steps up to "
         f"{room.step:.2f} m and slopes up to {math.degrees(MAX_SLOPE):.0f}°, joins the start to "
-        f"the goal; the nearest that one gets is ({x:.2f}, {y:.2f}, {z:.2f}), "
+        f"the goal; the nearest that one gets is {coordinates((x, y, z))}, "
         f"{gaps.min():.2f} m short"
         + (f", where {world.part_name(face)!r} is in the way" if face >= 0 else "")
     )

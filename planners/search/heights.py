@@ -9,14 +9,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from planners.search.cylinder import cylinder_of
 from planners.search.system import System
 from worlds._kernels.ground import CELL, COVERED, UNDERFOOT, Surface
 from worlds.arrays import Floats, Ints
 from worlds.footing import SILL
+from worlds.graphs import components
 
 SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))  # cells
 STEP_SLACK = 1e-3  # m
@@ -86,8 +85,7 @@ def _heights(surface: Surface, radius: float, crouched: float, step: float) -> H
     usable = firm & (over > crouched)
     joined = usable & usable[beside]
     pairs = np.broadcast_to(own, beside.shape)[joined], beside[joined]
-    graph = coo_array((np.ones(len(pairs[0]), np.int8), pairs), (len(own),) * 2)
-    labels = connected_components(graph, directed=False)[1]
+    labels = components(len(own), np.column_stack(pairs))
     region = np.full(len(own), -1)
     region[usable] = np.unique(labels[usable], return_inverse=True)[1]
     return Heights(surface, step, level, top + UNDERFOOT, region, *_extents(surface, level, region))

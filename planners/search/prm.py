@@ -30,6 +30,7 @@ from planners.search.system import System
 from planners.settings import SAMPLERS
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.wording import coordinates
 
 if TYPE_CHECKING:
     from planners.search.plugged.sampling import Feeder
@@ -240,8 +241,7 @@ def _out_of_time(system: System, graph: Graph, sampler: Sampler, goal: Floats) -
     if not sampler.ordered:
         return reason
     reached = graph.states[graph.counts[FRONTIER]]
-    x, y, z = reached[:3]
-    reason += f"; it reached ({x:.2f}, {y:.2f}, {z:.2f})"
+    reason += f"; it reached {coordinates(reached[:3])}"
     reason += f", {np.linalg.norm(goal[:3] - reached[:3]):.2f} m from the goal"
     for anchor in sampler.anchors[max(graph.tags[graph.counts[FRONTIER], ANCHOR], 0) :][:20]:
         state = np.empty((1, STATE))

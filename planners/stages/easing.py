@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.anthropometry import REFERENCE_STATURE
-from mannequin.gait.smoothing import smoothed, widened
+from mannequin.smoothing import smoothed, widened
 from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, RAMPING, X, Y
 from planners.search.system import System
 from planners.walker import Lie

@@ -7,6 +7,7 @@ import numpy as np
 from mannequin._kernels.warp import SHIFT, SWIVELS
 from mannequin.body import Mannequin
 from mannequin.skeleton import DOF_COUNT, DOF_GROUPS, DOF_NAMES
+from mannequin.smoothing import smoothstep
 from planners._kernels.residual import Frames, pose_frames, scan
 from planners._kernels.steering import HOLD
 from planners.clock import Clock
@@ -113,8 +114,7 @@ def offer(
     frames = Frames(*(array[rows] for array in animation.frames))
     hold = frames.carrier[:, HOLD:] + frames.deformation[:, _HOLD]
     away = np.maximum(time[first] - time[rows], time[rows] - time[last])
-    near = np.clip(1.0 - (away - LEAD) / RAMP, 0.0, 1.0)
-    fade = near * near * (3.0 - 2.0 * near)
+    fade = smoothstep(1.0 - (away - LEAD) / RAMP)
 
     def collision() -> Block:
         return Block(

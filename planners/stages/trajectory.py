@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from mannequin.gait.course import LEAD_IN, LEAD_OUT
-from mannequin.motion import frame_rate_for
+from mannequin.motion import check_frames, frame_rate_for
 from planners._kernels.relief import HEADROOM, LEVEL, ON_STEPS, drape, relief_of
 from planners._kernels.timing import (
     SPEED,
@@ -33,6 +33,7 @@ from planners.settings import OMPL_PLANNERS, ROADMAP_PLANNERS
 from planners.stages.easing import Easing, easing_of
 from worlds._kernels.room import EVEN
 from worlds.arrays import Bools, Floats
+from worlds.lines import line_length
 
 SECOND_OPINIONS, SECOND_OPINION_SAMPLES = 4, 4000
 SECOND_OPINION_NODES = 32  # on all of them together: long paths get fewer
@@ -60,7 +61,7 @@ class Trajectory:
     @property
     def length(self) -> float:
         """The metres that the walker covers."""
-        return float(np.linalg.norm(np.diff(self.states[:, :3], axis=0), axis=1).sum())
+        return line_length(self.states[:, :3])
 
 
 def find_path(
@@ -102,7 +103,7 @@ def length_of(system: System, path: Path) -> float:
     """The metres that a path covers along the ground."""
     with contextlib.suppress(NotFound):
         places = _relief(system, path)[:, : LEVEL + 1]
-        return float(np.linalg.norm(np.diff(places, axis=0), axis=1).sum())
+        return line_length(places)
     return 0.0
 
 
@@ -237,4 +238,5 @@ def _frames(system: System, grid: Floats, top_speed: float) -> tuple[float, Floa
     """The frame rate, and each frame's time on a scheduled grid."""
     rate = frame_rate_for(top_speed, float(system.task.settings.frame_rate))
     frames = math.ceil((LEAD_IN + grid.item(-1, TIME) + LEAD_OUT) * rate) + 1
+    check_frames(frames)
     return rate, np.arange(frames) / rate - LEAD_IN

@@ -21,6 +21,7 @@ from planners.verifier import Fault
 from planners.walker import Lie
 from worlds.arrays import Floats
 from worlds.moving import Mover
+from worlds.wording import coordinates
 
 UNCHANGED = 1e-9  # rad
 
@@ -34,8 +35,7 @@ class Setback(NamedTuple):
     frame: int
 
     def __str__(self) -> str:
-        x, y, z = self.at
-        return f"{self.why}, at ({x:.2f}, {y:.2f}, {z:.2f})"
+        return f"{self.why}, at {coordinates(self.at)}"
 
 
 def walk(

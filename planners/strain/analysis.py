@@ -17,10 +17,10 @@ from planners.strain.handling import carries_of, lifts_of
 from planners.strain.methods import methods_of
 from planners.strain.value import Lift, Moment, Strain
 from planners.tasks import Task
-from planners.verifier.bearing import runs_of
 from planners.verifier.poses import body_of_person
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
+from worlds.series import runs_in
 
 # Each measure's label and unit, and its limit where the task gives none.
 MEASURES = {
@@ -87,9 +87,9 @@ def _standing(motion: Motion) -> Bools:
     planted = np.asarray(motion.foot_contact.all(axis=2))
     standing = np.zeros_like(planted)
     for n, flags in enumerate(planted.T):
-        for frames in runs_of(flags, motion.time, 0.0):
-            lasting = motion.time[frames[-1]] - motion.time[frames[0]] >= STANDING
-            standing[frames, n] = lasting or frames[0] == 0 or frames[-1] == len(flags) - 1
+        for first, stop in runs_in(flags):
+            lasting = motion.time[stop - 1] - motion.time[first] >= STANDING
+            standing[first:stop, n] = lasting or first == 0 or stop == len(flags)
     return standing
 
 

@@ -16,6 +16,7 @@ from planners.strain.value import Carry, Lift
 from planners.tasks import Task
 from planners.verifier.poses import body_of_person
 from worlds.arrays import Floats
+from worlds.series import runs_in
 
 SHORTEST_CARRY = 0.5  # m; less is a shuffle within a lift
 UNEVEN = 0.15  # m up or down, from which a carry is not on the level
@@ -70,8 +71,7 @@ def _spells(task: Task, motion: Motion) -> Iterator[tuple[int, int, int]]:
     """Who bears the load, and from which frame to which."""
     if task.load is None:
         return
-    changes = np.flatnonzero(np.diff(motion.resting, prepend=True, append=True))
-    for first, stop in changes.reshape(-1, 2):
+    for first, stop in runs_in(~motion.resting):
         for person in np.flatnonzero(motion.holding[first].any(axis=1)):
             yield int(person), int(first), int(stop) - 1
 

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from mannequin.grasps import as_point
 from mannequin.skeleton import BODY_NAMES
 from mannequin.strain.strength import heaviest_load
 from planners.limits import StrainLimits
 from planners.results import Blocked, Bottleneck, Impossible, Result
 from planners.tasks import Task
+from worlds.wording import coordinates
 
 if TYPE_CHECKING:
     from planners.strain.value import Moment, Strain
@@ -118,16 +120,16 @@ def gentler(result: Result, solve: Callable[[Task], Result] | None) -> Iterator[
 def _failure(peak: Moment, result: Result) -> Result:
     motion, task = result.motion, result.task
     assert motion is not None and peak.limit is not None
-    x, y, z = map(float, motion.capsules[peak.frame, peak.person, BODY_NAMES.index(peak.part), :3])
+    at = as_point(motion.capsules[peak.frame, peak.person, BODY_NAMES.index(peak.part), :3])
     whose = f" of carrier {peak.person + 1}" if task.partner else ""
     joint = f", in the {peak.joint}" if peak.measure == "effort" else ""
     reason = (
         f"no motion was found within the limits: in the gentlest, the {peak.label}{whose} is "
         f"{peak.figure(peak.value)}, over the limit of {peak.figure(peak.limit)}{joint}, at "
-        f"{peak.time:.1f} s and ({x:.2f}, {y:.2f}, {z:.2f})"
+        f"{peak.time:.1f} s and {coordinates(at)}"
     )
     load = None if motion.T_world_load is None else motion.T_world_load[peak.frame]
-    where = Bottleneck((x, y, z), peak.part, (), q=motion.q[peak.frame], T_world_load=load)
+    where = Bottleneck(at, peak.part, (), q=motion.q[peak.frame], T_world_load=load)
     return Result(
         task, "not_found", reason, result.seed, attempts=result.attempts, bottleneck=where
     )

@@ -13,6 +13,7 @@ from mannequin.anthropometry import REFERENCE_STATURE
 from planners.stages.easing import CROUCH_ON_STEPS
 from planners.teams.formations import Formation
 from worlds.arrays import Floats
+from worlds.series import interpolated
 
 Z, HEIGHT = 2, 3
 AWAY = np.array([1.0, -1.0])  # the load, along the chord from each carrier
@@ -77,7 +78,7 @@ def heights_for(formation: Formation, states: Floats, lift: float = 0.0) -> Floa
     the arms allow, through 0, the easiest, to 1."""
     rises, heights = _postures(formation, lift)
     rise = states[:, 1, Z] - states[:, 0, Z]
-    return np.column_stack([np.interp(rise, rises, column) for column in heights.T])
+    return interpolated(rise, rises, heights)
 
 
 def rises_of(formation: Formation) -> tuple[float, float]:

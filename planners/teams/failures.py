@@ -21,6 +21,7 @@ from planners.teams.walking import standing
 from planners.trace import Trace
 from worlds.arrays import Floats
 from worlds.index import capsule_hits
+from worlds.wording import coordinates
 
 MAX_DRAWN = 4000  # of the places that were reached
 AT_THE_LIMIT = 0.06  # m of difference in the ground, within which the load can tilt no farther
@@ -47,8 +48,7 @@ def failure_of(stop: DeadEnd | Unhandled | Snag) -> Failure:
 
 def jam_of(team: Team, stuck: Stuck) -> Failure:
     """Of a search that made no headway."""
-    x, y, z = stuck.front
-    reason = f"the two get no farther than ({x:.2f}, {y:.2f}, {z:.2f})"
+    reason = f"the two get no farther than {coordinates(stuck.front)}"
     rise, (least, most) = stuck.best[1, Z] - stuck.best[0, Z], rises_of(team.formation)
     bottleneck = None if stuck.jammed is None else _touching(team, stuck.jammed)
     if abs(rise) > AT_THE_LIMIT and not least + AT_THE_LIMIT < rise < most - AT_THE_LIMIT:

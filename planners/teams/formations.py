@@ -23,7 +23,7 @@ from planners.teams.grasping import Grasps, grasps_on, ways_round
 from planners.teams.reach import LEVEL, Reach, Tilts, grip_on, holds_at, reach_of, screened
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.frames import rotation_of
+from worlds.frames import rotation_of, transform_of
 
 ABOUT = np.diag([-1.0, -1.0, 1.0])  # half a turn about z
 FACE_TO_FACE, IN_FILE = 0.53, 0.8  # of the stature between two carriers, so that no feet meet
@@ -163,8 +163,7 @@ def formation_of(
     pitches = max(first[0], -second[-1]), min(first[-1], -second[0])
     if not pitches[0] <= level <= pitches[1]:
         return None
-    T_chord_load = np.eye(4)
-    T_chord_load[:3, :3], T_chord_load[:3, 3] = R_chord_load, -R_chord_load @ near
+    T_chord_load = transform_of(R_chord_load, -R_chord_load @ near)
     pitches = (level, level) if load.level else pitches
     return Formation((carriers[0], carriers[1]), T_chord_load, span, pitches, centre)
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from mannequin.gait.smoothing import smoothed
 from mannequin.load import Load
+from mannequin.smoothing import smoothed
 from planners.clock import Clock
 from planners.jobs.waypoints import waypoints_of
 from planners.jobs.ways import Ways

@@ -9,9 +9,8 @@ import numpy as np
 from mannequin._kernels.holding import LEGS
 from mannequin._kernels.warp import TRUNK
 from mannequin.gait.course import Walk
-from mannequin.gait.smoothing import smoothed
-from mannequin.lifting.steps import ease
 from mannequin.skeleton import CHEST, FIRST_DOF, LUMBAR, ROOT_YAW
+from mannequin.smoothing import ease, smoothed
 from planners._kernels.residual import pose_frames, scan
 from planners.clock import Clock
 from planners.results import Repair

@@ -12,11 +12,12 @@ from mannequin._kernels.holding import Grip
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.balance import lean_against
 from mannequin.body import Mannequin
-from mannequin.gait.smoothing import smoothed
 from mannequin.grip import _stances, _with_load, grip_of, holdable
 from mannequin.load import Load
 from mannequin.skeleton import CHEST, FIRST_DOF, LUMBAR, ROOT_YAW, SHANK, THIGH
+from mannequin.smoothing import smoothed
 from worlds.arrays import Bools, Floats
+from worlds.series import interpolated, stretches_of
 
 PITCHES = np.radians(np.arange(-40.0, 41.0, 5.0))  # by which the load rises away from the carrier
 # Lengths are in metres at the reference stature.
@@ -46,7 +47,7 @@ class Reach:
     aheads: Floats
 
     def band_at(self, pitch: Floats) -> Floats:
-        return np.stack([np.interp(pitch, self.pitches, edge) for edge in self.band.T], axis=-1)
+        return interpolated(pitch, self.pitches, self.band)
 
     def ahead(self, pitch: Floats, height: Floats) -> Floats:
         rows, columns = self.aheads.shape
@@ -141,6 +142,4 @@ def _tried(person: Mannequin, grip: Grip, behind: bool, pitches: Floats, nearest
 
 def _run_round(flags: Bools, at: int) -> np.ndarray:
     """The places of the run of true flags that is nearest to one place."""
-    places = np.flatnonzero(flags)
-    runs = np.split(places, np.flatnonzero(np.diff(places) > 1) + 1)
-    return min(runs, key=lambda run: np.abs(run - at).min())
+    return min(stretches_of(np.flatnonzero(flags)), key=lambda run: np.abs(run - at).min())

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mannequin.gait.smoothing import smoothed
+from mannequin.smoothing import smoothed
 from planners._kernels.pairs import GRADE, PRICE, pair_gaps
 from planners.clock import Clock
 from planners.teams.chain import HEIGHT, Z, bands, closed, sinking
 from planners.teams.team import GAPS, LOAD_GAPS, ROOMY, Team
 from worlds.arrays import Bools, Floats, Ints
+from worlds.series import interpolated
 
 SPACING = 0.08  # m that the faster carrier goes from one state to the next
 STRIDES = (0.08,) * 5 + (0.05,) * 4 + (0.02,) * 3 + (0.008,) * 2  # m, the most in each round
@@ -66,7 +67,7 @@ def _respaced(legs: list[Floats], headings: Floats) -> Band:
         moves = np.linalg.norm(np.diff(leg[..., FREE], axis=0), axis=2).max(axis=1)
         covered = np.append(0.0, np.cumsum(moves + 1e-9))
         stops = np.linspace(0.0, covered[-1], int(covered[-1] / SPACING) + 3)
-        even = np.column_stack([np.interp(stops, covered, x) for x in leg.reshape(-1, 8).T])
+        even = interpolated(stops, covered, leg.reshape(-1, 8))
         parts.append(even.reshape(-1, 2, 4)[bool(parts) :])
     joints = np.cumsum([len(part) for part in parts[:-1]], dtype=np.int64) - 1
     return Band(np.concatenate(parts), joints, headings)

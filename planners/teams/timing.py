@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mannequin.gait.course import LEAD_OUT
-from mannequin.gait.smoothing import smoothed, widened
-from mannequin.motion import frame_rate_for
+from mannequin.motion import check_frames, frame_rate_for
+from mannequin.smoothing import smoothed, widened
 from planners._kernels.relief import HEADROOM, LEVEL, relief_of
 from planners._kernels.steering import END, PIECE
 from planners._kernels.timing import ACROSS, HOLD_SPEED, ON, SPEED, STEP, TIME, schedule
@@ -18,7 +18,9 @@ from planners.teams.smoothing import SPACING, Band
 from planners.teams.stops import MAX_TWIST
 from planners.teams.team import Team
 from worlds.arrays import Bools, Floats
+from worlds.frames import wrapped
 from worlds.index import cylinder_hits
+from worlds.series import interpolated
 
 FOLLOWING = 0.62  # rad of twist, times the sine of twice the angle between the way and the load
 TWISTING, SETTLING = 6, 10  # states each side, over which a twist is smoothed; is taken at a stop
@@ -69,14 +71,14 @@ def timed(team: Team, band: Band) -> Passage:
     grid[1:-1, SPEED] = np.minimum(grid[:-2, STEP], grid[1:-1, STEP]) / slowest[1:-1]
     schedule(grid, team.systems[0].limits.acceleration)
     rate = frame_rate_for(0.0, float(team.systems[0].task.settings.frame_rate))
+    check_frames(len(team.systems) * grid[-1, TIME] * rate)
     rounding = round(ROUNDING * rate)
     lead = LEAD_OUT + ROUNDING  # as long as the rest at the end, for a walk that is played backward
     times = np.arange(math.ceil((lead + grid[-1, TIME] + ROUNDING + LEAD_OUT) * rate) + 1) / rate
     at = _rows_at(grid, times - lead)
 
     def sampled(values: Floats) -> Floats:
-        table = values.reshape(len(values), -1).T
-        rows = np.column_stack([np.interp(at, np.arange(len(values)), column) for column in table])
+        rows = interpolated(at, np.arange(len(values)), values.reshape(len(values), -1))
         return smoothed(rows, rounding).reshape(-1, *values.shape[1:])
 
     crouch, steps = (np.column_stack([easing[k] for easing in easings]) for k in (1, 3))
@@ -98,13 +100,9 @@ def _twists(states: Floats, square: Floats, stops: np.ndarray, headings: Floats)
     for k, (stop, wanted) in enumerate(zip(stops, headings, strict=True)):
         reach = min(SETTLING, *np.abs(np.delete(stops, k) - stop))
         fading = np.cos(np.pi / 2 * np.minimum(np.abs(np.arange(len(states)) - stop) / reach, 1.0))
-        given = np.where(np.isnan(wanted), twists[stop], _wrapped(square[stop] - wanted))
+        given = np.where(np.isnan(wanted), twists[stop], wrapped(square[stop] - wanted))
         twists += fading[:, None] ** 2 * (given - twists)
     return twists
-
-
-def _wrapped(angles: Floats) -> Floats:
-    return np.asarray((angles + np.pi) % (2 * np.pi) - np.pi)
 
 
 def _easing(system: System, track: Floats) -> Easing:

@@ -26,6 +26,8 @@ from planners.teams.team import Team
 from planners.teams.timing import Passage
 from planners.trace import Trace
 from worlds.arrays import Floats
+from worlds.lines import line_length
+from worlds.series import interpolated
 
 LEANS = 5  # masses for which the lean is worked out; between them it is interpolated
 TWISTED_AT = 0.7  # of the trunk's twist, that is still to come where the spine leans
@@ -63,7 +65,7 @@ def walked(
     )
     places, room = passage.states[:, 0, :3], team.systems[0].ground.room
     cylinders = np.column_stack([places, places[:, Z] + room.crouched, 0 * power + room.radius])
-    length = float(np.linalg.norm(np.diff(places, axis=0), axis=1).sum())
+    length = line_length(places)
     draft = Draft(motion, length, Trace(cylinders=cylinders, power=power), tuple(repairs))
     return trimmed(draft, head=True, tail=False)
 
@@ -100,7 +102,7 @@ def _leans(carrier: Carrier, borne: Floats, twists: Floats) -> Floats:
     """The lean (F×53) against the kilograms in each frame, turned away from the load."""
     masses = np.linspace(borne.min(), borne.max() + 1e-9, LEANS)
     table = np.array([lean_for(carrier.person, mass, carrier.behind) for mass in masses])
-    lean = np.column_stack([np.interp(borne, masses, column) for column in table.T])
+    lean = interpolated(borne, masses, table)
     lean[:, :2] = lean[:, :1] * np.column_stack([np.cos(twists), np.sin(twists)])
     flexion, turned = FIRST_DOF[LUMBAR : CHEST + 1], TWISTED_AT * twists[:, None]
     lean[:, flexion + 1] = -lean[:, flexion] * np.sin(turned)

@@ -15,6 +15,7 @@ from planners.verifier.feet import MAX_SLIDE
 from planners.verifier.support import MAX_DROP, STILL
 from worlds.arrays import Bools, Floats, Ints
 from worlds.referee import FREE, Obstacles, Tick
+from worlds.series import runs_in
 from worlds.world import World
 
 MAX_OVERHANG = 0.03  # m of the centre of mass beyond what bears it: half a palm's width
@@ -126,7 +127,7 @@ def beyond_hull(centres: Floats, points: Floats, counted: Bools) -> Floats:
 
 def runs_of(flags: Bools, time: Floats, seconds: float) -> list[Ints]:
     """The frames of each run that lasts some seconds or more."""
-    runs = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    runs = runs_in(flags)
     lasting = time[runs[:, 1] - 1] - time[runs[:, 0]] >= seconds - 1e-9
     return [np.arange(first, stop) for first, stop in runs[lasting]]
 

@@ -11,6 +11,7 @@ from planners.verifier.faults import GROUND, Fault, faults_where, owned
 from planners.verifier.poses import tilt_of
 from worlds.arrays import Bools, Floats
 from worlds.footing import MAX_SLOPE
+from worlds.series import runs_in
 
 MAX_SLIDE = 0.005  # m over one whole contact
 MAX_FOOT_TILT = math.degrees(MAX_SLOPE) + 2.0  # degrees; `support` holds it to the ground's
@@ -57,7 +58,7 @@ def foot_faults(
 def _slide(ends: Floats, planted: Bools) -> Floats:
     """At each frame, how far the ends (F×2×3) of a foot have ranged since it was planted."""
     slide = np.zeros(len(ends))
-    for first, stop in np.flatnonzero(np.diff(planted, prepend=False, append=False)).reshape(-1, 2):
+    for first, stop in runs_in(planted):
         run = ends[first:stop]
         ranged = np.maximum.accumulate(run) - np.minimum.accumulate(run)
         slide[first:stop] = np.sqrt((ranged**2).sum(axis=2).max(axis=1))

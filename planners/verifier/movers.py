@@ -18,6 +18,7 @@ from planners.verifier.rigid import RigidPath
 from worlds.arrays import Bools, Floats, Ints
 from worlds.moving import Mover
 from worlds.referee import Tick
+from worlds.series import runs_in
 
 NEAR = 0.01  # m round all that a mover can reach, within which FCL is asked
 STEPS = 512  # checked together
@@ -162,7 +163,7 @@ def _within(reach: tuple[float, float, float], extent: Floats, origins: Floats) 
 
 def _runs(steps: Bools) -> Iterator[slice]:
     """The ends of each run of steps, with at most STEPS steps to a slice."""
-    edges = np.flatnonzero(np.diff(steps, prepend=False, append=False)).reshape(-1, 2)
+    edges = runs_in(steps)
     for first, last in edges.tolist():
         for start in range(first, last, STEPS):
             yield slice(start, min(start + STEPS, last) + 1)

@@ -17,6 +17,7 @@ from mannequin.gait.course import Burden, Course
 from mannequin.gait.parametric import ParametricGait
 from mannequin.motion import MIN_FRAME_RATE
 from mannequin.skeleton import BODY_NAMES, DOF_COUNT, ROOT_DOFS
+from mannequin.smoothing import smoothstep
 from planners._kernels.carriage import HIPS_BACK, carriage_of, carry
 from planners._kernels.rehearsal import FOOTING, SHORT, first_fault
 from planners._kernels.stepping import KNEES, RAISE, RUN, SIDLE
@@ -134,5 +135,4 @@ class Performer:
 
 def eased(frames: int) -> Floats:
     """A column that goes smoothly from 0 to 1 in so many frames."""
-    share = np.linspace(0.0, 1.0, frames + 1)[:, None]
-    return share * share * (3.0 - 2.0 * share)
+    return smoothstep(np.linspace(0.0, 1.0, frames + 1)[:, None])

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from planners.bench.comparisons import Comparison
 from planners.bench.outputs.saving import MAKER
 from planners.bench.outputs.sheets import stages_of
-from planners.bench.outputs.wording import one_line
 from planners.bench.trials import Trial
+from worlds.wording import one_line
 
 MAX_STEM = 60  # characters of a task's name in its file's
 

@@ -13,7 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
 
 from planners.bench.outputs.saving import MARK
-from planners.bench.outputs.wording import code_point, one_line, shortened, wrapped
+from planners.bench.outputs.wording import code_point, shortened, wrapped
+from worlds.wording import one_line
 
 PAGE = 7.0  # inches: both columns of a journal's page
 DPI = 200

@@ -10,15 +10,8 @@ from collections.abc import Mapping, Sequence
 from planners.bench.comparisons import Comparison
 from planners.bench.outputs.saving import MARK, PLOTS, TABLES
 from planners.bench.outputs.tables import Column, Table
-from planners.bench.outputs.wording import (
-    MAX_NAME,
-    code_point,
-    extent,
-    fault,
-    one_line,
-    shortened,
-    wrapped,
-)
+from planners.bench.outputs.wording import MAX_NAME, code_point, extent, fault, shortened, wrapped
+from worlds.wording import one_line
 
 MAX_ROWS, MAX_COLUMNS = 40, 6  # of one float; a larger table goes on in the next
 MAX_WAITING = 8  # floats; LaTeX can hold few that are not yet placed

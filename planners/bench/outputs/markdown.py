@@ -8,7 +8,8 @@ from planners.bench.comparisons import Comparison
 from planners.bench.outputs.markup import escaped, grid
 from planners.bench.outputs.saving import MARK, PLOTS, RUNS_FILE
 from planners.bench.outputs.tables import Table
-from planners.bench.outputs.wording import counted, extent, fault, one_line
+from planners.bench.outputs.wording import extent, fault
+from worlds.wording import counted, one_line
 
 MAX_LISTED = 20  # runs that went wrong
 MAX_REASON = 200  # characters

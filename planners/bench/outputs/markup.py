@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from planners.bench.outputs.wording import one_line
+from worlds.wording import one_line
 
 # An underscore within a word, and a > that does not begin a line, mean nothing to Markdown.
 _MARKUP = re.compile(r"[\\`*\[\]<|&~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")

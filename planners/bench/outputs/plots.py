@@ -9,9 +9,10 @@ from planners.bench.outputs import canvas, curves
 from planners.bench.outputs.intervals import Panel, rows_of
 from planners.bench.outputs.tables import GROUPINGS, PACE, groups_of
 from planners.bench.outputs.twins import twins_of
-from planners.bench.outputs.wording import INTERVALS, MAX_NAME, heading, one_line, unit_for
+from planners.bench.outputs.wording import INTERVALS, MAX_NAME, heading, unit_for
 from planners.bench.summaries import success_curve
 from planners.bench.trials import MEASURES, TIMES
+from worlds.wording import one_line
 
 CURVES = (PACE, "total_s")
 SHOWN = (*CURVES, "length_m", "energy_kcal", "least_clearance_m")

@@ -13,12 +13,12 @@ from planners.bench.outputs.wording import (
     Cell,
     estimate_cell,
     heading,
-    one_line,
     ratio_cell,
     share_cell,
     unit_for,
 )
 from planners.bench.trials import MEASURES, TIMES
+from worlds.wording import one_line
 
 QUALITIES = tuple(name for name in MEASURES if name not in TIMES)
 GROUPINGS: tuple[Scope, ...] = ("family", "difficulty")

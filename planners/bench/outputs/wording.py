@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from planners.bench.comparisons import CONFIDENCE, Comparison, Estimate
 from planners.bench.trials import MEASURES
+from worlds.wording import counted, one_line
 
 SIGNIFICANT = 3
 NEAR_ONE = 1.25  # a ratio within this factor of 1
@@ -99,24 +100,12 @@ def fault(comparison: Comparison) -> str:
     return f"FAULT: {counted(count, 'run')} gave an answer that the task's construction rules out."
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def extent(comparison: Comparison) -> str:
     tasks = len({trial.task for trial in comparison.trials})
     return (
         f"{counted(len(comparison.planners), 'planner')}, {counted(tasks, 'task')} and "
         f"{counted(len(comparison.seeds), 'seed')}, with a timeout of {comparison.timeout_s:g} s."
     )
-
-
-def one_line(text: str, most: int | None = None) -> str:
-    """With control codes made visible, and the middle left out if it is longer than `most`."""
-    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
-    if most is None or len(line) <= most:
-        return line
-    return f"{line[: most // 2]}…{line[most // 2 - most + 1 :]}"
 
 
 def shortened(names: Iterable[str], most: int) -> list[str]:

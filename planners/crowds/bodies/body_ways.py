@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.gait.course import LEAD_IN, LEAD_OUT
-from mannequin.gait.smoothing import widened
+from mannequin.smoothing import widened
 from planners.crowds.bodies.fairing import RATE, Faired, Manner, faired
 from planners.crowds.bodies.leaves import leaf_of
 from planners.crowds.bodies.nudging import Drum, around, footed, nudged

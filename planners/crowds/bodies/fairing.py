@@ -13,10 +13,11 @@ from scipy.optimize import isotonic_regression
 from mannequin.body import Mannequin
 from mannequin.gait.keys import MAX_ACCELERATION
 from mannequin.gait.pace import Speeds, top_speeds, utmost_speeds
-from mannequin.gait.smoothing import smoothed, widened
 from mannequin.motion import MIN_FRAME_RATE
+from mannequin.smoothing import smoothed, widened
 from planners.crowds.times import STEP
 from worlds.arrays import Floats
+from worlds.series import interpolated
 
 RATE = MIN_FRAME_RATE
 SPARE = 2.0  # s of standing before and after a track, into which its rounding spreads
@@ -65,7 +66,7 @@ def faired(
     poses[:, :2] -= offset * ahead_of(poses)
     due = _retimed(times + lag, poses, most, free)
     frames = np.arange(math.ceil(due[0] * RATE), math.ceil(due[-1] * RATE) + 1) / RATE
-    track = np.column_stack([np.interp(frames, due, column) for column in poses.T])
+    track = interpolated(frames, due, poses)
     track = _rounded(track, np.interp(frames, due, care))
     shown = np.interp(frames, due, times)
     needed = (shown >= times[spare]) & (shown <= times[-spare - 1] + 1.0 / RATE)

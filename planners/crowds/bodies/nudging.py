@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.body import Mannequin
-from mannequin.gait.smoothing import smoothed, widened
 from mannequin.gait.stages import can_stand
+from mannequin.smoothing import smoothed, widened
 from planners.crowds.bodies.fairing import RATE, STILL, ahead_of
 from worlds.arrays import Bools, Floats
 from worlds.index import cylinder_hits
+from worlds.series import runs_in
 from worlds.world import World
 
 PUSH, PUSHES = 0.012, 24  # m in a round, and the most rounds
@@ -81,7 +82,7 @@ def footed(world: World, mannequin: Mannequin, track: Floats) -> Floats:
     onto the middle of a tread."""
     resting = np.abs(np.diff(track, axis=0, append=track[-1:])).max(axis=1) < STILL
     resting[[0, -1]] = True
-    rests = np.flatnonzero(np.diff(resting, prepend=False, append=False)).reshape(-1, 2)
+    rests = runs_in(resting)
     shifts, turns = (grid.ravel() for grid in np.meshgrid(SHIFTS, TURNS))
     order, track = np.argsort(np.hypot(shifts, LEVER * turns), kind="stable"), track.copy()
     for first, stop in rests[~can_stand(world, mannequin, track[rests[:, 0]])].tolist():

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from planners._kernels.steering import HEADING, STATE
 from planners.extensions.calling import read_only
 from planners.search.plugged.budgets import Budget
-from planners.search.plugged.space import METRES, Space, steps, wrapped
+from planners.search.plugged.space import METRES, Space, in_bounds, steps
 from planners.search.roadmap import MAX_EDGES
 from planners.search.system import System
 from worlds.arrays import Bools, Floats
@@ -63,7 +63,7 @@ class Query:
     def interpolate(self, a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:
         a, b, share = _states(a), _states(b), np.asarray(share, dtype=np.float64)[..., None]
         states = a + share * steps(a, b)
-        states[..., HEADING] = wrapped(states[..., HEADING])
+        states[..., HEADING] = in_bounds(states[..., HEADING])
         states = self._space.grounded(states.reshape(-1, STATE))[0].reshape(states.shape)
         return np.where(share == 0.0, a, np.where(share == 1.0, b, states))
 

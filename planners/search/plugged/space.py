@@ -13,6 +13,7 @@ from planners._kernels.survey import FORWARD, GAITS, SIDEWAYS, Ground, supported
 from planners.search.system import System
 from worlds._kernels.ground import CELL
 from worlds.arrays import Bools, Floats
+from worlds.frames import wrapped
 from worlds.surface import centres_of, heights_at
 
 METRES = np.repeat([1.0, LEVER, 1.0, LEVER], [3, 1, 3, 3])  # in a unit of each coordinate
@@ -20,14 +21,15 @@ ROUNDING = 1e-6  # m or rad, by which a state may miss a bound or an end
 AT_EASE = 0.5  # the share of the samples that have the comfortable hold
 
 
-def wrapped(angles: Floats) -> Floats:
-    return np.where(np.abs(angles) <= math.pi, angles, (angles + math.pi) % math.tau - math.pi)
+def in_bounds(angles: Floats) -> Floats:
+    """Wrapped, but not rounded if they are within ±π already."""
+    return np.where(np.abs(angles) <= math.pi, angles, wrapped(angles))
 
 
 def steps(a: Floats, b: Floats) -> Floats:
     """From states to states, with the heading the short way round."""
     change = b - a
-    change[..., HEADING] = wrapped(change[..., HEADING])
+    change[..., HEADING] = in_bounds(change[..., HEADING])
     return change
 
 
@@ -68,7 +70,7 @@ class Space:
         inside[:, 2:HOLD] = np.isfinite(states[:, 2:HOLD])
         sound = inside.all(axis=1)
         states[sound, 2] = states[sound, 2].clip(low[2], high[2])
-        states[sound, HEADING] = wrapped(states[sound, HEADING])
+        states[sound, HEADING] = in_bounds(states[sound, HEADING])
         states[sound, HOLD:] = states[sound, HOLD:].clip(low[HOLD:], high[HOLD:])
         for n in np.flatnonzero(sound):
             sound[n] = self._settle(states[n : n + 1])

@@ -11,8 +11,8 @@ from experiments.crowds.tracks import tracked
 from experiments.gait import grounds
 from mannequin import Load, Mannequin
 from mannequin.gait.pace import utmost_speeds
-from mannequin.gait.smoothing import smoothed
 from mannequin.skeleton import FOOT, ROOT_YAW
+from mannequin.smoothing import smoothed
 from planners import Place
 from planners.crowds import Crowd, Door, Person
 from planners.crowds.bodies.leaves import verify_walk

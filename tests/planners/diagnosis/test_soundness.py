@@ -7,7 +7,6 @@ from mannequin import Load
 from planners import pipeline
 from planners.clock import Clock
 from planners.diagnosis.cells import Passage, first_cells, split
-from planners.diagnosis.ground import components
 from planners.diagnosis.reach import Reach
 from planners.diagnosis.separation import separate
 from planners.diagnosis.zones import Zone
@@ -15,6 +14,7 @@ from tests.figures import block
 from tests.planners.diagnosis.scenes import CUBE, random_door, refuted, through, two_walls
 from tests.rooms import ACROSS, crossing, hall, partition
 from worlds import Part, World
+from worlds.graphs import components
 
 WALL = (-0.06, 0.06)
 ROOM = Reach(np.zeros(2), np.zeros((64, 64)), np.full((64, 64), 1.5))

@@ -1,0 +1,20 @@
+"""Counts, places and users' names, as messages and pictures write them."""
+
+from collections.abc import Iterable
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def one_line(text: str, most: int | None = None) -> str:
+    """With control codes made visible, and the middle left out if it is longer than `most`."""
+    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
+    if most is None or len(line) <= most:
+        return line
+    return f"{line[: most // 2]}…{line[most // 2 - most + 1 :]}"
+
+
+def coordinates(point: Iterable[float]) -> str:
+    """To the centimetre, and never as -0.00."""
+    return f"({', '.join(f'{round(value, 2) + 0.0:.2f}' for value in point)})"
