@@ -8,7 +8,7 @@ import numpy as np
 from mannequin.anthropometry import SOLE, Proportions, proportions
 from mannequin.skeleton import BODY_COUNT, DOF_COUNT, FOOT, SHANK
 from worlds.arrays import Floats
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range, is_real, shown
 
 STATURE_RANGE = (1.2, 2.2)  # m
 BODY_MASS_INDEX_RANGE = (12.0, 55.0)  # kg/m²
@@ -29,13 +29,11 @@ class Mannequin:
     def __post_init__(self) -> None:
         if self.sex is not None and self.sex not in SEXES:
             raise InputError(f"sex is {self.sex!r}; use {' or '.join(SEXES)}, or leave it out")
-        low, high = STATURE_RANGE
-        if not low <= self.stature <= high:
-            raise InputError(f"stature is {self.stature:g}; give {low:g} to {high:g}, in metres")
+        check_range("stature", self.stature, *STATURE_RANGE, "metres")
         low, high = (index * self.stature**2 for index in BODY_MASS_INDEX_RANGE)
-        if not low <= self.mass <= high:
+        if not (is_real(self.mass) and low <= self.mass <= high):
             raise InputError(
-                f"mass is {self.mass:g}; for a stature of {self.stature:g} m "
+                f"mass is {shown(self.mass)}; for a stature of {self.stature:g} m "
                 f"give {np.ceil(low):g} to {np.floor(high):g}, in kilograms"
             )
 

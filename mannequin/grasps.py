@@ -9,6 +9,7 @@ import numpy as np
 from mannequin.anthropometry import Proportions
 from mannequin.skeleton import HAND
 from worlds.arrays import Floats
+from worlds.bounded import bounded_array
 from worlds.errors import InputError
 
 Point = tuple[float, float, float]
@@ -52,7 +53,7 @@ def nearest_grasps(
     """
     from trimesh.triangles import closest_point
 
-    if [len(point) for point in points] != [3, 3] or not np.isfinite(points).all():
+    if bounded_array(points).shape != (2, 3):
         raise InputError("grasps must be two points, [[x, y, z], [x, y, z]]: left, then right")
     turned = np.array(points, dtype=float) @ R_load_given.T
     if turned[0, 1] <= turned[1, 1]:

@@ -6,8 +6,10 @@ import numpy as np
 
 from mannequin.skeleton import BODY_NAMES, DOF_NAMES
 from worlds.arrays import Bools, Floats
+from worlds.errors import InputError
 
 MIN_FRAME_RATE, MAX_FRAME_RATE = 30.0, 240.0  # frames a second
+MAX_FRAMES = 400_000  # times the people: 3.7 hours at 30 a second, and 700 MB
 MAX_SPEED = 5.0  # m/s: a fast run
 # Faster than this, a foot is flat for under two frames at 30 a second, so no contact would show.
 SPRINT, SPRINT_FRAME_RATE = 3.5, 60.0
@@ -16,6 +18,15 @@ SPRINT, SPRINT_FRAME_RATE = 3.5, 60.0
 def frame_rate_for(speed: float, asked: float) -> float:
     """The frames a second of a motion with this top speed."""
     return float(max(asked, SPRINT_FRAME_RATE) if speed > SPRINT else asked)
+
+
+def check_frames(frames: float, fix: str = "make it shorter or faster") -> None:
+    """Refuse a motion before it fills the memory. Each person's frames count."""
+    if frames > MAX_FRAMES:
+        raise InputError(
+            f"the motion would take at least {frames:,.0f} frames, over the limit of "
+            f"{MAX_FRAMES:,}; {fix}, or lower frame_rate"
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,10 +9,8 @@ import math
 from statistics import NormalDist
 from typing import NamedTuple
 
-import numpy as np
-
 from mannequin.body import SEXES, Mannequin
-from worlds.errors import InputError
+from worlds.errors import InputError, check_whole
 
 PERCENTILE_RANGE = (0.1, 99.9)  # past these the survey has a handful of people
 DESIGN_RANGE = (5.0, 95.0)  # the percentiles that a workplace is usually designed for
@@ -49,8 +47,7 @@ def person_at(sex: str, percentile: float) -> Mannequin:
 def workforce(count: int) -> tuple[Mannequin, ...]:
     """Women and men in turn, each sex at even steps from its 5th to its 95th percentile of stature,
     with the spread of masses that people of their stature have."""
-    if not isinstance(count, int | np.integer) or not 1 <= count <= MAX_PEOPLE:
-        raise InputError(f"people is {count!r}; give a whole number from 1 to {MAX_PEOPLE:,}")
+    check_whole("people", count, 1, MAX_PEOPLE)
     low, high = (percentile / 100 for percentile in DESIGN_RANGE)
     people = []
     for number in range(count):

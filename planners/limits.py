@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range
 
 COUPLINGS = ("good", "fair", "poor")
 _RANGES = {
@@ -29,16 +29,9 @@ class StrainLimits:
     coupling: str = "fair"  # how well the hands can grip the load
 
     def __post_init__(self) -> None:
-        for name, (low, high, unit) in _RANGES.items():
-            value = getattr(self, name)
-            if value is getattr(StrainLimits, name):
-                continue
-            try:
-                sound = not isinstance(value, bool) and low <= value <= high
-            except TypeError:
-                sound = False
-            if not sound:
-                raise InputError(f"{name} is {value!r}; give {low:g} to {high:g} {unit}")
+        for name, allowed in _RANGES.items():
+            if (value := getattr(self, name)) is not getattr(StrainLimits, name):
+                check_range(name, value, *allowed)
         if self.coupling not in COUPLINGS:
             raise InputError(f"coupling is {self.coupling!r}; use {', '.join(COUPLINGS)}")
 

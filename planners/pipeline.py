@@ -28,7 +28,8 @@ from planners.strain.limiting import held_to_limits, refuse_overload
 from planners.tasks import Task, in_a_mesh
 from planners.warmup import prepare
 from worlds.arrays import Floats
-from worlds.errors import InputError
+from worlds.bounded import bounded_array
+from worlds.errors import InputError, check_kind
 from worlds.terrain import Terrain
 
 ON_THE_ROUTE = 0.25  # m between the ends of a task and of a route to walk along
@@ -49,6 +50,7 @@ def plan(
     `roadmap` is one from `learn`, `along` is the path of a route to keep to, and `progress` is
     called with short messages. The result's task has the mesh that was walked in.
     """
+    check_kind("task", task, Task)
     check_run(seed, timeout)
     if roadmap is not None and task.settings.planner in OMPL_PLANNERS:
         raise InputError(f"planner is {task.settings.planner!r}, which cannot use a roadmap")
@@ -207,11 +209,8 @@ def _from_start(task: Task[Any], clock: Clock, what: str) -> tuple[System, Float
 
 
 def _checked_route(task: Task[Any], along: ArrayLike) -> Floats:
-    try:
-        points = np.array(along, dtype=np.float64)
-    except (TypeError, ValueError):
-        points = np.empty(0)
-    if points.ndim != 2 or points.shape[1] != 3 or len(points) < 2 or not np.isfinite(points).all():
+    points = bounded_array(along)
+    if points.shape[1:] != (3,) or len(points) < 2:
         raise InputError("along must be a route's path: two or more rows of x, y and z")
     for name, place, end in (("start", task.start, points[0]), ("goal", task.goal, points[-1])):
         if (gap := math.dist(place.position[:2], end[:2])) > ON_THE_ROUTE:

@@ -1,16 +1,16 @@
 """The choices and tuning knobs of a plan and of a route."""
 
+import math
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
-
-import numpy as np
 
 from mannequin.energy.equations import energy_model
 from mannequin.energy.model import EnergyModel
 from mannequin.motion import MAX_FRAME_RATE, MAX_SPEED, MIN_FRAME_RATE
 from planners.extensions.protocols import Planner, Repairer, Sampler
 from planners.extensions.registry import check_choice
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range, check_whole, is_real, shown
 from worlds.footing import MAX_STEP
 
 ROADMAP_PLANNERS = ("visibility-prm", "prm")
@@ -22,6 +22,8 @@ PLANNERS = ROADMAP_PLANNERS + OMPL_PLANNERS
 SAMPLERS = ("guided", "uniform")
 CHECKERS = ("kernels", "fcl")
 MAX_RETRIES = 59
+MAX_ROUNDS = 1000
+MAX_SEED = 2**63 - 1
 
 METHODS = ("astar", "dijkstra", "corridor")
 PACES = ("steady", "tobler")
@@ -36,11 +38,9 @@ _ROUTE_RANGES = {
 }
 _RANGES = {
     "speed": (*SPEED_RANGE, "m/s"),
-    "max_step": (0.1, MAX_STEP, "m"),
+    "max_step": (0.1, MAX_STEP, "metres"),
     "acceleration": (0.1, 1.5, "m/s²"),
     "frame_rate": (MIN_FRAME_RATE, MAX_FRAME_RATE, "frames a second"),
-    "optimisation_rounds": (0, 1000, "rounds"),
-    "retries": (0, MAX_RETRIES, "paths"),
     "swivel_range": (0.0, 90.0, "degrees"),
 }
 
@@ -76,6 +76,8 @@ class Settings:
         if self.repair is not None:
             check_choice("repair", self.repair, ())
         _check(self, {"checker": CHECKERS}, _RANGES)
+        check_whole("optimisation_rounds", self.optimisation_rounds, 0, MAX_ROUNDS)
+        check_whole("retries", self.retries, 0, MAX_RETRIES)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,17 +114,15 @@ def _check(
     for name, value in given.items():
         if name in choices and value not in choices[name]:
             raise InputError(f"{name} is {value!r}; use {', '.join(choices[name])}")
-        if name in ranges and not ranges[name][0] <= value <= ranges[name][1]:
-            low, high, unit = ranges[name]
-            raise InputError(f"{name} is {value:g}; give {low:g} to {high:g} {unit}")
+        if name in ranges:
+            check_range(name, value, *ranges[name])
 
 
 def check_seed(seed: int) -> None:
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"seed is {seed!r}; give a whole number from 0 up")
+    check_whole("seed", seed, 0, MAX_SEED)
 
 
 def check_run(seed: int, timeout: float) -> None:
     check_seed(seed)
-    if not timeout > 0:
-        raise InputError(f"timeout is {timeout!r}; give a positive number of seconds")
+    if not (is_real(timeout) and (0 < timeout <= sys.float_info.max or timeout == math.inf)):
+        raise InputError(f"timeout is {shown(timeout)}; give a positive number of seconds")

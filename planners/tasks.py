@@ -1,7 +1,6 @@
 """The question that is put to the planner."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic
 
@@ -16,7 +15,8 @@ from planners.costs import Cost, cost_of
 from planners.extensions.gaits import gait_of
 from planners.limits import StrainLimits
 from planners.settings import Routing, Settings
-from worlds.errors import InputError
+from worlds.bounded import MAX_COORDINATE, bounded_array
+from worlds.errors import InputError, check_kind, check_range, shown
 from worlds.floor_plan import FloorPlan
 from worlds.terrain import Terrain
 from worlds.world import World
@@ -48,12 +48,21 @@ class Place:
     heading: float | None = None
 
     def __post_init__(self) -> None:
-        position = tuple(float(value) for value in self.position)
-        if len(position) not in (2, 3) or not all(map(math.isfinite, position)):
-            raise InputError(f"position is {list(position)}; give [x, y] or [x, y, z], in metres")
-        if self.heading is not None and not math.isfinite(self.heading):
-            raise InputError(f"heading is {self.heading}; give degrees, counter-clockwise from +x")
-        object.__setattr__(self, "position", position)
+        position = bounded_array(self.position)
+        if position.shape not in ((2,), (3,)):
+            raise InputError(
+                f"position is {shown(self.position)}; give [x, y] or [x, y, z], in metres, within "
+                f"{MAX_COORDINATE:g} of 0"
+            )
+        if self.heading is not None:
+            check_range("heading", self.heading, -MAX_COORDINATE, MAX_COORDINATE, "degrees")
+        object.__setattr__(self, "position", tuple(position.tolist()))
+
+
+def check_world(world: object) -> None:
+    check_kind("world", world, World, Terrain, FloorPlan)
+    if isinstance(world, World):
+        world._check_bounds()
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +94,12 @@ class Task(Generic[Where]):
     limits: StrainLimits = field(default_factory=StrainLimits)
 
     def __post_init__(self) -> None:
+        self._check_kinds()
         cost_of(self.cost, self.routing.energy_model)
         object.__setattr__(self, "gait", gait_of(self.gait))
         object.__setattr__(self, "via", tuple(self.via))
+        for place in self.via:
+            check_kind("a place of via", place, Place)
         if len(self.via) > MAX_WAYPOINTS:
             raise InputError(f"via has {len(self.via):,} places; give up to {MAX_WAYPOINTS}")
         for name in ("pick", "put", "partner"):
@@ -99,6 +111,16 @@ class Task(Generic[Where]):
                     f"{name} is given, but the world is a terrain, where one person walks from "
                     "the start to the goal; remove it, or use a mesh of the site"
                 )
+
+    def _check_kinds(self) -> None:
+        check_world(self.world)
+        needed = {"start": Place, "goal": Place, "mannequin": Mannequin}
+        needed |= {"settings": Settings, "routing": Routing, "limits": StrainLimits}
+        optional = {"load": Load, "pick": Place, "put": Place, "partner": Mannequin}
+        for name, kind in (needed | optional).items():
+            if name in needed or getattr(self, name) is not None:
+                check_kind(name, getattr(self, name), kind)
+        check_kind("via", self.via, Iterable)
 
     @property
     def people(self) -> tuple[Mannequin, ...]:

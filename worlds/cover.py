@@ -3,7 +3,7 @@
 import math
 import re
 
-from worlds.errors import InputError
+from worlds.errors import InputError, is_real
 
 CLOSED = math.inf
 MAX_FACTOR = 20.0
@@ -32,7 +32,7 @@ def terrain_factor(ground: str | float) -> float:
             return SOFT_SNOW + PER_CM_OF_SNOW * float(snow[1])
         if name in GROUND_TYPES:
             return GROUND_TYPES[name]
-    elif ground == CLOSED or 1.0 <= ground <= MAX_FACTOR:
+    elif is_real(ground) and (ground == CLOSED or 1.0 <= ground <= MAX_FACTOR):
         return float(ground)
     raise InputError(
         f"the ground type is {ground!r}; use {', '.join(GROUND_TYPES)}, "

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from worlds.arrays import Floats
-from worlds.errors import InputError
+from worlds.bounded import bounded_array
+from worlds.errors import InputError, check_kind
 from worlds.world import World
 
 MAX_KEYS = 10_000
-MAX_VALUE = 1e8  # s, m or degrees
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -23,11 +23,8 @@ class Timetable:
     repeat: bool
 
     def __init__(self, keys: ArrayLike, repeat: bool = False) -> None:
-        try:
-            rows = np.array(keys, dtype=np.float64)
-        except (TypeError, ValueError):
-            rows = np.empty(0)
-        if rows.shape[1:] != (5,) or not len(rows) or not (np.abs(rows) < MAX_VALUE).all():
+        rows = bounded_array(keys)
+        if rows.shape[1:] != (5,) or not len(rows):
             raise InputError("keys must be rows of five finite numbers: time, x, y, z and heading")
         if len(rows) > MAX_KEYS:
             raise InputError(f"there are {len(rows)} keys, over the limit of {MAX_KEYS}")
@@ -57,6 +54,11 @@ class Mover:
     name: str
     world: World
     timetable: Timetable
+
+    def __post_init__(self) -> None:
+        check_kind("world", self.world, World)
+        check_kind("timetable", self.timetable, Timetable)
+        self.world._check_bounds()
 
     def local(self, times: ArrayLike, points: Floats) -> Floats:
         """N×K×3 points of the world in its own frame, as it is at each of N times."""

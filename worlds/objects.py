@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from worlds import shapes
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range
 from worlds.floor_plan import STAIR_COLOR
 from worlds.world import Color, Part, World
 
@@ -57,10 +57,8 @@ class Flight:
     def __post_init__(self) -> None:
         if not 1 <= self.steps <= MAX_STEPS:
             raise InputError(f"stairs is {self.steps}; give 1 to {MAX_STEPS} steps")
-        low, high = SIZE_RANGE
         for key in ("riser", "tread", "width", "landing"):
-            if not low <= (size := getattr(self, key)) <= high:
-                raise InputError(f"{key} is {size:g}; give {low:g} to {high:g}, in metres")
+            check_range(key, getattr(self, key), *SIZE_RANGE, "metres")
 
     def world(self, name: str) -> World:
         """One solid, whose origin is the middle of its underside."""

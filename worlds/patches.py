@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from worlds.arrays import Bools, Floats
+from worlds.bounded import bounded_array
 from worlds.cover import terrain_factor
 from worlds.errors import InputError
 
@@ -22,11 +23,8 @@ class Patch:
     ground: str | float
 
     def __init__(self, name: str, outline: ArrayLike, ground: str | float) -> None:
-        try:
-            corners = np.array(outline, dtype=np.float64)
-        except (TypeError, ValueError):
-            corners = np.empty(0)
-        if corners.shape[1:] != (2,) or not np.isfinite(corners).all():
+        corners = bounded_array(outline)
+        if corners.shape[1:] != (2,):
             raise InputError("outline must be rows of two finite numbers, x and y")
         if not 3 <= len(corners) <= MAX_CORNERS:
             raise InputError(f"outline has {len(corners)} corners; give 3 to {MAX_CORNERS}")

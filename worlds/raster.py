@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worlds.arrays import Bools, Floats, Ints
-from worlds.errors import InputError
+from worlds.bounded import bounded_array
+from worlds.errors import InputError, shown
 
 Transform = tuple[float, float, float, float, float, float]
 
@@ -32,9 +33,9 @@ class Raster:
             raise InputError(f"heights has the shape {heights.shape}; give rows × columns")
         if np.isinf(heights).any():
             heights = np.where(np.isinf(heights), np.float32(np.nan), heights)
-        transform = tuple(map(float, self.transform))[:6]
-        if len(transform) < 6 or not all(map(math.isfinite, transform)):
-            raise InputError(f"transform is {list(transform)}; give six finite numbers")
+        transform = tuple(bounded_array(self.transform).ravel()[:6].tolist())
+        if len(transform) < 6:
+            raise InputError(f"transform is {shown(self.transform)}; give six finite numbers")
         a, b, _, d, e, _ = transform
         if not abs(a * b + d * e) < MAX_SHEAR * math.hypot(a, d) * math.hypot(b, e):
             raise InputError("the cells are sheared or have no size; resample them to rectangles")

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from worlds.arrays import Floats, Ints
+from worlds.bounded import MAX_COORDINATE
 from worlds.errors import InputError
 from worlds.shapes import Mesh, join
 
@@ -106,6 +107,14 @@ class World:
             np.concatenate([world.part_colors for world in worlds]),
             floor,
         )
+
+    def _check_bounds(self) -> None:
+        """For a world in metres, before any kernel or FCL sees it."""
+        if not (np.abs(self.bounds) <= MAX_COORDINATE).all():
+            raise InputError(
+                f"the world has a vertex that is not a number within {MAX_COORDINATE:g} m of the "
+                "origin; check its units and its place"
+            )
 
     def part_name(self, face: int) -> str:
         """The name of the part that a face belongs to."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from mannequin.gait.course import Course, Walk
 from worlds.arrays import Floats
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range
 
 # The most, either way, by which an attribute may depart from a normal walk, in metres or degrees.
 _MOST = {"x": 0.08, "y": 0.05, "z": 0.08, "roll": 10.0, "pitch": 15.0, "yaw": 15.0}
@@ -56,11 +56,7 @@ class ParametricGait:
     def __post_init__(self) -> None:
         for name in ATTRIBUTES:
             low, high = attribute_range(name)
-            if not low <= getattr(self, name) <= high:
-                unit = "metres" if high < 1.0 else "degrees"
-                raise InputError(
-                    f"{name} is {getattr(self, name):g}; give {low:g} to {high:g}, in {unit}"
-                )
+            check_range(name, getattr(self, name), low, high, "metres" if high < 1.0 else "degrees")
 
     @classmethod
     def named(cls, style: str, **attributes: float) -> ParametricGait:

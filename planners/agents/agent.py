@@ -1,6 +1,5 @@
 """An agent as its PaT-Nets know it: what they can read, and what they can change."""
 
-import math
 from collections.abc import Sequence
 from typing import Literal, get_args
 
@@ -11,7 +10,8 @@ from planners.agents.memory import Memory
 from planners.agents.scenario import Scenario
 from planners.agents.sensors import BEHAVIOURS, SENSORS, ObjectSensor, reading_names
 from planners.settings import SPEED_RANGE
-from worlds.errors import InputError
+from worlds.bounded import bounded_array
+from worlds.errors import InputError, shown
 
 Posture = Literal["auto", "upright", "crouch", "crawl"]
 POSTURES: tuple[Posture, ...] = get_args(Posture)
@@ -85,8 +85,8 @@ class Agent:
 
     def head_for(self, point: Sequence[float] | None) -> None:
         """Make for a point (x, y) and wait there, or with None for the goal again."""
-        if point is not None and not (len(point) == 2 and all(map(math.isfinite, point))):
-            raise InputError(f"head_for is {list(point)}; give [x, y], in metres")
+        if point is not None and bounded_array(point).shape != (2,):
+            raise InputError(f"head_for is {shown(point)}; give [x, y], in metres")
         memory = self._memory
         errand = None if point is None else np.array(point, dtype=np.float64)
         if errand is not None:

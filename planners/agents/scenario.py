@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from mannequin.motion import check_frames
 from planners.tasks import Task
-from worlds.errors import InputError, check_range
+from worlds.errors import InputError, check_kind, check_range
 from worlds.moving import Mover, Timetable
 from worlds.patches import Patch
 
@@ -19,6 +20,7 @@ Mode = Literal["nets", "patnets", "planner"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 SIGHT_RANGE = (3.0, 30.0)  # m
 MAX_TIME_LIMIT = 3600.0  # s
+MAX_THINGS = 1000  # of movers, of observers and of patches
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Observer:
     known: bool = False
 
     def __post_init__(self) -> None:
+        check_kind("timetable", self.timetable, Timetable)
         check_range("field_of_view", self.field_of_view, 1.0, 360.0, "degrees")
         check_range("range", self.range, 0.5, 200.0, "metres")
 
@@ -76,13 +79,22 @@ class Scenario:
     time_limit: float = 600.0
 
     def __post_init__(self) -> None:
+        check_kind("task", self.task, Task)
+        check_kind("senses", self.senses, Senses)
+        if self.goal_path is not None:
+            check_kind("goal_path", self.goal_path, Timetable)
         self.task._refuse_job("a simulation")
         if self.mode not in MODES:
             raise InputError(f"mode is {self.mode!r}; use {', '.join(MODES)}")
         check_range("time_limit", self.time_limit, 1.0, MAX_TIME_LIMIT, "seconds")
+        check_frames(self.time_limit * self.task.settings.frame_rate, "shorten time_limit")
         for name in ("movers", "observers", "patches", "behaviours", "nets"):
             if not isinstance(getattr(self, name), Sequence):
                 raise InputError(f"{name} must be a list, even of one")
+        for name, held in (("movers", Mover), ("observers", Observer), ("patches", Patch)):
+            check_range(f"the number of {name}", len(getattr(self, name)), 0, MAX_THINGS)
+            for item in getattr(self, name):
+                check_kind(f"one of {name}", item, held)
         for net in self.nets:
             if not callable(net):
                 kind = type(net).__name__

@@ -15,7 +15,7 @@ from planners.assessment.sharing import Shared, spread_out
 from planners.clock import Progress
 from planners.limits import StrainLimits
 from planners.results import Result
-from planners.settings import check_seed
+from planners.settings import check_run
 from planners.strain.limiting import gentler
 from planners.tasks import Task
 from planners.warmup import prepare
@@ -39,9 +39,7 @@ def assess(
     `timeout` is the seconds of one search, and only the first three that fail may take so long.
     With `motions`, each outcome keeps its result. Bad input raises InputError.
     """
-    check_seed(seed)
-    if not timeout > 0:
-        raise InputError(f"timeout is {timeout!r}; give a positive number of seconds")
+    check_run(seed, timeout)
     population = population_of(people)
     if motions and len(population.people) > MAX_MOTIONS:
         raise InputError(f"motions are kept for up to {MAX_MOTIONS} people; assess fewer")

@@ -11,7 +11,8 @@ from mannequin.populations import MAX_PEOPLE
 from planners.assessment.columns import COLUMNS, NAME, SEX, cell_of, column_of, is_unit, unit_of
 from planners.assessment.population import Population
 from planners.inputs.sheets import Sheet, is_number, plain
-from worlds.errors import InputError
+from planners.settings import check_seed
+from worlds.errors import InputError, check_whole
 from worlds.io.source import naming
 
 SAMPLE = 100  # people who are drawn from a larger table
@@ -37,10 +38,8 @@ def read_population(
     files = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     if not files:
         raise InputError("no table is given; give the path of a CSV file")
-    if not isinstance(people, int | np.integer) or not 1 <= people <= MAX_PEOPLE:
-        raise InputError(f"people is {people!r}; give a whole number from 1 to {MAX_PEOPLE:,}")
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"seed is {seed!r}; give a whole number from 0 up")
+    check_whole("people", people, 1, MAX_PEOPLE)
+    check_seed(seed)
     found: list[tuple[str, Mannequin]] = []
     notes: list[str] = []
     for n, path in enumerate(files):

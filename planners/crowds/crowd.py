@@ -12,8 +12,9 @@ from planners.crowds.times import LATEST, STEP, time_of_day
 from planners.crowds.venues import Door, Venue
 from planners.crowds.walking import Walking
 from planners.settings import Routing
-from planners.tasks import Place
-from worlds.errors import InputError, check_range
+from planners.tasks import Place, check_world
+from worlds.bounded import bounded_array
+from worlds.errors import InputError, check_kind, check_range, shown
 from worlds.floor_plan import FloorPlan
 from worlds.terrain import Terrain
 from worlds.world import World
@@ -64,8 +65,9 @@ class Crowd:
     filmed: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.world, World | Terrain | FloorPlan):
-            raise InputError("world must be a World, a Terrain or a FloorPlan")
+        check_world(self.world)
+        for key, wanted in (("routing", Routing), ("habits", Habits), ("walking", Walking)):
+            check_kind(key, getattr(self, key), wanted)
         for key, kind in (("people", Person), ("venues", Venue), ("doors", Door)):
             given = getattr(self, key)
             if not isinstance(given, Sequence) or not all(isinstance(x, kind) for x in given):
@@ -77,8 +79,9 @@ class Crowd:
         cost_of(self.cost, self.routing.energy_model)
         if self.frame_rate not in FRAME_RATES:
             rates = ", ".join(map(str, FRAME_RATES))
-            raise InputError(f"frame_rate is {self.frame_rate:g}; use {rates}")
-        if self.filmed is not None and not self.filmed[0] < self.filmed[1]:
+            raise InputError(f"frame_rate is {shown(self.frame_rate)}; use {rates}")
+        filmed = bounded_array((0, 1) if self.filmed is None else self.filmed)
+        if filmed.shape != (2,) or not filmed[0] < filmed[1]:
             raise InputError("filmed must be two times, the earlier first")
         for what, named in (("places", self.venues), ("doors", self.doors)):
             if twice := [name for name, n in Counter(x.name for x in named).items() if n > 1]:

@@ -7,7 +7,7 @@ from mannequin.body import Mannequin
 from mannequin.load import Load
 from planners.crowds.times import LATEST, time_of_day
 from planners.tasks import Place
-from worlds.errors import InputError, check_range
+from worlds.errors import InputError, check_kind, check_range
 
 SPEED_RANGE = (0.2, 2.5)  # m/s
 WIDTH_RANGE = (0.25, 3.0)  # m
@@ -31,8 +31,8 @@ class Visit:
     def __post_init__(self) -> None:
         if not self.places:
             raise InputError("a visit has no place; name one")
-        for key in ("at", "until", "stay"):
-            check_range(key, getattr(self, key) or 0.0, 0.0, LATEST, "seconds")
+        for key, time in (("at", self.at or 0), ("until", self.until or 0), ("stay", self.stay)):
+            check_range(key, time, 0.0, LATEST, "seconds")
         if self.until is not None and self.stay:
             raise InputError("a visit has both until and stay; keep one")
         if self.at is not None and self.until is not None and self.until < self.at:
@@ -78,6 +78,10 @@ class Person:
     origin: str = ""
 
     def __post_init__(self) -> None:
+        check_kind("name", self.name, str)
+        check_kind("mannequin", self.mannequin, Mannequin)
+        if self.load is not None:
+            check_kind("load", self.load, Load)
         if not self.name.strip():
             raise InputError("name is empty; give each person their own")
         if not isinstance(self.start, str | Place):

@@ -8,7 +8,8 @@ from typing import Literal, get_args
 
 from planners.crowds.times import LATEST
 from planners.tasks import Place
-from worlds.errors import InputError, check_range
+from worlds.bounded import MAX_COORDINATE
+from worlds.errors import InputError, check_range, check_whole
 
 VenueKind = Literal["area", "entrance", "bench", "counter"]
 VENUE_KINDS: tuple[VenueKind, ...] = get_args(VenueKind)
@@ -38,14 +39,16 @@ class Venue:
     origin: str = ""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "position", Place(self.position, self.heading).position)
+        object.__setattr__(self, "position", Place(self.position).position)
         if self.kind not in VENUE_KINDS:
             raise InputError(f"kind is {self.kind!r}; use {', '.join(VENUE_KINDS)}")
-        for key, metres in zip(("depth", "width"), self.size, strict=True):
-            check_range(key, metres, *SIZE_RANGE, "metres")
+        check_range("width", self.width, *SIZE_RANGE, "metres")
+        if self.depth is not None:
+            check_range("depth", self.depth, *SIZE_RANGE, "metres")
+        check_range("heading", self.heading, -MAX_COORDINATE, MAX_COORDINATE, "degrees")
         check_range("service", self.service, 0.0, 3600.0, "seconds")
         if self.capacity is not None:
-            check_range("capacity", self.capacity, 1, 1_000_000, "people")
+            check_whole("capacity", self.capacity, 1, 1_000_000)
 
     @property
     def size(self) -> tuple[float, float]:
@@ -68,9 +71,12 @@ class Door:
             raise InputError("span must be the two ends of the shut leaf")
         first, last = (Place(end).position for end in self.span)
         check_range("the length of span", math.dist(first[:2], last[:2]), *SIZE_RANGE, "metres")
+        for begin, end in self.shut:
+            check_range("the time at which it closes", begin, 0.0, LATEST, "seconds")
+            if end != math.inf:
+                check_range("the time at which it opens", end, 0.0, MAX_COORDINATE, "seconds")
         shut: list[tuple[float, float]] = []
         for begin, end in sorted((float(begin), float(end)) for begin, end in self.shut):
-            check_range("the time at which it closes", begin, 0.0, LATEST, "seconds")
             if not end > begin:
                 raise InputError(f"it closes at {begin:g} s and opens at {end:g} s; open it later")
             if shut and begin <= shut[-1][1]:

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from planners.inputs.task_problems import choices
+from worlds.bounded import MAX_COORDINATE
 from worlds.errors import InputError
-from worlds.io.meshes import MAX_COORDINATE
 from worlds.io.source import MEGABYTE, decode, naming, read_bytes
 
 MAX_SHEET_BYTES = 50 * MEGABYTE

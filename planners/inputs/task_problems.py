@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from planners.inputs.task_tables import Table
 from planners.tasks import JOB_FIELDS
+from worlds.bounded import MAX_COORDINATE
 from worlds.errors import InputError
-from worlds.io.meshes import MAX_COORDINATE
 
 MAX_REPORTED = 10  # problems in one message
 # Named here, so that a task is read without importing the agents.

@@ -13,7 +13,7 @@ from planners.costs import COSTS
 from planners.limits import StrainLimits
 from planners.settings import Routing, Settings
 from planners.tasks import MAX_WAYPOINTS, Task
-from worlds.io.meshes import MAX_COORDINATE
+from worlds.bounded import MAX_COORDINATE
 from worlds.objects import MAX_OBJECTS, Flight
 
 Metres = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]

@@ -27,12 +27,13 @@ from planners.routes.terrain_chart import FLAT_FOOT, TerrainChart
 from planners.search.cylinder import cylinder_of
 from planners.tasks import Place, Task
 from worlds.arrays import Floats
+from worlds.bounded import MAX_COORDINATE
 from worlds.errors import InputError
 from worlds.floor_plan import FloorPlan
 from worlds.io import maps
 from worlds.io.maps import ros
 from worlds.io.maps.kinds import ROS_MAPS
-from worlds.io.meshes import AXES, MAX_COORDINATE, Reading, metres_in, read_mesh
+from worlds.io.meshes import AXES, Reading, metres_in, read_mesh
 from worlds.io.source import naming
 from worlds.surface import WHOLE_AREA
 from worlds.terrain import Terrain

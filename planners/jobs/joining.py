@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from mannequin.motion import Motion
+from mannequin.motion import Motion, check_frames
 from mannequin.skeleton import ROOT_YAW
 from planners.results import Repair
 from planners.stages.drafts import Draft
@@ -74,6 +74,7 @@ def joined(drafts: Sequence[Draft]) -> Draft:
 
 
 def _motion_of(motions: Sequence[Motion]) -> Motion:
+    check_frames(sum(motion.q[..., 0].size for motion in motions))
     if motions[0].T_world_load is not None:
         motions = [replace(m, hand_contact=m.holding, load_resting=m.resting) for m in motions]
     rows: dict[str, Any] = {

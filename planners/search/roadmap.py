@@ -12,10 +12,10 @@ import numpy as np
 from planners._kernels.steering import MODES, STATE
 from planners.search.system import System
 from worlds.arrays import Floats, Ints
+from worlds.bounded import MAX_COORDINATE
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
 from worlds.io.atomic import write_atomically
-from worlds.io.meshes import MAX_COORDINATE
 
 VERSION = 1
 MAX_NODES = 20_000

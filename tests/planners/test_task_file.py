@@ -168,8 +168,8 @@ def test_captures_are_found_beside_the_task_even_with_backslashes(read, data, tm
         ("[gait]\nframe_rate = 60", "captures take amc_rate"),
         ('[gait]\nstyle = ""', "style is ''; use normal"),
         ('[gait]\njoint_map = "map.toml"', "joint_map but no captures"),
-        ("[planner]\nspeed = 13", "speed is 13; give 0.2 to 5 m/s"),
-        ("[planner]\nmax_step = 0.9", "max_step is 0.9; give 0.1 to 0.25 m"),
+        ("[planner]\nspeed = 13", "speed is 13; give 0.2 to 5, in m/s"),
+        ("[planner]\nmax_step = 0.9", "max_step is 0.9; give 0.1 to 0.25, in metres"),
     ],
 )
 def test_a_bad_gait_or_an_inhuman_pace_names_the_field_and_the_limit(read, table, message):

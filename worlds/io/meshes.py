@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worlds.bounded import MAX_COORDINATE
 from worlds.errors import InputError
 from worlds.io.model import MAX_FILE_BYTES, Model
 from worlds.io.source import naming, read_bytes
 from worlds.io.unsupported import unsupported
 from worlds.selection import without
 from worlds.world import World
-
-MAX_COORDINATE = 1e8  # m from the origin: past any map projection
 
 _READERS = {
     ".glb": "gltf",

@@ -38,7 +38,7 @@ def members(
         return np.random.default_rng([seed, zlib.crc32(f"{group['name']}/{key}".encode())])
 
     count, bodies = group["count"], group["whole_body"]
-    check_range("whole_body", bodies, 0, count, "people")
+    check_range("whole_body", int(bodies), 0, count, "people")
     firsts = _parties(count, group["party"], stream("party"))
     parties = len(firsts) - 1
     traits = {key: _trait(key, group[key], count, stream(key)) for key in TRAITS if key in group}

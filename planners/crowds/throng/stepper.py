@@ -14,7 +14,7 @@ from planners._kernels.marching import Scratch, march, note_poses, step_rows
 from planners._kernels.neighbours import NEIGHBOUR
 from planners.crowds.times import STEPS
 from worlds.arrays import Floats, Ints
-from worlds.errors import check_range
+from worlds.errors import check_whole
 
 MAX_THREADS = 256
 NEIGHBOURS = 1024  # more than can stand within anyone's notice
@@ -25,7 +25,7 @@ class Stepper:
     def __init__(self, floor: Floor, folk: Folk, threads: int | None) -> None:
         self._share = A_THREAD if threads is None else AN_ASKED_THREAD
         threads = min(os.cpu_count() or 1, MAX_THREADS) if threads is None else threads
-        check_range("threads", threads, 1, MAX_THREADS)
+        check_whole("threads", threads, 1, MAX_THREADS)
         self._floor, self._folk, self._pool = floor, folk, ThreadPoolExecutor(threads)
         sizes = ((NEIGHBOURS, NEIGHBOUR), (NEIGHBOURS + FIXED_LIMITS, 3), (TURNS,))
         self._scratch = [Scratch(*map(np.empty, sizes)) for _ in range(threads)]

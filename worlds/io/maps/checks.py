@@ -10,8 +10,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from worlds.bounded import MAX_COORDINATE
 from worlds.errors import InputError
-from worlds.io.meshes import MAX_COORDINATE
 from worlds.io.source import MEGABYTE, naming, read_bytes
 
 MAX_TERRAIN_CELLS = 120_000_000

@@ -5,9 +5,11 @@ import re
 from typing import Any
 
 from worlds import geo
+from worlds.bounded import MAX_COORDINATE
 from worlds.errors import InputError
+from worlds.extras import from_extra
 from worlds.io.maps.checks import wrong
-from worlds.io.meshes import MAX_COORDINATE, metres_in
+from worlds.io.meshes import metres_in
 from worlds.raster import Raster
 
 SURVEY_FOOT = 1200 / 3937  # m
@@ -42,7 +44,7 @@ def height_unit(stated: str | None, crs: str | None) -> float:
     """The metres in a unit of height, from the band's own unit or the system's."""
     axes: list[Any] = []
     if crs is not None:
-        axes = geo.from_extra("pyproj").CRS.from_user_input(crs).axis_info
+        axes = from_extra("pyproj").CRS.from_user_input(crs).axis_info
     sign = -1.0 if axes and axes[-1].direction == "down" else 1.0
     if stated is not None:
         if _SURVEY_FEET.fullmatch(stated.strip().lower()):
