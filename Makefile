@@ -6,7 +6,7 @@ VENDOR := planners/report/web/vendor
 .PHONY: demo test lint bench papers install picture three
 
 demo: install
-	$(BIN)/mannequin plan planners/examples/piano.toml --out out/demo
+	$(BIN)/mannequin demo --out out/demo
 	$(BIN)/mannequin view out/demo --gif out/demo/motion.gif
 
 # The workers fill the cores, so BLAS's own threads would only spin.
@@ -32,8 +32,7 @@ picture: install
 	$(BIN)/python -m experiments.picture docs/report.png
 
 install: $(READY)
-	@echo "Preparing the kernels; the first time, compiling them takes a few minutes."
-	@$(BIN)/python -c "from planners.precompile import fill_cache; fill_cache()"
+	$(BIN)/mannequin compile
 
 $(READY): requirements.lock pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit(sys.version_info < (3, 11) and 'Python 3.11 or later is needed: make PYTHON=python3.11')"

@@ -1,28 +1,16 @@
 """Coordinate systems, through pyproj: latitude and longitude, and true distances on the ground."""
 
 import functools
-import importlib
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.extras import from_extra
 
 WGS84 = "EPSG:4326"
 POLAR = 84.0  # degrees of latitude, beyond which UTM gives way to the polar projections
-
-
-def from_extra(name: str) -> ModuleType:
-    """A module of the extra `geo`."""
-    try:
-        return importlib.import_module(name)
-    except ImportError:
-        raise InputError(
-            f"needs {name.partition('.')[0]}, which the extra `geo` brings; in the project's "
-            "folder, run `pip install '.[geo]'`"
-        ) from None
 
 
 @functools.lru_cache(maxsize=16)

@@ -13,7 +13,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +21,10 @@ from planners.batches.orders import Order
 from planners.batches.runs import json_line
 from planners.batches.worker import HOST_LOST, POLL, Lost, Outcome
 from worlds.errors import InputError
+from worlds.extras import require
 from worlds.io.atomic import write_atomically
+from worlds.io.source import naming
 
-INSTALL = "pip install 'mannequin-planner[cluster]'"
 CONNECTING = 5.0  # s for the scheduler to answer
 ROLL_CALL = 1.0  # s between two lists of the workers
 VACANCY = 60.0  # s that a cluster may have no worker
@@ -51,8 +51,8 @@ def check_scheduler(address: object) -> None:
     found = _ADDRESS.fullmatch(address) if isinstance(address, str) else None
     if found is None or not 0 < int(found[1]) <= MAX_PORT:
         raise InputError(f"the scheduler is {address!r}; give its address, as tcp://HOST:PORT")
-    if find_spec("distributed") is None:
-        raise InputError(f"a scheduler needs dask.distributed; install it with: {INSTALL}")
+    with naming("a scheduler", separator=" "):
+        require("distributed")
 
 
 class Cluster:
@@ -182,13 +182,12 @@ def _settles(future: Any) -> bool:
 
 def _errand() -> Callable[..., dict[str, Any]]:
     """An inner function travels whole, so the scheduler need not have this package."""
-    install = INSTALL
 
     def errand(*arguments: Any) -> dict[str, Any]:
         try:
             from planners.batches.remote import answer
         except ImportError as error:
-            return {"refused": f"{error}; there, run: {install}"}
+            return {"refused": f"{error}; install the same mannequin-planner there as here"}
         return answer(*arguments)
 
     return errand

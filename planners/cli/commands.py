@@ -10,6 +10,7 @@ from planners.cli.benching import bench
 from planners.cli.crowds import compare
 from planners.cli.datasets import dataset
 from planners.cli.editing import edit
+from planners.cli.examples import compile_kernels, demo, examples
 from planners.cli.explaining import explain
 from planners.cli.exporting import export
 from planners.cli.inspecting import init, inspect
@@ -20,24 +21,14 @@ from planners.cli.simulating import simulate
 from planners.cli.viewing import view
 from worlds.errors import InputError
 
-COMMANDS: list[Callable[..., int]] = [
-    plan,
-    explain,
-    assess,
-    bench,
-    dataset,
-    route,
-    simulate,
-    compare,
-    learn,
-    verify,
-    view,
-    export,
-    edit,
-    init,
-    inspect,
-    plugins,
-]
+COMMANDS: dict[str, Callable[..., int]] = {
+    command.__name__: command
+    for command in (
+        *(demo, examples, inspect, init, edit),
+        *(plan, explain, assess, route, simulate, compare, learn),
+        *(verify, view, export, bench, dataset, plugins),
+    )
+} | {"compile": compile_kernels}
 
 
 def _version() -> str:
@@ -53,8 +44,8 @@ _app = App(
     help_format="plaintext",
     version=_version,
 )
-for _order, _command in enumerate(COMMANDS):
-    _app.command(_command, sort_key=_order)
+for _order, (_name, _command) in enumerate(COMMANDS.items()):
+    _app.command(_command, name=_name, sort_key=_order)
 for _name, _exits in (
     ("bench", "0 written, with any failed runs; 1 a wrong answer, or no answer at all"),
     ("dataset", "0 every sample was made; 1 some are missing"),
@@ -68,7 +59,7 @@ def run(arguments: Sequence[str] | None, started: float) -> int:
     try:
         command, bound, unparsed = _app.parse_args(tokens, print_error=False, exit_on_error=False)
     except CycloptsError as error:
-        named = [each.__name__ for each in COMMANDS if [each.__name__] == tokens[:1]]
+        named = [token for token in tokens[:1] if token in COMMANDS]
         raise InputError(f"{error} See `{' '.join(['mannequin', *named])} --help`.") from None
     status = command(*bound.args, **bound.kwargs, **dict.fromkeys(unparsed, started))
     return (status or SUCCESS) if tokens else BAD_INPUT

@@ -9,7 +9,7 @@ import numpy as np
 from planners.routes.styles import color_of
 from planners.routes.tables import figures
 from planners.routes.ways import Way
-from worlds.geo import from_extra
+from worlds.extras import from_extra
 from worlds.terrain import Terrain
 
 DEGREES, METRES = 8, 2  # decimals: about a millimetre, and a centimetre

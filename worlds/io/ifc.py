@@ -1,6 +1,7 @@
 """IFC building models, through ifcopenshell in a process of its own."""
 
 from worlds.errors import InputError
+from worlds.extras import require
 from worlds.io import ifc_text, worker
 from worlds.io.model import Model
 
@@ -13,7 +14,7 @@ def read(content: bytes, metres: float | None, up: str, shut: bool) -> Model:
     Curves and doors depend on the true size and the true vertical, so `metres`, which overrides
     the file's unit, and `up` are needed here already.
     """
-    worker.require("ifcopenshell")
+    require("ifcopenshell")
     try:
         return worker.run("worlds.io.ifc_worker", ifc_text.checked(content), metres, up, shut)
     except worker.Stopped as stop:

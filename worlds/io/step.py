@@ -1,6 +1,7 @@
 """STEP models, through OpenCASCADE (the package cascadio) in a process of its own."""
 
 from worlds.errors import InputError
+from worlds.extras import require
 from worlds.io import step_text, worker
 from worlds.io.model import EXPORT_AGAIN, Model
 
@@ -8,7 +9,7 @@ from worlds.io.model import EXPORT_AGAIN, Model
 def read(content: bytes, metres: float | None, stem: str) -> Model:
     """A part for each instance of a product. Curves are meshed by their true size, so `metres`,
     which overrides the file's unit, is needed here already."""
-    worker.require("cascadio")
+    require("cascadio")
     try:
         return worker.run("worlds.io.step_worker", step_text.checked(content), metres, stem)
     except worker.Stopped as stop:

@@ -12,14 +12,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 
 from worlds.errors import InputError
+from worlds.extras import how_to_install
 from worlds.io.model import Model
 
 PATIENCE = 600  # s for one piece of work: past it, the library is taken to be looping
-INSTALL = "install it with: pip install 'mannequin-planner[cad]'"
 
 # The files that the two processes exchange, in a private folder.
 _SOURCE, _PROGRESS, _RESULT = "model.ifc", "progress.txt", "result.pickle"
@@ -27,11 +26,6 @@ _SOURCE, _PROGRESS, _RESULT = "model.ifc", "progress.txt", "result.pickle"
 
 class Stopped(Exception):
     """The worker left no result. The arguments are how it ended, and the work that was in hand."""
-
-
-def require(library: str) -> None:
-    if find_spec(library) is None:
-        raise InputError(f"needs {library} to be read; {INSTALL}")
 
 
 def run(module: str, text: str, *options: float | str | bool | None) -> Model:
@@ -79,6 +73,6 @@ def serve(read: Callable[..., Model]) -> None:
 def _stopped(progress: Path, stderr: str) -> Exception:
     if not progress.exists():
         cause = stderr.strip().rpartition("\n")[2] or "it crashed"
-        return InputError(f"needs a library that does not load ({cause}); {INSTALL}")
+        return InputError(f"needs a library that does not load ({cause}); {how_to_install('cad')}")
     how = "does not finish" if "Timeout (" in stderr else "crashes"
     return Stopped(how, progress.read_text("utf-8"))

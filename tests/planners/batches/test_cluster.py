@@ -116,5 +116,5 @@ def test_a_scheduler_that_does_not_answer_is_named(stage, monkeypatch):
         with pytest.raises(InputError, match=f"no dask scheduler answers at {address}; check"):
             stage.batch([stage.run("a")], scheduler=address)
         monkeypatch.setitem(sys.modules, "distributed", None)
-        with pytest.raises(InputError, match=r"pip install 'mannequin-planner\[cluster\]'"):
+        with pytest.raises(InputError, match="`cluster` with: pip install 'dask"):
             stage.batch([stage.run("a")], scheduler=address)

@@ -13,7 +13,7 @@ from tests.worlds.io import step_samples
 from tests.worlds.io.ifc_samples import Building, wall
 from tests.worlds.io.samples import save, volume
 from worlds.errors import InputError
-from worlds.io import ifc_text, model, read_world, worker
+from worlds.io import ifc_text, model, read_world
 from worlds.world import DEFAULT_COLOR, World
 
 pytestmark = pytest.mark.skipif(
@@ -302,8 +302,8 @@ def test_other_forms_are_told_what_to_do(tmp_path, name, content, message):
 
 
 def test_without_ifcopenshell_the_message_gives_the_install_command(tmp_path, monkeypatch):
-    monkeypatch.setattr(worker, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"pip install 'mannequin-planner\[cad\]'"):
+    monkeypatch.setattr("worlds.extras.find_spec", lambda name: None)
+    with pytest.raises(InputError, match="`cad` with: pip install 'cascadio>="):
         read_world(save(tmp_path, "a.ifc", WALL))
 
 

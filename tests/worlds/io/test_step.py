@@ -11,7 +11,7 @@ from pytest import approx
 from tests.worlds.io.samples import save, volume
 from tests.worlds.io.step_samples import Design, crate, plant
 from worlds.errors import InputError
-from worlds.io import model, read_world, step_text, worker
+from worlds.io import model, read_world, step_text
 from worlds.io.meshes import read_mesh
 from worlds.world import World
 
@@ -147,6 +147,6 @@ def test_a_worker_that_dies_is_a_refusal(tmp_path, monkeypatch):
 
 
 def test_without_cascadio_the_message_gives_the_install_command(tmp_path, monkeypatch):
-    monkeypatch.setattr(worker, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"pip install 'mannequin-planner\[cad\]'"):
+    monkeypatch.setattr("worlds.extras.find_spec", lambda name: None)
+    with pytest.raises(InputError, match="`cad` with: pip install 'cascadio>="):
         read_world(save(tmp_path, "a.step", crate().text()))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worlds.errors import InputError
-from worlds.geo import from_extra
+from worlds.extras import from_extra
 from worlds.io.maps import checks
 from worlds.io.maps.grid import Grid, erase, strips, text_beside
 from worlds.io.source import naming
