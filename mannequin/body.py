@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mannequin.anthropometry import SOLE, Proportions, proportions
-from mannequin.skeleton import BODY_COUNT, DOF_COUNT, FOOT, SHANK
+from mannequin.skeleton import BODY_COUNT, DOF_COUNT, FOOT, ROOT_YAW, SHANK
 from worlds.arrays import Floats
 from worlds.errors import InputError, check_range, is_real, shown
 
@@ -72,6 +73,13 @@ class Mannequin:
             capsules.reshape(-1, BODY_COUNT, 7),
         )
         return frames, capsules
+
+
+def upright(person: Mannequin, ground: ArrayLike = (0.0, 0.0, 0.0), heading: float = 0.0) -> Floats:
+    """The pose (53) of someone who stands straight on a point, with the heading in radians."""
+    q = np.zeros(DOF_COUNT)
+    q[:3], q[ROOT_YAW] = np.add(ground, (0.0, 0.0, person.hip_height)), heading
+    return q
 
 
 def frames_to_transforms(frames: Floats) -> Floats:

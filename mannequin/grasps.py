@@ -35,7 +35,10 @@ class Grasp(NamedTuple):
     fingers: Point
 
 
-def box_grasps(size: Point) -> tuple[Grasp, Grasp]:
+Grasps = tuple[Grasp, Grasp]  # the left one, then the right
+
+
+def box_grasps(size: Point) -> Grasps:
     """The left and right grasp of a box: by its sides, or from below when it is wide."""
     depth, width, height = size
     x = min(PALM_INSET - depth / 2, 0.0)
@@ -46,7 +49,7 @@ def box_grasps(size: Point) -> tuple[Grasp, Grasp]:
 
 def nearest_grasps(
     triangles: Floats, points: Sequence[Sequence[float]], R_load_given: Floats
-) -> tuple[Grasp, Grasp]:
+) -> Grasps:
     """Grasps at the points of a surface (T×3×3) nearest to the given ones, fingers forward.
 
     Each normal follows its face's winding, which is outward on a box but may not be on a mesh.
@@ -92,7 +95,7 @@ def surface_points(triangles: Floats) -> Floats:
     return np.vstack([corners, sample_surface(mesh, SURFACE_SAMPLES, seed=0)[0]])
 
 
-def mesh_grasps(points: Floats, sizes: Proportions) -> Iterator[tuple[Grasp, Grasp]]:
+def mesh_grasps(points: Floats, sizes: Proportions) -> Iterator[Grasps]:
     """Grasps where flat hands of these sizes lie on the near end of a mesh, as they would hold a
     box; the most natural first. `points` are its `surface_points`."""
     radius = sizes.capsules[HAND[0], 6]
@@ -109,18 +112,14 @@ def mesh_grasps(points: Floats, sizes: Proportions) -> Iterator[tuple[Grasp, Gra
             yield from itertools.islice(filter(None, found), 1)
 
 
-def _beside(
-    near: Floats, x: float, z: float, middle: float, radius: float
-) -> tuple[Grasp, Grasp] | None:
+def _beside(near: Floats, x: float, z: float, middle: float, radius: float) -> Grasps | None:
     along, y, _ = near[np.abs(near[:, 2] - z) <= radius].T
     if not (_bears(along, y) and _bears(along, -y) and y.min() < middle < y.max()):
         return None
     return _by_the_sides(x, y.max(), y.min(), z) if np.ptp(y) <= MAX_SIDE_SPAN else None
 
 
-def _under(
-    near: Floats, x: float, middle: float, span: float, radius: float
-) -> tuple[Grasp, Grasp] | None:
+def _under(near: Floats, x: float, middle: float, span: float, radius: float) -> Grasps | None:
     sides = middle + span / 2, middle - span / 2
     strips = [near[np.abs(near[:, 1] - y) <= radius] for y in sides]
     if not all(_bears(strip[:, 0], -strip[:, 2]) for strip in strips):
@@ -134,7 +133,7 @@ def _bears(along: Floats, out: Floats) -> bool:
     return bool(at_palm.size and out.max() - at_palm.max() <= PALM_GAP)
 
 
-def turned(grasps: tuple[Grasp, Grasp], R: Floats) -> tuple[Grasp, Grasp]:
+def turned(grasps: Grasps, R: Floats) -> Grasps:
     """The same grasps in a frame that is rotated by R."""
     left, right = (Grasp(*map(as_point, vectors)) for vectors in np.array(grasps) @ R.T)
     return left, right
@@ -145,19 +144,19 @@ def as_point(values: Iterable[float]) -> Point:
     return x, y, z
 
 
-def _by_the_sides(x: float, left: float, right: float, z: float) -> tuple[Grasp, Grasp]:
+def _by_the_sides(x: float, left: float, right: float, z: float) -> Grasps:
     return (
         Grasp(as_point((x, left, z)), (0.0, 1.0, 0.0), FORWARD),
         Grasp(as_point((x, right, z)), (0.0, -1.0, 0.0), FORWARD),
     )
 
 
-def _from_below(x: float, y: Sequence[float], z: Sequence[float]) -> tuple[Grasp, Grasp]:
+def _from_below(x: float, y: Sequence[float], z: Sequence[float]) -> Grasps:
     left, right = (Grasp(as_point((x, y[k], z[k])), (0.0, 0.0, -1.0), FORWARD) for k in range(2))
     return left, right
 
 
-def hand_poses(sizes: Proportions, grasps: tuple[Grasp, Grasp]) -> Floats:
+def hand_poses(sizes: Proportions, grasps: Grasps) -> Floats:
     """T_load_hand of the left and right hand (2×4×4), for a person of these sizes."""
     poses = np.tile(np.eye(4), (2, 1, 1))
     for side, (point, normal, fingers) in enumerate(np.array(grasps)):

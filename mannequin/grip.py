@@ -4,23 +4,29 @@ Arechavaleta, Esteves and Laumond (2004), section III. The paper's user draws a 
 the arms can reach; here the box is generous, and each hold in it is tested with the arms' IK.
 """
 
+from __future__ import annotations
+
 import contextlib
 import functools
 import itertools
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mannequin._kernels.holding import Grip, can_hold_each
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.balance import lean_against
-from mannequin.body import Mannequin
+from mannequin.body import Mannequin, upright
+from mannequin.covers import bounds_of, cover_of
 from mannequin.grasps import hand_poses
-from mannequin.load import Load
 from mannequin.skeleton import DOF_COUNT, FIRST_DOF, FOREARM, HAND, SHANK, SIDES, THIGH
 from worlds._kernels.queries import capsule_hits
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
 from worlds.index import build_index
+
+if TYPE_CHECKING:
+    from mannequin.load import Load
 
 # Lengths are in metres at the reference stature, and angles in degrees.
 COMFORTABLE = (0.28, 0.98, 22.0)  # the grasps ahead of the root and above the ground; the swivel
@@ -32,7 +38,6 @@ STRIDE_DROP = 0.05  # how far the pelvis sinks in the longest step
 STRIDE_HIP, STRIDE_KNEE = 36.0, 20.0  # a leg at the front of its swing
 LEANS = (1.0, 0.5)  # shares of the balancing lean, tried until the arms can still hold the load
 SINK = 0.001  # that a hand may press into a mesh
-COVER_SPLITS = 3  # a mesh is covered by up to 2 to this power boxes
 
 
 @functools.lru_cache(maxsize=16)
@@ -59,18 +64,16 @@ def grip_of(mannequin: Mannequin, load: Load | None) -> Grip:
     if load is None:
         return grip
     load = load._carried
-    grip = _with_load(grip, load)
-    upright = _with_reach(grip, mannequin, load, np.zeros(3))
+    grip = with_load(grip, load)
+    unleant = _with_reach(grip, mannequin, load, np.zeros(3))
     # The load's mass is taken to be at the middle of its bounds.
     middle = (load.vertices.min(axis=0) + load.vertices.max(axis=0)) / 2 - grasp_centre(load)
-    lean, drawn_in = lean_against(mannequin, load.mass, upright.neutral[:3] + middle)
+    lean, drawn_in = lean_against(mannequin, load.mass, unleant.neutral[:3] + middle)
     for share in LEANS:
-        leaning = stances + share * lean
-        frames, capsules = mannequin._forward(leaning)
-        grip = grip._replace(stances=leaning, frames=frames, capsules=capsules, lean=share * lean)
+        grip = with_lean(grip, mannequin, stances, share * lean)
         with contextlib.suppress(InputError):
             return _with_reach(grip, mannequin, load, share * drawn_in)
-    return upright
+    return unleant
 
 
 def grasp_centre(load: Load) -> Floats:
@@ -89,15 +92,21 @@ def holdable(grip: Grip, holds: Floats, spare: float = 1.0) -> Bools:
 
 def _stances(mannequin: Mannequin) -> Floats:
     """Standing, and the lowest point of a stride with both legs as far forward as either gets."""
-    stances = np.zeros((2, DOF_COUNT))
-    stances[:, 2] = mannequin.hip_height
+    stances = np.tile(upright(mannequin), (2, 1))
     stances[1, 2] -= STRIDE_DROP * mannequin.stature / REFERENCE_STATURE
     stances[1, FIRST_DOF[list(THIGH)]] = np.radians(STRIDE_HIP)
     stances[1, FIRST_DOF[list(SHANK)]] = np.radians(STRIDE_KNEE)
     return stances
 
 
-def _with_load(grip: Grip, load: Load) -> Grip:
+def with_lean(grip: Grip, mannequin: Mannequin, stances: Floats, lean: Floats) -> Grip:
+    """The grip of someone who leans (53) in each of the `stances` that a hold must work in."""
+    frames, capsules = mannequin._forward(stances + lean)
+    return grip._replace(stances=stances + lean, frames=frames, capsules=capsules, lean=lean)
+
+
+def with_load(grip: Grip, load: Load) -> Grip:
+    """With the hands on the load, but no hold yet. Raises InputError if one would sink into it."""
     centre = grasp_centre(load)
     triangles = load.vertices[load.faces] - centre
     T_load_hand = hand_poses(grip.sizes, load.grasps)
@@ -115,38 +124,17 @@ def _with_load(grip: Grip, load: Load) -> Grip:
             "give grasps where a flat hand, pointing forward, has room"
             + ("" if load.size else ", and give Load.from_mesh this person as its carrier")
         )
-    cover = _cover(triangles, 0 if load.size else COVER_SPLITS) + [
-        _bounds(np.array([at - wrist_radius, at + wrist_radius, tip - hand[6], tip + hand[6]]))
+    cover = cover_of(load, centre) + [
+        bounds_of(np.array([at - wrist_radius, at + wrist_radius, tip - hand[6], tip + hand[6]]))
         for at, tip in zip(wrists, tips, strict=True)
     ]
-    corners = np.array([_bounds(np.array(cover)), *cover])
+    corners = np.array([bounds_of(np.array(cover)), *cover])
     return grip._replace(
         hands=np.hstack([wrists, axes.swapaxes(1, 2).reshape(2, 9)]),
         surface=surface,
         boxes=np.hstack([corners.mean(axis=1), np.ptp(corners, axis=1) / 2]),
         radius=float(np.linalg.norm(np.abs(corners[0]).max(axis=0))),
     )
-
-
-def _bounds(points: Floats) -> Floats:
-    return np.array([points.reshape(-1, 3).min(axis=0), points.reshape(-1, 3).max(axis=0)])
-
-
-def _cover(triangles: Floats, splits: int) -> list[Floats]:
-    """Boxes (2×3 each) that hold all the triangles, split wherever that saves a tenth of one."""
-    whole = _bounds(triangles)
-    if splits == 0:
-        return [whole]
-    centres = triangles.mean(axis=1)
-    best, least = None, 0.9 * np.prod(whole[1] - whole[0])
-    for axis, share in itertools.product(range(3), np.linspace(0.1, 0.9, 9)):
-        below = centres[:, axis] < np.interp(share, (0, 1), whole[:, axis])
-        if below.any() and not below.all():
-            halves = triangles[below], triangles[~below]
-            volume = sum(np.prod(np.ptp(_bounds(half), axis=0)) for half in halves)
-            if volume < least:
-                best, least = halves, volume
-    return [whole] if best is None else [box for half in best for box in _cover(half, splits - 1)]
 
 
 def _with_reach(grip: Grip, mannequin: Mannequin, load: Load, drawn_in: Floats) -> Grip:

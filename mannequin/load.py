@@ -10,11 +10,12 @@ import numpy as np
 
 from mannequin.body import Mannequin
 from mannequin.grasps import Grasp, Point, as_point, box_grasps, nearest_grasps, turned
+from mannequin.turns import rotation_by
 from worlds import shapes
 from worlds.arrays import Floats, Ints
 from worlds.bounded import bounded_array
 from worlds.errors import InputError, check_range, shown
-from worlds.frames import rotation_of, transform_of
+from worlds.frames import transform_of
 from worlds.world import Part, World
 
 SIZE_RANGE = (0.001, 6.0)  # m along any axis
@@ -114,22 +115,19 @@ class Load:
             raise InputError("the load has no area, only lines; give a mesh of its surface")
         carrier = carrier or Mannequin()
         given = None if turn is None else (float(turn[0]), float(turn[1]), float(turn[2]))
-        from mannequin.proposals import fitted, proposed  # which need the arms' IK, and so a Load
-
+        depth, width, height = np.ptp(mesh.bounds, axis=0).tolist()
+        left, right = (  # those of its bounds, which nobody takes
+            grasp._replace(point=as_point(mesh.bounds.mean(axis=0) + grasp.point))
+            for grasp in box_grasps((depth, width, height))
+        )
+        load = cls(mesh.vertices, mesh.faces, None, (left, right), mass, level, given or UNTURNED)
         if grasps is None and shared:
-            depth, width, height = np.ptp(mesh.bounds, axis=0).tolist()
-            left, right = (
-                grasp._replace(point=as_point(mesh.bounds.mean(axis=0) + grasp.point))
-                for grasp in box_grasps((depth, width, height))
-            )
-            nominal = left, right  # those of its bounds, which nobody takes
-            turn = given or UNTURNED
-            return cls(mesh.vertices, mesh.faces, None, nominal, mass, level, turn)
+            return load
+        from mannequin.proposals import fitted, proposed  # which load the kernels
+
         if grasps is None:
-            return proposed(mesh, mass, level, given, carrier)
-        turn = given or UNTURNED
-        held = fitted(triangles, grasps, turn, carrier)
-        return cls(mesh.vertices, mesh.faces, None, held, mass, level, turn, pinned=True)
+            return proposed(load, given, carrier)
+        return replace(load, grasps=fitted(triangles, grasps, load.turn, carrier), pinned=True)
 
     @cached_property
     def _centre(self) -> Floats:
@@ -151,8 +149,3 @@ class Load:
         R = self._T_carried_load[:3, :3]
         vertices, grasps = self.vertices @ R.T, turned(self.grasps, R)
         return replace(self, vertices=vertices, grasps=grasps, turn=UNTURNED)
-
-
-def rotation_by(turn: Point) -> Floats:
-    """The matrix of a turn in degrees. Quarter turns are exact."""
-    return rotation_of(np.radians(np.mod(turn, 360.0))).round(15)

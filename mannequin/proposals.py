@@ -1,43 +1,42 @@
 """A way to hold a mesh whose file may have it any way round: a turn, and two grasps."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mannequin.body import Mannequin
-from mannequin.grasps import Grasp, Point, mesh_grasps, surface_points, turned
+from mannequin.grasps import Grasps, Point, mesh_grasps, surface_points, turned
 from mannequin.grip import grasp_centre, grip_of
-from mannequin.load import Load, rotation_by
 from mannequin.seating import STEP, Seating
+from mannequin.turns import handiest_turns, rotation_by
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.world import World
+
+if TYPE_CHECKING:
+    from mannequin.load import Load
 
 GRASPS_TRIED = 4  # for each turn
 LIFT = 0.1  # m above the comfortable hold, by which a load must be off the ground
-MAX_DEPTH = 1.0  # m: a load that reaches farther out is too much of a lever for the wrists
-MAX_HEIGHT = 1.3  # m: a taller one, in the hands, is higher than a door
-ASKEW = 1.5  # times the volume of the smallest box round a mesh, past which its bounds are askew
-SQUARE = 1.05  # times the least area of its plan, within which a mesh is square to its axes
-DIRECTIONS = 300  # in which the farthest points are taken, to stand for a mesh's hull
-THICKNESS = 1e-6  # m given to a flat mesh, which would have no hull
-QUARTERS = (0.0, 90.0, -90.0, 180.0)  # degrees
 
 
-def proposed(mesh: World, mass: float, level: bool, turn: Point | None, carrier: Mannequin) -> Load:
-    """The first grasps that the carrier's arms can hold, with the mesh turned as given or else to
+def proposed(unheld: Load, turn: Point | None, carrier: Mannequin) -> Load:
+    """The load with the first grasps that the carrier's arms can hold, turned as given or else to
     suit them. A level load is only turned about z."""
-    triangles = mesh.vertices[mesh.faces]
-    points = surface_points(triangles)
-    for tried in _turns(mesh.vertices[np.unique(mesh.faces)], level) if turn is None else [turn]:
+    triangles, level = unheld.vertices[unheld.faces], unheld.level
+    points, corners = surface_points(triangles), unheld.vertices[np.unique(unheld.faces)]
+    for tried in handiest_turns(corners, level) if turn is None else [turn]:
         R = rotation_by(tried)
         seated = _seated(Seating(triangles @ R.T, carrier.sizes), points @ R.T)
         for grasps in itertools.islice(seated, GRASPS_TRIED):
-            load = Load(mesh.vertices, mesh.faces, None, turned(grasps, R.T), mass, level, tried)
+            load = replace(unheld, grasps=turned(grasps, R.T), turn=tried)
             if _can_carry(carrier, load):
                 return load
-    size = " × ".join(f"{side:.3g}" for side in np.ptp(mesh.bounds, axis=0))
+    size = " × ".join(f"{side:.3g}" for side in np.ptp(corners, axis=0))
     how = "with this turn" if turn else "upright" if level else "any way round"
     raise InputError(
         f"no grasps were found by which a person of {carrier.stature:g} m can hold this load "
@@ -48,13 +47,13 @@ def proposed(mesh: World, mass: float, level: bool, turn: Point | None, carrier:
 
 def fitted(
     triangles: Floats, points: Sequence[Sequence[float]], turn: Point, carrier: Mannequin
-) -> tuple[Grasp, Grasp]:
+) -> Grasps:
     """The carrier's grasps at given points. All are in the mesh's frame, before the turn."""
     R = rotation_by(turn)
     return turned(Seating(triangles @ R.T, carrier.sizes).at(points, R), R.T)
 
 
-def _seated(seating: Seating, points: Floats) -> Iterator[tuple[Grasp, Grasp]]:
+def _seated(seating: Seating, points: Floats) -> Iterator[Grasps]:
     """Grasps at which the hands touch the mesh. Each is read from its points, as a given one is,
     and kept only if they stay put: so giving them back gives the same grasps."""
     for flat in mesh_grasps(points, seating.sizes):
@@ -76,59 +75,3 @@ def _can_carry(carrier: Mannequin, load: Load) -> bool:
         return False
     load = load._carried
     return bool(grasp_centre(load)[2] - load.vertices[:, 2].min() < grip.neutral[2] + LIFT)
-
-
-def upright_turns(points: Floats) -> list[Point]:
-    """The four turns about z that square a mesh up: its file's own, unless that is askew."""
-    turns = _turns(points, level=True)
-    areas = [np.ptp(points @ rotation_by(turn)[:2].T, axis=0).prod() for turn in turns]
-    square = [turn for turn, area in zip(turns, areas, strict=True) if area <= SQUARE * min(areas)]
-    return [(0.0, 0.0, (square[0][2] + yaw + 90.0) % 360.0 - 90.0) for yaw in QUARTERS]
-
-
-def _turns(points: Floats, level: bool) -> list[Point]:
-    """The file's own way and its quarter turns, then those that square up the smallest box round
-    the mesh, the least tipped first. Any that leave it unwieldy or askew go to the end."""
-    directions = np.random.default_rng(0).normal(size=(DIRECTIONS, 3))
-    outline = points[np.unique([(points @ direction).argmax() for direction in directions])]
-    R_box_mesh = _squared(outline, level)
-    upright = [(0.0, 0.0, yaw) for yaw in QUARTERS]
-    quarters = upright if level else itertools.product(QUARTERS, repeat=3)
-    rotations = [rotation_by((a, b, c)) @ R_box_mesh for a, b, c in quarters]
-    rotations.sort(key=lambda R: (-R[2, 2].round(3), -R.trace().round(3)))
-    least = np.ptp(outline @ R_box_mesh.T, axis=0).prod()
-
-    def faults(turn: Point) -> tuple[bool, bool]:
-        size = np.ptp(outline @ rotation_by(turn).T, axis=0)
-        return bool(size[0] > MAX_DEPTH or size[2] > MAX_HEIGHT), bool(
-            size.prod() > ASKEW * least + 1e-6
-        )
-
-    return sorted(dict.fromkeys([*upright, *map(_turn_of, rotations)]), key=faults)
-
-
-def _squared(points: Floats, level: bool) -> Floats:
-    """R_box_mesh of a tight box: across the thinnest way first, and then of the least area."""
-    from scipy.spatial import ConvexHull
-
-    solid = (points - points.mean(axis=0))[:, None] + THICKNESS * np.eye(4, 3)
-    normals = ConvexHull(solid.reshape(-1, 3), qhull_options="QJ").equations[:, :3]
-    up = np.eye(3)[2] if level else normals[np.ptp(points @ normals.T, axis=0).argmin()]
-    sides = np.cross(up, normals)
-    lengths = np.linalg.norm(sides, axis=1, keepdims=True)
-    sides = (sides / np.maximum(lengths, 0.1))[lengths[:, 0] > 0.1]
-    ends = np.cross(sides, up)
-    best = (np.ptp(points @ sides.T, axis=0) * np.ptp(points @ ends.T, axis=0)).argmin()
-    return np.array([ends[best], sides[best], up])
-
-
-def _turn_of(R: Floats) -> Point:
-    """Roll, pitch and yaw, to a hundredth of a degree, so that they can be typed into a task."""
-    cos_pitch = np.hypot(R[0, 0], R[1, 0])
-    if cos_pitch > 1e-4:
-        roll, yaw = np.arctan2(R[2, 1], R[2, 2]), np.arctan2(R[1, 0], R[0, 0])
-    else:
-        roll, yaw = 0.0, np.arctan2(-R[0, 1], R[1, 1])
-    degrees = np.degrees([roll, np.arctan2(-R[2, 0], cos_pitch), yaw]).round(2)
-    a, b, c = (180.0 - (180.0 - degrees) % 360.0).round(2).tolist()
-    return a, b, c

@@ -11,7 +11,16 @@ from functools import cached_property
 import numpy as np
 
 from mannequin.anthropometry import Proportions
-from mannequin.grasps import FORWARD, SKIN, SNAP, Grasp, as_point, hand_poses, nearest_grasps
+from mannequin.grasps import (
+    FORWARD,
+    SKIN,
+    SNAP,
+    Grasp,
+    Grasps,
+    as_point,
+    hand_poses,
+    nearest_grasps,
+)
 from mannequin.skeleton import HAND, SIDES
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
@@ -32,7 +41,7 @@ class Seating:
     triangles: Floats
     sizes: Proportions
 
-    def at(self, points: Sequence[Sequence[float]], R_load_given: Floats) -> tuple[Grasp, Grasp]:
+    def at(self, points: Sequence[Sequence[float]], R_load_given: Floats) -> Grasps:
         """The grasps that the points under the left and the right palm stand for."""
         flat = nearest_grasps(self.triangles, points, R_load_given)
         turned = np.array(points, dtype=float) @ R_load_given.T

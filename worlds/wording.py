@@ -18,3 +18,8 @@ def one_line(text: str, most: int | None = None) -> str:
 def coordinates(point: Iterable[float]) -> str:
     """To the centimetre, and never as -0.00."""
     return f"({', '.join(f'{round(value, 2) + 0.0:.2f}' for value in point)})"
+
+
+def spaced(name: str) -> str:
+    """One of our own names, such as left_upper_arm, as words."""
+    return name.replace("_", " ")

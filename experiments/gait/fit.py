@@ -14,9 +14,9 @@ from scipy.optimize import differential_evolution
 from experiments.benchmarks.reference import data_folder
 from experiments.gait import measures
 from mannequin import Motion
-from mannequin._kernels.bearing import GRAVITY
 from mannequin.capture import cycles_of
 from mannequin.gait import normal
+from mannequin.gravity import GRAVITY
 from mannequin.skeleton import DOF_NAMES
 from planners.verifier.smoothness import MAX_ANKLE_ACCELERATION, MAX_LEG_ACCELERATION, WALKING_SPEED
 from worlds import InputError

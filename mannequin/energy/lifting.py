@@ -10,9 +10,8 @@ import numpy as np
 
 from mannequin.body import Mannequin
 from mannequin.energy.model import JOULES_PER_KCAL
+from mannequin.landmarks import floor_under, palms_of
 from mannequin.skeleton import CHEST, FIRST_DOF, SHANK
-from mannequin.strain.ground import soles_of
-from mannequin.strain.sharing import palms_of
 from worlds.arrays import Floats
 
 BENCH = 0.81  # m of the hands: below it the body lifts, and above it the arms do
@@ -31,8 +30,7 @@ def handling_power(person: Mannequin, time: Floats, q: Floats, borne: Floats) ->
     """The watts (F) from each of F poses to the next, standing included, with `borne` kg (F) in
     the hands."""
     frames, capsules = person._forward(q)
-    floor = soles_of(capsules)[..., 2].min(axis=(1, 2))
-    heights = palms_of(person, frames)[..., 2].mean(axis=1) - floor
+    heights = palms_of(person, frames)[..., 2].mean(axis=1) - floor_under(capsules)
     squatting = np.interp(q[:, FIRST_DOF[list(SHANK)]].mean(axis=1).max(), KNEES, (0.0, 1.0))
     kcal = handling_kcal(person, heights, np.maximum(borne[1:], borne[:-1]), float(squatting))
     lean = np.arccos(np.clip(frames[:, CHEST, 11], -1.0, 1.0))

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from mannequin.gravity import GRAVITY
 from worlds.arrays import Bools, Floats
 
 JOULES_PER_KCAL = 4184.0
 # J/kg for each metre of height: lifting at an efficiency of 25%, and lowering at 120%, the usual
 # figures for muscle.
-CLIMBING, DESCENDING = 9.81 / 0.25, 9.81 / 1.2
-HOLDING = 9.81  # W for each kg of load and metre of reach: an assumed 1 W for each N·m of moment
+CLIMBING, DESCENDING = GRAVITY / 0.25, GRAVITY / 1.2
+HOLDING = GRAVITY  # W for each kg of load and metre of reach: an assumed 1 W for each N·m
 
 _ARRAYS = ("speed", "grade", "terrain", "riser", "reach")
 _ANY = (-np.inf, np.inf)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mannequin._kernels.bearing import GRAVITY
 from mannequin._kernels.tracks import BRISK, FORWARD, LEFTWARD, RUNNING, TURNING, UPWARD
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.gait.course import Course
+from mannequin.gravity import GRAVITY
 from mannequin.smoothing import smoothed, widened
 from worlds.arrays import Floats
 

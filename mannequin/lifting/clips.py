@@ -1,7 +1,6 @@
 """A lift as a motion, and what is wrong with one."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,10 +16,8 @@ from mannequin.motion import Motion
 from mannequin.skeleton import BODY_NAMES, DOF_GROUPS, DOF_NAMES, LOWER, UPPER
 from worlds.arrays import Bools, Floats
 
-GAP, HAND_SINK = (
-    0.0015,
-    0.001,
-)  # m that a body keeps from the load and the others; that a hand may not
+GAP = 0.0015  # m that a body keeps from the load and the others
+HAND_SINK = 0.001  # m that a hand may press into the load
 OVER_THE_SOLE = 0.012  # m by which the centre of mass may be beyond the ends of the feet's axes
 FASTEST = 10.0  # rad/s of any joint
 MOST_SUDDEN = np.where(np.array(DOF_GROUPS) == "locomotion", 7.0, 4.0)  # rad/s from frame to frame
@@ -56,14 +53,6 @@ def lift_clip(station: Station, script: Script) -> tuple[Motion, Flaw | None]:
         load_resting=resting,
     )
     return motion, flaw
-
-
-def backwards(motion: Motion) -> Motion:
-    """The set-down that undoes a lift."""
-    rows: dict[str, Any] = {
-        n: a[::-1] for n, a in vars(motion).items() if isinstance(a, np.ndarray)
-    }
-    return replace(motion, **rows | {"time": motion.time[-1] - motion.time[::-1]})
 
 
 def _planted(rows: Floats, time: Floats) -> Bools:

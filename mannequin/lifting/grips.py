@@ -10,17 +10,24 @@ import math
 import numpy as np
 
 from mannequin.anthropometry import Proportions
-from mannequin.grasps import MAX_GRASP_HEIGHT, SKIN, Grasp, Point, as_point, hand_poses, turned
+from mannequin.grasps import (
+    MAX_GRASP_HEIGHT,
+    SKIN,
+    Grasp,
+    Grasps,
+    Point,
+    as_point,
+    hand_poses,
+    turned,
+)
 from mannequin.lifting.station import Station
-from mannequin.load import Load, rotation_by
-from mannequin.proposals import upright_turns
+from mannequin.load import Load
 from mannequin.skeleton import HAND
+from mannequin.turns import rotation_by, upright_turns
 from worlds.arrays import Bools, Floats
 from worlds.frames import rotation_about
 from worlds.index import capsule_hits
 from worlds.world import Part, World
-
-Grasps = tuple[Grasp, Grasp]
 
 SLOPES = (-55.0, -40.0, -25.0, -10.0, 5.0, 20.0)  # degrees of the fingers above level
 # The usual slope of the forearms in degrees, with the wrists at shares of the stature; and the

@@ -20,10 +20,8 @@ from worlds.arrays import Floats, Ints
 
 NAMES, STANCE = tuple(AWKWARD), 3  # the freedoms, of which the first few move the feet
 STEPPING = 0.25  # the awkwardness of the steps to a stance
-WIDEST, NARROWED = (
-    0.1,
-    50.0,
-)  # of the stature that a foot moves out; for each metre past that, or in
+WIDEST = 0.1  # of the stature, that a foot moves out
+NARROWED = 50.0  # for each metre past that, or in
 ROOTED = 300.0  # for each metre that the feet move, in a style without steps
 LOW, SHINS = 0.35, 0.03  # of the stature: a low load; the room before the toes, to draw it into
 CRAMPED = 5.0  # for each metre by which a low load has too little of that

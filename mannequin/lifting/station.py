@@ -16,9 +16,10 @@ from mannequin._kernels.posing import HANDS
 from mannequin.balance import MASS_SHARES
 from mannequin.body import Mannequin
 from mannequin.grasps import Point
-from mannequin.load import Load, rotation_by
+from mannequin.load import Load
 from mannequin.manoeuvres.rows import row_of
 from mannequin.skeleton import BODY_COUNT, CHEST, FOREARM, HAND, ROOT_YAW, UPPER_ARM
+from mannequin.turns import rotation_by
 from worlds._kernels.bvh import Index
 from worlds.arrays import Floats
 from worlds.frames import cross, rotation_of, rotations_of, transform_of, transformed, wrapped

@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from mannequin._kernels.bearing import GRAVITY
 from mannequin._kernels.posing import poses_of
 from mannequin.balance import centre_of_mass
 from mannequin.body import Mannequin
+from mannequin.gravity import GRAVITY
 from mannequin.manoeuvres.abilities import ROUNDING, abilities, is_placed, run_up
 from mannequin.manoeuvres.clips import Clip, Stance
 from mannequin.manoeuvres.rows import curve, frame_times, planted_in, row_of, slopes_of

@@ -6,6 +6,8 @@ of 6 in the world's axes: a force in N, then its moment in N·m about the world'
 
 import numpy as np
 
+from mannequin.gravity import GRAVITY
+from mannequin.landmarks import axes_of, points_in
 from mannequin.skeleton import (
     BODY_COUNT,
     DOF_AXIS,
@@ -19,7 +21,6 @@ from mannequin.strain.segments import Segments
 from worlds.arrays import Floats
 from worlds.frames import cross
 
-GRAVITY = 9.81  # m/s²
 # s each way over which accelerations are taken. It halves a 6.6 Hz ripple, much as the low-pass
 # filter of a gait laboratory does, and makes the figures independent of the frame rate.
 SMOOTHING = 1 / 15
@@ -53,11 +54,6 @@ def accelerations(time: Floats, values: Floats, stride: int) -> Floats:
     slopes = (values[stride:] - values[:-stride]) / spans
     bends = 2.0 * (slopes[stride:] - slopes[:-stride]) / (spans[stride:] + spans[:-stride])
     return bends[np.clip(np.arange(len(time)) - stride, 0, len(bends) - 1)]
-
-
-def points_in(frames: Floats, points: Floats) -> Floats:
-    """Points (…×3) that are fixed in frames (…×12), in the world."""
-    return frames[..., :3] + (points[..., None, :] @ axes_of(frames))[..., 0, :]
 
 
 def wrench_at(point: Floats, force: Floats, couple: Floats | float = 0.0) -> Floats:
@@ -98,8 +94,3 @@ def joint_torques(q: Floats, frames: Floats, passed: Floats) -> Floats:
     swung = (local[..., _SECOND, :] * _SWUNG).sum(axis=-1)
     torques[..., _SECOND] = np.cos(first) * torques[..., _SECOND] + np.sin(first) * swung
     return torques
-
-
-def axes_of(frames: Floats) -> Floats:
-    """…×3×3, with an axis in each row."""
-    return frames[..., 3:].reshape(*frames.shape[:-1], 3, 3)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mannequin.skeleton import FOOT
 from mannequin.strain.dynamics import moment_about, wrench_at
 from worlds.arrays import Bools, Floats
 
@@ -28,13 +27,6 @@ class Reaction(NamedTuple):
     wrenches: Floats
     point: Floats
     margin: Floats
-
-
-def soles_of(capsules: Floats) -> Floats:
-    """The points (…×2×2×3) under each foot's heel and toe."""
-    feet = capsules[..., FOOT, :]
-    ends = feet[..., :6].reshape(*feet.shape[:-1], 2, 3)
-    return ends - feet[..., 6, None, None] * np.array([0.0, 0.0, 1.0])
 
 
 def bearing_of(soles: Floats, planted: Bools) -> Bools:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.body import Mannequin
+from mannequin.landmarks import axes_of
 from mannequin.skeleton import FOOT, HAND, LUMBAR, THIGH
 from mannequin.strain import dynamics
 from mannequin.strain.back import disc_forces
@@ -44,7 +45,7 @@ def mechanics(
     passed = dynamics.through_joints(wrenches)
     spine, waist = frames[..., LUMBAR, :], passed[..., LUMBAR, :]
     force, moment = (
-        np.einsum("...ij,...j->...i", dynamics.axes_of(spine), vector)
+        np.einsum("...ij,...j->...i", axes_of(spine), vector)
         for vector in (waist[..., :3], dynamics.moment_about(spine[..., :3], waist))
     )
     torques = dynamics.joint_torques(stance.q, frames, passed)

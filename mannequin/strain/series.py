@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.body import Mannequin
+from mannequin.gravity import GRAVITY
+from mannequin.landmarks import palms_of, points_in, soles_of
 from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.strain import dynamics
-from mannequin.strain.ground import EDGE, Reaction, bearing_of, soles_of
+from mannequin.strain.ground import EDGE, Reaction, bearing_of
 from mannequin.strain.mechanics import Mechanics, Stance, mechanics
 from mannequin.strain.segments import segment_of, segments_of
-from mannequin.strain.sharing import palms_of, shared
+from mannequin.strain.sharing import shared
 from worlds.arrays import Bools, Floats
 
 BATCH = 1024  # frames at a time, so that a walk of hours needs little memory
@@ -82,10 +84,10 @@ def _batch(
         bends = dynamics.accelerations(time, frames[n], stride)
         moving = mechanics(person, stance, hands[1, :, n], bends)
         still = mechanics(person, stance, hands[0, :, n]) if static else _unknown(moving)
-        borne = hands[0, :, n, :, 2].sum(axis=1) / dynamics.GRAVITY
+        borne = hands[0, :, n, :, 2].sum(axis=1) / GRAVITY
         centre = still.ground.point.copy()
         segments = segments_of(person)
-        heights = dynamics.points_in(frames[n], segments.centres)[..., 2] @ segments.masses
+        heights = points_in(frames[n], segments.centres)[..., 2] @ segments.masses
         centre[:, 2] = (heights + borne * palms[:, n, :, 2].mean(axis=1)) / (person.mass + borne)
         rows.append(
             Series(

@@ -6,18 +6,11 @@ wrist as far dearer than a lift, which for two carriers gives the rule of the le
 
 import numpy as np
 
-from mannequin.body import Mannequin
-from mannequin.skeleton import HAND
-from mannequin.strain.dynamics import moment_about, points_in, wrench_at
+from mannequin.strain.dynamics import moment_about, wrench_at
 from worlds.arrays import Bools, Floats
 
 READINESS = np.array([1e-3, 1e-3, 1.0])  # of a hand to give force along x, y and z
 TWISTING = 1e-6  # m²: likewise for a couple, which is left only what no forces can give
-
-
-def palms_of(person: Mannequin, frames: Floats) -> Floats:
-    """The middles of the palms (…×2×3), from the bodies' frames."""
-    return points_in(frames[..., HAND, :], np.array([0.0, 0.0, -person.sizes.palm]))
 
 
 def shared(wrench: Floats, palms: Floats, holding: Bools) -> Floats:

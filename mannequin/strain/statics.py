@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.body import Mannequin
-from mannequin.strain.dynamics import GRAVITY, wrench_at
-from mannequin.strain.ground import soles_of
+from mannequin.gravity import GRAVITY
+from mannequin.landmarks import palms_of, soles_of
+from mannequin.strain.dynamics import wrench_at
 from mannequin.strain.mechanics import Stance, mechanics
-from mannequin.strain.sharing import palms_of, shared
+from mannequin.strain.sharing import shared
 from mannequin.strain.strength import effort_of
 from worlds.arrays import Floats
 

@@ -10,8 +10,8 @@ import functools
 import numpy as np
 
 from mannequin.body import SEXES, Mannequin
+from mannequin.gravity import GRAVITY
 from mannequin.skeleton import BODY_COUNT, DOF_NAMES, FIRST_DOF, ROOT_DOFS
-from mannequin.strain.dynamics import GRAVITY
 from worlds.arrays import Floats
 
 # Median N·m toward a greater angle and toward a smaller one: of women, then of men.

@@ -8,9 +8,9 @@ import numpy as np
 
 from mannequin.balance import MASS_SHARES
 from mannequin.energy.model import EnergyModel, Going
+from mannequin.gravity import GRAVITY
 from mannequin.skeleton import LUMBAR, THIGH
 from mannequin.strain.back import BACK_LIMIT, EXTENSORS
-from mannequin.strain.dynamics import GRAVITY
 from worlds.arrays import Floats
 
 UPPER_BODY = float(MASS_SHARES[LUMBAR : THIGH[0]].sum())  # of the body's mass, above L5/S1

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from mannequin.energy.model import JOULES_PER_KCAL
+from mannequin.landmarks import floor_under
 from mannequin.motion import Motion
-from mannequin.skeleton import FOOT, HEAD
+from mannequin.skeleton import HEAD
 from planners.agents.actor import Actor
 from planners.agents.catching import caught
 from planners.agents.scenario import Scenario
@@ -45,9 +46,7 @@ def has_met_the_goal(scenario: Scenario, task: Task, motion: Motion) -> bool:
     """By the body's own frames. The verifier answers for a goal that stays where it is."""
     if scenario.goal_path is None:
         return True
-    feet = motion.capsules[:, 0, list(FOOT)]
-    soles = (np.minimum(feet[..., 2], feet[..., 5]) - feet[..., 6]).min(axis=1)
-    places = np.column_stack([motion.q[:, 0, :2], soles])
+    places = np.column_stack([motion.q[:, 0, :2], floor_under(motion.capsules[:, 0])])
     return bool(caught(scenario.goal_path, task.world, motion.time, places).any())
 
 

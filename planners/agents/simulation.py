@@ -24,10 +24,8 @@ Move = Literal[
 MOVES: tuple[Move, ...] = get_args(Move)
 # What the agent takes a cell of its map to be.
 CELL_KINDS = ("unseen", "open", "duck", "crawl", "narrow", "crossing", "closed")
-FIELD_SPACING, FIELD_SIDE = (
-    0.25,
-    21,
-)  # m between the samples of a stress field; samples along a side
+FIELD_SPACING = 0.25  # m between the samples of a stress field
+FIELD_SIDE = 21  # samples along a side
 
 
 class Decision(NamedTuple):

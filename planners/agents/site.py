@@ -14,7 +14,6 @@ from mannequin.manoeuvres.crawling import get_down
 from planners._kernels.sensing import Build
 from planners._kernels.steering import HEADING
 from planners.agents.motor import Motor, Size
-from planners.agents.motor.fitting import open_floor
 from planners.agents.scenario import Scenario
 from planners.hiking import check_scale
 from planners.results import Blocked
@@ -24,6 +23,7 @@ from planners.tasks import Place, Task, in_a_mesh
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
 from worlds.index import capsule_hits
+from worlds.open_floor import open_floor
 from worlds.patches import factors_at
 from worlds.solids import enclosing_part
 from worlds.strips import MARGIN, strip_of

@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import json
-import numbers
 import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from planners.bench.carrying import buildings
 from planners.bench.carrying.exporting import write_task
 from planners.bench.carrying.generators import KINDS, SPARE, generated
 from planners.bench.carrying.layouts import DECIMALS, Layout
+from planners.settings import check_seed
 from planners.tasks import Place, Task
 from worlds.errors import InputError
 
@@ -130,8 +130,7 @@ def fresh_case(family: str, difficulty: str, seed: int) -> Case:
     """A new task from a family's generator. No seed gives one of the benchmark's own."""
     _check("family", family, FAMILIES)
     _check("difficulty", difficulty, DIFFICULTIES)
-    if not isinstance(seed, numbers.Integral) or seed < 0:
-        raise InputError(f"seed is {seed!r}; give a whole number from 0 up")
+    check_seed(seed)
     return _case(FRESH, family, difficulty, int(seed))
 
 

@@ -18,8 +18,9 @@ from planners.diagnosis.poses import (
     standing,
     touches_of,
 )
-from planners.diagnosis.stops import height_of, walker_system
+from planners.diagnosis.stops import walker_system
 from planners.results import Blocked, Bottleneck, Result
+from planners.search.ends import height_of
 from planners.tasks import Place, Task
 from worlds.arrays import Floats
 from worlds.frames import rotation_of, transform_of, transformed

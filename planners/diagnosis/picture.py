@@ -21,7 +21,7 @@ from planners.tasks import Task
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.frames import UP, rotation_of, transformed
-from worlds.wording import one_line
+from worlds.wording import one_line, spaced
 
 SHEET, DPI, PERSPECTIVE = (13.0, 5.2), 100, (410, 410)  # inches; pixels
 PANELS = [(left, 0.1, 0.29, 0.725) for left in (0.045, 0.38, 0.695)]
@@ -42,7 +42,7 @@ def bottleneck_picture(result: Result) -> bytes:
     subject, box = _subject(task, found, q)
     figure, side = Figure(SHEET, DPI), float(box[1, 0] - box[0, 0])
     about = told(task.world, found) if found.parts else result.reason
-    title = f"{result.status.replace('_', ' ').capitalize()}: {about}"
+    title = f"{spaced(result.status).capitalize()}: {about}"
     lines = textwrap.wrap(one_line(title), LINE, max_lines=2)
     figure.text(0.5, 0.945, "\n".join(lines), ha="center", va="center", size=11, parse_math=False)
     plots = [figure.add_axes(panel) for panel in PANELS]

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mannequin.body import Mannequin
-from mannequin.grip import COVER_SPLITS, _cover, grip_of
+from mannequin.body import Mannequin, upright
+from mannequin.covers import cover_of
+from mannequin.grip import grip_of
 from mannequin.load import Load
-from mannequin.skeleton import BODY_NAMES, DOF_COUNT, DOF_NAMES, FOOT, ROOT_YAW, SHANK
+from mannequin.skeleton import BODY_NAMES, DOF_NAMES, FOOT, ROOT_YAW, SHANK
 from planners.diagnosis.nearest import on_faces
-from planners.search.posing import load_poses, posed
+from planners.search.posing import in_holds, load_poses
 from planners.tasks import Task
 from worlds.arrays import Floats
 from worlds.errors import InputError
@@ -60,13 +61,11 @@ def standing(task: Task, laden: bool) -> Pose:
     """Person 0 at the origin and facing +x, empty-handed or with the load and any partner."""
     load = task.load
     if load is None or not laden:
-        return Pose(_upright(task.mannequin)[None], None)
+        return Pose(upright(task.mannequin)[None], None)
     if task.partner is None:
         with contextlib.suppress(InputError):
             grip = grip_of(task.mannequin, load)
-            frames = posed(
-                grip, grip.stances[:1].copy(), np.append(np.zeros(4), grip.neutral)[None]
-            )[0]
+            frames = in_holds(grip, grip.neutral[None])
             poses = load_poses(load, frames.load)
             return Pose(frames.q, None if poses is None else poses[0])
     return _sketched(task.people, load)
@@ -85,12 +84,6 @@ def middle_of(load: Load, pose: Pose) -> Floats:
     return np.asarray(pose.T_world_load[:3] @ np.append(load._centre, 1.0))
 
 
-def _upright(person: Mannequin) -> Floats:
-    q = np.zeros(DOF_COUNT)
-    q[2] = person.hip_height
-    return q
-
-
 def _sketched(people: tuple[Mannequin, ...], load: Load) -> Pose:
     T, stature = load._T_carried_load.copy(), people[0].stature
     depth, width, _ = np.ptp(load.vertices @ T[:3, :3].T, axis=0)
@@ -99,7 +92,7 @@ def _sketched(people: tuple[Mannequin, ...], load: Load) -> Pose:
     points = load.vertices @ T[:3, :3].T
     low, (depth, width, height) = points.min(axis=0), np.ptp(points, axis=0)
     T[:3, 3] = (BACK_OFF * stature, -width / 2, max(HANDS * stature - height / 2, 0.3)) - low
-    q = np.array([_upright(person) for person in people])
+    q = np.array([upright(person) for person in people])
     q[:, ELBOW_DOFS] = ELBOWS
     q[1:, 0], q[1:, ROOT_YAW] = 2 * BACK_OFF * stature + depth, np.pi
     return Pose(q, T)
@@ -129,7 +122,7 @@ def nearest_touches(task: Task, pose: Pose) -> list[Touch]:
 def load_touches(world: World, load: Load, T_world_load: Floats, grown: float = 0.0) -> list[Touch]:
     """All over the load, the nearest to its middle first. It is `grown` in its own x and y."""
     R, touches = T_world_load[:3, :3], []
-    for low, high in cover_of(load):
+    for low, high in boxes_of(load):
         counts = np.ceil((high - low) / TILE).clip(1, TILES).astype(int)
         shares = (np.array(list(itertools.product(*map(range, counts)))) + 0.5) / counts
         centres = (low + shares * (high - low)) @ R.T + T_world_load[:3, 3]
@@ -155,6 +148,6 @@ def touches_of(task: Task, pose: Pose, grown: float = 0.0) -> list[Touch]:
 
 
 @functools.lru_cache(maxsize=4)
-def cover_of(load: Load) -> list[Floats]:
-    """Boxes (2×3 each) in the load's frame that hold it."""
-    return _cover(load.vertices[load.faces], 0 if load.size else COVER_SPLITS)
+def boxes_of(load: Load) -> list[Floats]:
+    """Its cover, which is kept since many poses are tried."""
+    return cover_of(load)

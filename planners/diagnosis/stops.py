@@ -7,7 +7,7 @@ import numpy as np
 
 from planners._kernels.survey import supported
 from planners.diagnosis.ground import Ground, posts_hit
-from planners.search.ends import _choose, _floors
+from planners.search.ends import height_of
 from planners.search.system import System, system_of
 from planners.tasks import Place, Task
 from worlds._kernels.ground import CELL
@@ -36,12 +36,6 @@ class Stop:
 def walker_system(task: Task) -> System:
     """The search's view of the task's first person, with empty hands."""
     return system_of(replace(task, load=None, partner=None, pick=None, put=None))
-
-
-def height_of(system: System, name: str, place: Place, far: Place) -> float:
-    """The floor that the search takes a place to be on, when it walks there from `far`."""
-    floors, other = _floors(system, name, place), _floors(system, name, far)
-    return _choose(system, name, place, floors, far, other)
 
 
 def stops_of(task: Task) -> list[Stop]:

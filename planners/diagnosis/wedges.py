@@ -17,7 +17,7 @@ from planners.diagnosis.nearest import gap_at
 from planners.diagnosis.poses import (
     Pose,
     body_touches,
-    cover_of,
+    boxes_of,
     load_touches,
     middle_of,
     standing,
@@ -105,7 +105,7 @@ def _depths(world: World, load: Load, centres: Floats, turns: Floats) -> Ints:
     for scale in SCALES:
         place, turn = np.divmod(rows, len(turns))
         touching = np.zeros(len(rows), bool)
-        for low, high in cover_of(load):
+        for low, high in boxes_of(load):
             offsets = turns @ (scale * ((low + high) / 2 - load._centre))
             middles = centres[place] + offsets[turn]
             touching |= box_hits(world, scale * (high - low), middles, turns[turn]) >= 0

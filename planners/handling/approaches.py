@@ -10,7 +10,8 @@ import numpy as np
 
 from mannequin.grasps import Point
 from mannequin.lifting.station import Station
-from mannequin.load import Load, rotation_by
+from mannequin.load import Load
+from mannequin.turns import rotation_by
 from planners.handling.rests import Rest, seated, tops
 from planners.search.guide import joined
 from planners.search.system import System

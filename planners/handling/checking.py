@@ -4,16 +4,28 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mannequin.lifting.clips import Flaw
+from mannequin.lifting.clips import Flaw, lift_clip
+from mannequin.lifting.script import Script
+from mannequin.lifting.station import Station
 from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.skeleton import BODY_COUNT, BODY_NAMES
+from planners.handling.refusals import flawed
+from planners.handling.rests import Rest
 from worlds.arrays import Floats, Ints
 from worlds.index import box_hits, capsule_hits
 from worlds.world import World
 
 GAP = 0.0008  # m: more than the verifier asks, and less than a sole or a resting load has
 FINEST = 0.0004  # m of travel, below which a step that touches is no longer halved
+
+
+def sound_clip(rest: Rest, station: Station, script: Script) -> Motion:
+    """The lift of a script. Raises Unhandled if it has a flaw, or touches the world."""
+    clip, flaw = lift_clip(station, script)
+    if fault := (flaw, "") if flaw else first_touch(station.world, station.load, clip):
+        raise flawed(rest, clip, *fault)
+    return clip
 
 
 def first_touch(world: World, load: Load, motion: Motion) -> tuple[Flaw, str] | None:

@@ -13,7 +13,8 @@ import numpy as np
 
 from mannequin.grasps import Point
 from mannequin.lifting.grips import grasps_for, turns_of
-from mannequin.load import Load, rotation_by
+from mannequin.load import Load
+from mannequin.turns import rotation_by
 from planners.clock import Clock
 from planners.handling.approaches import Approach, Surroundings
 from planners.handling.handling import Handling

@@ -7,7 +7,6 @@ import numpy as np
 
 from mannequin._kernels.lifting import LOAD
 from mannequin._kernels.posing import HANDS
-from mannequin.lifting.clips import backwards, lift_clip
 from mannequin.lifting.postures import Posture
 from mannequin.lifting.script import moves_of, script_of, timing_of
 from mannequin.lifting.station import Standing, Station
@@ -15,10 +14,11 @@ from mannequin.lifting.ways import Way
 from mannequin.load import Load
 from mannequin.motion import Motion
 from mannequin.skeleton import ROOT_YAW
+from mannequin.splicing import backwards
 from mannequin.strain.statics import static_strain
-from planners.handling.checking import first_touch
+from planners.handling.checking import sound_clip
 from planners.handling.places import WalkEnd
-from planners.handling.refusals import NO_FOOTING, Unhandled, flawed
+from planners.handling.refusals import NO_FOOTING, Unhandled
 from planners.handling.rests import Rest
 from planners.tasks import Place
 from worlds.arrays import Floats
@@ -92,11 +92,8 @@ class Handling:
         moves = moves_of(station, self.posture, self.way, ends)
         if moves is None:
             raise Unhandled(self.rest, NO_FOOTING)
-        motion, flaw = lift_clip(station, script_of(moves, timing_of(moves, self.tempo), self.rate))
-        touch = (flaw, "") if flaw else first_touch(station.world, self.grip, motion)
-        if touch is not None:
-            raise flawed(self.rest, motion, *touch)
-        return motion
+        script = script_of(moves, timing_of(moves, self.tempo), self.rate)
+        return sound_clip(self.rest, station, script)
 
 
 def _standing(motion: Motion | None, frame: int, holding: bool) -> Standing | None:

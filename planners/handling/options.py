@@ -17,14 +17,13 @@ from mannequin.strain.statics import static_strain
 from planners.clock import Clock
 from planners.handling.approaches import SLIM, Approach, Surroundings
 from planners.handling.handling import Handling
-from planners.handling.places import WalkEnd, at_ease, walk_end
+from planners.handling.places import WalkEnd, at_ease, walk_end, walking_room
 from planners.handling.refusals import Unhandled
 from planners.search.system import System, system_of
 from planners.tasks import Task
 from worlds.arrays import Floats
 
 CARRIED_AT = 0.58  # of the stature: about the height of a carried load's centre
-CLEAR_OF_LOAD = 0.03  # m between the walker's cylinder and the resting load
 TRIES = ((0.0, 1.0), (0.12, 1.3))  # m of more room at both ends, and times the usual tempo
 GIVING_WAY = 0.04  # m
 FAR_BACK = 0.8  # m behind the stance, where a carried load is clear of most supports
@@ -53,7 +52,9 @@ def options_at(
         raise Unhandled(around.rest, "there is no room to lift it and draw it out")
     columns, numbers = np.array(list(hands.values())), list(hands)
     standing = Standing(station.in_the_world(at_ease(person, around.system.task.gait)))
-    walked = station.bounds[0, 0] - _walking_room(around) - max(approach.stand_off - SLIM, 0.0)
+    walked = (
+        station.bounds[0, 0] - walking_room(around.system) - max(approach.stand_off - SLIM, 0.0)
+    )
     row = station.row_of(standing, columns[0]) + moved(stand_x=walked)
     found = postures(station, row, columns, approach.stand_off, way.draw)
     q = np.array([posture.q for posture in found])
@@ -70,7 +71,7 @@ def handling_of(
     """With its clip made and checked. Raises Unhandled."""
     station, posture = option.approach.station, option.posture
     carrying, stance = system_of(replace(around.system.task, load=grip)), posture.upright[:2]
-    clear = stance[0] - station.bounds[0, 0] + _walking_room(around) - 1e-6
+    clear = stance[0] - station.bounds[0, 0] + walking_room(around.system) - 1e-6
     before = max(clear, room_to_raise(station, posture))
     way = _way_to_the_carry(carrying, option)
     after = least_step_back(station, posture, way, carrying.grip)
@@ -112,7 +113,3 @@ def _roomiest(system: System, option: Option, wanted: float, least: float) -> Wa
         if found := walk_end(system, option.approach.station, option.posture.upright[:2], back):
             return found
     return None
-
-
-def _walking_room(around: Surroundings) -> float:
-    return float(around.system.ground.room.radius + CLEAR_OF_LOAD)

@@ -1,7 +1,6 @@
 """Where the walks end: as near to the stance for a lift as the walker's cylinder may come."""
 
 import math
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,14 +18,14 @@ from planners.handling.rests import tops
 from planners.search.posing import load_poses, posed
 from planners.search.system import System
 from planners.tasks import Place
-from worlds import shapes
 from worlds.arrays import Floats
 from worlds.index import cylinder_hits
-from worlds.world import Part, World
+from worlds.open_floor import open_floor
 
 BACKS = np.append(0.0, np.arange(0.06, 2.5, 0.04))  # m behind the stance
 ASIDES = (0.0, 0.08, -0.08, 0.16, -0.16, 0.28, -0.28)  # m to the left of it
 SPARE = 0.015  # m nearer to the load, at which a place must still be free
+CLEAR_OF_LOAD = 0.03  # m between the walker's cylinder and the resting load
 STILL_FRAMES = math.ceil((LEAD_IN + LEAD_OUT) * MIN_FRAME_RATE) + 1
 
 
@@ -35,6 +34,11 @@ class WalkEnd(NamedTuple):
 
     place: Place
     standing: Standing
+
+
+def walking_room(system: System) -> float:
+    """The metres from a resting load to the nearest place at which a walk can end."""
+    return float(system.ground.room.radius + CLEAR_OF_LOAD)
 
 
 def walk_end(system: System, station: Station, stance: Floats, least: float) -> WalkEnd | None:
@@ -74,16 +78,10 @@ def _room_behind(system: System, station: Station, points: NDArray[np.complex128
     return float(BACKS[1:][hit[1:] & ~hit[:-1]].min(initial=np.inf))
 
 
-@cache
-def _level_floor() -> World:
-    floor = shapes.box((-2.0, 2.0), (-2.0, 2.0), (-1.0, 0.0))
-    return World.from_parts([Part("floor", floor.vertices, floor.faces)])
-
-
 def at_ease(mannequin: Mannequin, gait: Gait) -> Floats:
     """The pose in which a gait stands at the origin of a level floor, with empty hands."""
     track = np.zeros((STILL_FRAMES, 4))
-    course = Course(_level_floor(), mannequin, track, MIN_FRAME_RATE, np.zeros(STILL_FRAMES))
+    course = Course(open_floor(), mannequin, track, MIN_FRAME_RATE, np.zeros(STILL_FRAMES))
     return np.asarray(gait.walk(course).q[0])
 
 

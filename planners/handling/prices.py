@@ -9,7 +9,7 @@ from mannequin.grip import grasp_centre, grip_of
 from mannequin.load import Load
 from mannequin.strain.statics import static_strain
 from planners.handling.options import Option
-from planners.search.posing import posed
+from planners.search.posing import in_holds
 from planners.tasks import Task
 from worlds.errors import InputError
 
@@ -40,7 +40,7 @@ def with_carries(task: Task, grips: Mapping[int, tuple[Load, Sequence[Option]]])
     for number, (load, _) in grips.items():
         with suppress(InputError):
             grip = grip_of(task.mannequin, load)
-            frames, _ = posed(grip, grip.stances[:1].copy(), np.pad(grip.neutral, (4, 0))[None])
+            frames = in_holds(grip, grip.neutral[None])
             arm = load._T_carried_load[:3, :3] @ (load._centre - grasp_centre(load))
             numbers.append(number)
             poses.append(frames.q[0])

@@ -13,6 +13,7 @@ from planners.handling.refusals import Unhandled
 from planners.handling.rests import Rest
 from planners.results import Bottleneck
 from worlds.index import capsule_hits
+from worlds.wording import spaced
 
 SHORT = 0.02  # m by which the hands must fall short, for the reach to be what is at fault
 FARTHEST = 0.6  # of the stature: an arm and a leaning trunk, by eye; it only words a refusal
@@ -45,7 +46,7 @@ def unsound(rest: Rest, station: Station, posture: Posture, stand_off: float) ->
         )
         if faces[body] >= 0:
             why += (
-                f", with the {_words(BODY_NAMES[body])} at {station.world.part_name(faces[body])!r}"
+                f", with the {spaced(BODY_NAMES[body])} at {station.world.part_name(faces[body])!r}"
             )
     elif stand_off > FARTHEST * person.stature:
         body = HAND[0]
@@ -57,14 +58,10 @@ def unsound(rest: Rest, station: Station, posture: Posture, stand_off: float) ->
         body, fault = worst_of(posture.breaches)
         if fault == "has no room" and faces[body] >= 0:
             fault = f"meets {station.world.part_name(faces[body])!r}"
-        why = f"no posture takes hold of it; in the best, the {_words(BODY_NAMES[body])} {fault}"
+        why = f"no posture takes hold of it; in the best, the {spaced(BODY_NAMES[body])} {fault}"
     parts = (station.world.part_name(faces[body]),) if faces[body] >= 0 else ()
     at = as_point(capsules[body, :6].reshape(2, 3).mean(axis=0))
     where = Bottleneck(
         at, BODY_NAMES[body], parts, q=q[None], T_world_load=station.T_world_load, kind="reach"
     )
     return Unhandled(rest, why, where)
-
-
-def _words(name: str) -> str:
-    return name.replace("_", " ")

@@ -9,6 +9,7 @@ from mannequin.skeleton import BODY_NAMES
 from planners.clock import NotFound
 from planners.handling.rests import Rest
 from planners.results import Bottleneck
+from worlds.wording import spaced
 
 NO_FOOTING = "the feet find no firm ground beside it"
 VERBS = {"pick": "picked up", "put": "put down"}
@@ -48,5 +49,5 @@ def flawed(rest: Rest, motion: Motion, flaw: Flaw, part: str) -> Unhandled:
         at, named, (part,) * bool(part), q=motion.q[flaw.frame], T_world_load=pose, kind="reach"
     )
     return Unhandled(
-        rest, f"in the best lift that was found, the {mover.replace('_', ' ')} {flaw.why}", where
+        rest, f"in the best lift that was found, the {spaced(mover)} {flaw.why}", where
     )

@@ -1,14 +1,11 @@
 """Carriers who lift one load in step, each at grasps and from places that are given."""
 
 import math
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from mannequin._kernels.lifting import LOAD, SWIVELS
 from mannequin.anthropometry import SOLE
-from mannequin.lifting.clips import lift_clip
 from mannequin.lifting.freedoms import moved
 from mannequin.lifting.postures import postures
 from mannequin.lifting.script import Moves, Timing, moves_of, script_of, timing_of
@@ -17,10 +14,11 @@ from mannequin.lifting.ways import RISES, Way
 from mannequin.manoeuvres.rows import feet_in
 from mannequin.motion import Motion
 from mannequin.skeleton import FOOT, ROOT_YAW
+from mannequin.splicing import side_by_side
 from planners.handling.approaches import SLIM
-from planners.handling.checking import first_touch
+from planners.handling.checking import sound_clip
 from planners.handling.reach import unsound
-from planners.handling.refusals import NO_FOOTING, Unhandled, flawed
+from planners.handling.refusals import NO_FOOTING, Unhandled
 from planners.handling.rests import Rest
 from planners.tasks import Task
 from worlds.arrays import Floats
@@ -81,7 +79,6 @@ def _options(
 
 
 def _in_step(task: Task, rest: Rest, moves: list[Moves]) -> Motion:
-    assert task.load is not None
     timing = Timing(*np.max([timing_of(each, TEMPO) for each in moves], axis=0))
     scripts = [script_of(each, timing, task.settings.frame_rate) for each in moves]
     # All follow the first one's way for the load, which is theirs but for rounding.
@@ -89,12 +86,5 @@ def _in_step(task: Task, rest: Rest, moves: list[Moves]) -> Motion:
     clips = []
     for each, script in zip(moves, scripts, strict=True):
         script.rows[:, LOAD:SWIVELS] = [each.station.load_columns(pose) for pose in poses]
-        clip, flaw = lift_clip(each.station, script)
-        if touch := (flaw, "") if flaw else first_touch(task.world, task.load, clip):
-            raise flawed(rest, clip, *touch)
-        clips.append(clip)
-    each_one = ("q", "capsules", "foot_contact", "hand_contact")
-    joined: dict[str, Any] = {
-        name: np.hstack([getattr(clip, name) for clip in clips]) for name in each_one
-    }
-    return replace(clips[0], **joined)
+        clips.append(sound_clip(rest, each.station, script))
+    return side_by_side(clips)

@@ -11,8 +11,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import ConvexHull
 
+from mannequin.body import upright
 from mannequin.load import Load
-from mannequin.skeleton import BODY_NAMES, DOF_COUNT, ROOT_YAW
+from mannequin.skeleton import BODY_NAMES
 from planners._kernels.steering import HEADING
 from planners.handling.rests import Rest, seated
 from planners.results import Blocked
@@ -23,6 +24,7 @@ from worlds.frames import transformed
 from worlds.index import capsule_hits
 from worlds.lines import evenly
 from worlds.solids import enclosing_part
+from worlds.wording import spaced
 from worlds.world import Part, World
 
 POSTS = 0.08  # m between two marks
@@ -67,11 +69,11 @@ def check_beside(task: Task, rest: Rest, end: str, place: Place) -> None:
 
 def in_the_way(task: Task, T_world_load: Floats, state: Floats) -> str:
     """How the resting load stops the person from standing in a state, or ''."""
-    person, load, q = task.mannequin, task.load, np.zeros(DOF_COUNT)
+    person, load = task.mannequin, task.load
     assert load is not None
-    q[:3], q[ROOT_YAW] = state[:3] + (0.0, 0.0, person.hip_height), state[HEADING]
+    q = upright(person, state[:3], state[HEADING])
     vertices = transformed(T_world_load, load.vertices)
     world, capsules = World.from_parts([Part("load", vertices, load.faces)]), person.capsules(q)
     if (touching := np.flatnonzero(capsule_hits(world, capsules) >= 0)).size:
-        return f"the {BODY_NAMES[touching[0]].replace('_', ' ')} meets the resting load"
+        return f"the {spaced(BODY_NAMES[touching[0]])} meets the resting load"
     return "it is inside the resting load" if enclosing_part(world, q[:3]) else ""

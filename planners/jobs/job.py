@@ -24,7 +24,6 @@ from planners.jobs.snags import WHOLE, Patience, Snag
 from planners.jobs.waypoints import waypoints_of
 from planners.jobs.ways import Ways
 from planners.results import Result
-from planners.search.ends import end_states
 from planners.search.roadmap import Roadmap, key_of
 from planners.search.system import system_of
 from planners.tasks import Place, Task
@@ -105,16 +104,13 @@ def do_job(
 
 def _placed(task: Task, ways: Ways) -> Task:
     """With the heights of the start and the goal, and one frame rate for all steps."""
-    ends = replace(
-        ways.system.task, start=task.start, goal=task.start if task.ends_at_put else task.goal
-    )
-    first, last = end_states(replace(ways.system, task=ends))
-    goal = task.goal if task.ends_at_put else Place(last[:3].tolist(), task.goal.heading)
+    first, last = ways.ends(task)
+    goal = task.goal if task.ends_at_put else Place(last.tolist(), task.goal.heading)
     settings = replace(
         task.settings, frame_rate=frame_rate_for(task.speed, task.settings.frame_rate)
     )
     return replace(
-        task, start=Place(first[:3].tolist(), task.start.heading), goal=goal, settings=settings
+        task, start=Place(first.tolist(), task.start.heading), goal=goal, settings=settings
     )
 
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from mannequin.motion import Motion, check_frames
 from mannequin.skeleton import ROOT_YAW
+from mannequin.splicing import end_to_end, frames_of
 from planners.results import Repair
 from planners.stages.drafts import Draft
 from planners.trace import Trace, with_searches
 from worlds.arrays import Floats, Ints
 
 STILL = 1e-6  # m and rad between two frames of someone who stands
-_BY_FRAME = ("q", "capsules", "foot_contact", "T_world_load", "hand_contact", "load_resting")
 
 
 def trimmed(draft: Draft, head: bool, tail: bool) -> Draft:
@@ -77,24 +77,16 @@ def _motion_of(motions: Sequence[Motion]) -> Motion:
     check_frames(sum(motion.q[..., 0].size for motion in motions))
     if motions[0].T_world_load is not None:
         motions = [replace(m, hand_contact=m.holding, load_resting=m.resting) for m in motions]
-    rows: dict[str, Any] = {
-        name: np.concatenate([getattr(motion, name) for motion in motions])
-        for name in _BY_FRAME
-        if getattr(motions[0], name) is not None
-    }
-    rows["q"][..., ROOT_YAW] = np.unwrap(rows["q"][..., ROOT_YAW], axis=0)
     interval = next(float(m.time[1] - m.time[0]) for m in motions if len(m.time) > 1)
-    return replace(motions[0], time=np.arange(len(rows["q"])) / round(1 / interval, 6), **rows)
+    frames = sum(len(motion.time) for motion in motions)
+    whole = end_to_end(motions, np.arange(frames) / round(1 / interval, 6))
+    whole.q[..., ROOT_YAW] = np.unwrap(whole.q[..., ROOT_YAW], axis=0)
+    return whole
 
 
 def _cut(draft: Draft, first: int, stop: int) -> Draft:
     """The frames from `first` up to `stop`, numbered from 0."""
     motion, trace = draft.motion, draft.trace
-    rows: dict[str, Any] = {
-        name: array[first:stop]
-        for name in _BY_FRAME
-        if (array := getattr(motion, name)) is not None
-    }
     kept = np.flatnonzero((trace.repaired >= first) & (trace.repaired < stop))
     before = trace.T_world_load_before
     trace = replace(
@@ -110,5 +102,5 @@ def _cut(draft: Draft, first: int, stop: int) -> Draft:
         for kind, begin, end in draft.repairs
         if end >= first and begin < stop
     )
-    motion = replace(motion, time=motion.time[: stop - first], **rows)
+    motion = frames_of(motion, slice(first, stop), motion.time[: stop - first])
     return Draft(motion, draft.length_m, trace, repairs)

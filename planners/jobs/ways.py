@@ -11,6 +11,7 @@ from planners._kernels.survey import supported
 from planners.clock import Clock
 from planners.handling.rests import Rest
 from planners.jobs.snags import Snag, reworded
+from planners.search.ends import end_states
 from planners.search.explored import DeadEnd
 from planners.search.guide import guide
 from planners.search.system import system_of
@@ -41,6 +42,14 @@ class Ways:
         self._clock = clock
         self._inner = np.ptp(task.load.vertices[:, :2], axis=0).min() / 2 if task.load else 0.0
         self._found: dict[tuple[float, ...], Floats | DeadEnd] = {}
+
+    def ends(self, task: Task) -> tuple[Floats, Floats]:
+        """The ground (3) at the task's start and at its goal, which is the start again if the job
+        ends beside the load. Raises Blocked."""
+        goal = task.start if task.ends_at_put else task.goal
+        walk = replace(self.system.task, start=task.start, goal=goal)
+        first, last = end_states(replace(self.system, task=walk))
+        return first[:3], last[:3]
 
     def between(self, here: Place, there: Place) -> Floats:
         """Anchors (A×4) from one place to another, both with a height. Raises DeadEnd."""

@@ -23,10 +23,8 @@ BUILDING = re.compile(
 WALL_HEIGHT, WALL_THICKNESS = 2.0, 0.35  # m: whatever is as high and as thin is a wall too
 UNDERFOOT = 0.15  # m from a given height, within which a face is what is stood on
 SPRAWLING, ROOM = 0.6, 3.0  # of the world, and m, both ways: so large a part is many things
-TOUCHING, RESTING = (
-    0.02,
-    0.05,
-)  # m between two bounds; by which one begins higher to be on the other
+TOUCHING = 0.02  # m between two bounds
+RESTING = 0.05  # m by which one begins higher, to be on the other
 SQUARE = 1.02  # of the least area, within which the world's axes will do
 TURNS = np.radians(np.arange(0.0, 90.0, 1.0))  # tried for a thing's own axes
 

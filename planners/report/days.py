@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mannequin.load import Load, rotation_by
+from mannequin.load import Load
+from mannequin.turns import rotation_by
 from planners.crowds.result import DOINGS, CrowdResult
 from planners.report.packing import Document, coded, starts_of
 from planners.report.walks import plot_of

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from mannequin.load import Load, rotation_by
+from mannequin.load import Load
 from mannequin.motion import Motion
+from mannequin.turns import rotation_by
 from planners.report.packing import Document
 from planners.report.people import load_poses
 from planners.report.scenery import ground_point

@@ -5,11 +5,12 @@ import math
 
 import numpy as np
 
+from mannequin.body import upright
 from mannequin.gait.course import LEAD_IN, LEAD_OUT
 from mannequin.gait.stages import can_stand
 from mannequin.grip import holdable
 from mannequin.motion import MIN_FRAME_RATE
-from mannequin.skeleton import DOF_COUNT, HEAD
+from mannequin.skeleton import HEAD
 from planners._kernels.steering import HEADING, HOLD, STATE
 from planners._kernels.survey import supported
 from planners.results import Blocked
@@ -40,6 +41,12 @@ def end_states(system: System) -> tuple[Floats, Floats]:
     z1 = _choose(system, "goal", goal, goal_floors, start, start_floors)
     way = np.subtract((*goal.position[:2], z1), (*start.position[:2], z0))
     return _stand(system, "start", start, z0, way), _stand(system, "goal", goal, z1, way)
+
+
+def height_of(system: System, name: str, place: Place, far: Place) -> float:
+    """The floor that the search takes a place to be on, when it walks there from `far`."""
+    floors, other = _floors(system, name, place), _floors(system, name, far)
+    return _choose(system, name, place, floors, far, other)
 
 
 def _floors(system: System, end: str, place: Place) -> list[float]:
@@ -97,8 +104,7 @@ def _no_ground(heights: Floats, bounds: Floats) -> str:
 def _obstruction(system: System, x: float, y: float, z: float) -> str:
     """What stops a person from standing upright at a point, or ''."""
     world, person, room = system.task.world, system.task.mannequin, system.ground.room
-    q = np.zeros(DOF_COUNT)
-    q[:3] = x, y, z + person.hip_height
+    q = upright(person, (x, y, z))
     # The core first, which names the likelier culprit when several parts are in the way.
     shapes = [[x, y, z + UNDERFOOT, z + room.ducked, 0.1 * room.radius]] * 2
     shapes[1] = [x, y, system.underfoot((x, y, z)), z + room.ducked, room.radius]

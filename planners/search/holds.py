@@ -10,7 +10,7 @@ from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.grip import grip_of, holdable
 from mannequin.load import Load
-from planners.search.posing import load_poses, posed
+from planners.search.posing import in_holds, load_poses
 from planners.tasks import Task
 from worlds.arrays import Floats
 
@@ -44,8 +44,7 @@ def _gentlest(person: Mannequin, load: Load) -> Floats:
     for nearer in (0.0, SPARE):
         fit[fit] = holdable(grip, holds[fit] - (nearer, 0, 0, 0, 0, 0), spare=2.0)
     holds = np.vstack([grip.neutral, holds[fit]])
-    carrier = np.hstack([np.zeros((len(holds), 4)), holds])
-    frames, _ = posed(grip, np.tile(grip.stances[0], (len(holds), 1)), carrier)
+    frames = in_holds(grip, holds)
     T_world_load = load_poses(load, frames.load)
     assert T_world_load is not None
     centres = T_world_load[:, :3, :3] @ load._centre + T_world_load[:, :3, 3]

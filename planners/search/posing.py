@@ -9,6 +9,7 @@ from mannequin.grip import grasp_centre
 from mannequin.load import Load
 from mannequin.skeleton import BODY_COUNT
 from planners._kernels.residual import Frames, pose_frames
+from planners._kernels.steering import HOLD
 from worlds.arrays import Floats, Ints
 
 
@@ -26,6 +27,12 @@ def posed(grip: Grip, walking: Floats, carrier: Floats) -> tuple[Frames, Ints]:
     short = np.empty(count, dtype=np.int64)
     pose_frames(grip, frames, 0, count - 1, short)
     return frames, short
+
+
+def in_holds(grip: Grip, holds: Floats) -> Frames:
+    """Someone who stands at the origin and faces +x, with the load in each of N holds (N×6)."""
+    standing = np.tile(grip.stances[0], (len(holds), 1))
+    return posed(grip, standing, np.pad(holds, ((0, 0), (HOLD, 0))))[0]
 
 
 def load_poses(load: Load | None, held: Floats) -> Floats | None:

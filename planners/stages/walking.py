@@ -66,7 +66,7 @@ def drafted(
             at, stumbled = trajectory.states[failure.frame, :3], bool(failure.faults & LEGS)
             return Setback(str(failure), at, stumbled, failure.frame)
         motion = motion_of(system, animation)
-    trace = _trace(system, trajectory, unrepaired, animation, _power(system, trajectory))
+    trace = _trace(system, trajectory, unrepaired, animation, power_along(system, trajectory))
     return Draft(motion, trajectory.length, trace, tuple(repairs))
 
 
@@ -75,7 +75,7 @@ def setback_of(fault: Fault, draft: Draft) -> Setback:
     return Setback(f"the verifier found {fault}", at, fault.kind == "smoothness", fault.frame)
 
 
-def _power(system: System, trajectory: Trajectory) -> Floats:
+def power_along(system: System, trajectory: Trajectory) -> Floats:
     """The watts in each frame, standing included."""
     states, walker = trajectory.states, system.walker
     step = np.diff(states[:, :3], axis=0, append=states[-1:, :3])

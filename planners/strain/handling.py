@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mannequin.landmarks import floor_under
 from mannequin.motion import Motion
 from mannequin.skeleton import FOOT
-from mannequin.strain.ground import soles_of
 from mannequin.strain.liberty import DISTANCE_RANGE, carrying_limit
 from mannequin.strain.niosh import HORIZONTAL_RANGE, lifting_limit
 from mannequin.strain.series import Series
@@ -85,7 +85,7 @@ def _distance(motion: Motion, person: int, first: int, last: int) -> float:
 
 
 def _floors(motion: Motion, person: int, first: int, last: int) -> Floats:
-    return soles_of(motion.capsules[first : last + 1, person])[..., 2].min(axis=(1, 2))
+    return floor_under(motion.capsules[first : last + 1, person])
 
 
 def _hand_heights(motion: Motion, series: Series, person: int, first: int, last: int) -> Floats:

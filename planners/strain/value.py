@@ -9,6 +9,7 @@ import numpy as np
 
 from mannequin.skeleton import BODIES, BODY_NAMES, DOF_NAMES, ROOT_DOFS
 from worlds.arrays import Floats, Ints
+from worlds.wording import spaced
 
 SCREENING = (
     "These are screening methods. They rank jobs and flag risks; they do not show that a job is "
@@ -45,7 +46,7 @@ class Moment(NamedTuple):
     def joint(self) -> str:
         """In words, the one that `part` hangs from."""
         name = BODIES[BODY_NAMES.index(self.part)].joint
-        return "low back" if name == "lumbar" else name.replace("_", " ")
+        return "low back" if name == "lumbar" else spaced(name)
 
     def figure(self, value: float) -> str:
         """A value of this measure, with its unit."""

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from mannequin.grasps import Grasps
 from mannequin.grip import grasp_centre
-from mannequin.load import rotation_by
+from mannequin.turns import rotation_by
 from planners.teams.formations import SHORT_OF_APART, as_seen, seen_by
-from planners.teams.grasping import Grasps
 from planners.teams.itinerary import Itinerary
 from planners.teams.placings import Placing
 from planners.teams.reach import LEVEL, PITCHES, Tilts, grip_on, reach_of, screened

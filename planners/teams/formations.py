@@ -16,10 +16,10 @@ import numpy as np
 
 from mannequin._kernels.holding import Grip
 from mannequin.body import Mannequin
-from mannequin.grasps import turned
+from mannequin.grasps import Grasps, turned
 from mannequin.grip import grasp_centre
 from mannequin.load import UNTURNED, Load
-from planners.teams.grasping import Grasps, grasps_on, ways_round
+from planners.teams.grasping import grasps_on, ways_round
 from planners.teams.reach import LEVEL, Reach, Tilts, grip_on, holds_at, reach_of, screened
 from worlds.arrays import Floats
 from worlds.errors import InputError

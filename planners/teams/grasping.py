@@ -14,16 +14,16 @@ from mannequin.grasps import (
     PALM_INSET,
     UNDER_SPAN,
     Grasp,
+    Grasps,
     as_point,
     mesh_grasps,
     surface_points,
 )
-from mannequin.load import Load, rotation_by
+from mannequin.load import Load
 from mannequin.seating import Seating
 from mannequin.skeleton import HAND
+from mannequin.turns import rotation_by
 from worlds.arrays import Floats
-
-Grasps = tuple[Grasp, Grasp]
 
 ALIKE = 0.02  # m within which two sides are as long as each other
 TOO_TALL = 1.1  # m: held upright, a taller load does not pass under a door

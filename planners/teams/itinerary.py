@@ -12,7 +12,6 @@ from mannequin.smoothing import smoothed
 from planners.clock import Clock
 from planners.jobs.waypoints import waypoints_of
 from planners.jobs.ways import Ways
-from planners.search.ends import end_states
 from planners.search.system import System, system_of
 from planners.tasks import Place, Task
 from planners.teams.chain import rises_of
@@ -124,9 +123,7 @@ class Itinerary:
 def itinerary_of(task: Task, clock: Clock) -> Itinerary:
     """From the start to the goal. Raises Blocked."""
     ways = Ways(replace(task, partner=None), clock)
-    own = ways.system
-    ends = replace(own.task, start=task.start, goal=task.start if task.ends_at_put else task.goal)
-    first, last = (state[:3] for state in end_states(replace(own, task=ends)))
+    own, (first, last) = ways.system, ways.ends(task)
     spots = [Spot("start", task.start, first)]
     for waypoint in waypoints_of(ways, Place(first.tolist()), task.via):
         spots.append(Spot(waypoint.name, waypoint.given, np.array(waypoint.place.position)))

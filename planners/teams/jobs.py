@@ -10,7 +10,8 @@ from functools import partial
 import numpy as np
 
 from mannequin.lifting.grips import WIDEST
-from mannequin.load import Load, rotation_by
+from mannequin.load import Load
+from mannequin.turns import rotation_by
 from planners.clock import Clock
 from planners.handling.refusals import Unhandled
 from planners.handling.rests import Rest, rest_of

@@ -12,7 +12,7 @@ from mannequin._kernels.holding import Grip
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.balance import lean_against
 from mannequin.body import Mannequin
-from mannequin.grip import _stances, _with_load, grip_of, holdable
+from mannequin.grip import grip_of, holdable, with_lean, with_load
 from mannequin.load import Load
 from mannequin.skeleton import CHEST, FIRST_DOF, LUMBAR, ROOT_YAW, SHANK, THIGH
 from mannequin.smoothing import smoothed
@@ -71,17 +71,15 @@ def lean_for(person: Mannequin, mass: float, behind: bool) -> Floats:
 def grip_on(person: Mannequin, end: Load, behind: bool, stairs: bool) -> Grip:
     """The grip on a load as one carrier sees it, whose mass is their share. Raises InputError if a
     hand would sink into it."""
-    stances = _stances(person)
+    empty = grip_of(person, None)
+    stances = empty.stances
     if stairs:
         climbing = stances[[0, 0]]
         climbing[:, FIRST_DOF[list(THIGH)]], climbing[:, FIRST_DOF[list(SHANK)]] = CLIMBING[:2]
         climbing[:, ROOT_YAW - 1], climbing[:, ROOT_YAW] = CLIMBING[2], (-TWISTED, TWISTED)
         climbing[:, FIRST_DOF[LUMBAR : CHEST + 1] + 2] = -climbing[:, [ROOT_YAW]] / 3
         stances = np.vstack([stances, climbing])
-    lean = lean_for(person, end.mass, behind)
-    frames, capsules = person._forward(stances + lean)
-    grip = _with_load(grip_of(person, None), end)
-    return grip._replace(lean=lean, stances=stances + lean, frames=frames, capsules=capsules)
+    return with_lean(with_load(empty, end), person, stances, lean_for(person, end.mass, behind))
 
 
 def holds_at(pitch: Floats, height: Floats, ahead: Floats, behind: bool) -> Floats:

@@ -3,14 +3,13 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from mannequin.energy.lifting import handling_power
-from mannequin.lifting.clips import backwards
 from mannequin.load import Load
 from mannequin.motion import Motion
+from mannequin.splicing import backwards, frames_of, side_by_side
 from planners.clock import Clock
 from planners.handling.places import WalkEnd, walk_end
 from planners.handling.together import lift_together
@@ -29,10 +28,8 @@ from worlds.arrays import Floats
 from worlds.index import lines_clear
 
 WALK_UP = 1.0  # m behind their end of the load, from where the partner comes
-SHINS, ASIDE = (
-    0.3,
-    0.3,
-)  # m above the ground at which that way must be open; by which it may be longer
+SHINS = 0.3  # m above the ground, at which that way must be open
+ASIDE = 0.3  # m by which it may be longer
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,12 +99,7 @@ class Shift:
         own_rows, rows = (np.arange(count) - self.lifts * (count - w.frames) for w in walks)
         mine, theirs = _at(walks[0], own_rows), _at(walks[1], rows)
         trace = replace(mine.trace, power=mine.trace.power + theirs.trace.power)
-        names = ("q", "capsules", "foot_contact", "hand_contact")
-        both: dict[str, Any] = {
-            name: np.hstack([getattr(walk.motion, name) for walk in (mine, theirs)])
-            for name in names
-        }
-        return Draft(replace(mine.motion, **both), mine.length_m, trace)
+        return Draft(side_by_side([mine.motion, theirs.motion]), mine.length_m, trace)
 
     def _with_partner(self, places: Floats) -> Load:
         """A box round the resting load and the partner at some places, in the load's frame."""
@@ -149,7 +141,6 @@ def _walk(
 def _at(walk: Draft, rows: np.ndarray) -> Draft:
     """The frames of some numbers; before and after the walk, the person stands."""
     motion, rows = walk.motion, rows.clip(0, walk.frames - 1)
-    arrays = {name: a[rows] for name, a in vars(motion).items() if isinstance(a, np.ndarray)}
-    motion = replace(motion, **arrays | {"time": np.arange(len(rows)) * motion.time[1]})
+    motion = frames_of(motion, rows, np.arange(len(rows)) * motion.time[1])
     trace = Trace(cylinders=walk.trace.cylinders[rows], power=walk.trace.power[rows])
     return Draft(motion, walk.length_m, trace)

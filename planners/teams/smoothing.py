@@ -28,7 +28,7 @@ AT_EASE = 0.15  # m of gap that is wanted where there is room
 FIRM, CLOSING, CROWDING, EASING, DAMPING = 30.0, 15.0, 1.0, 0.6, 0.25
 CROUCHING = 5.0
 BENDING, HEAVING, TENSION, SIDLING, CROSSING = 12.0, 25.0, 2.0, 2.0, 8.0
-ANCHORING, ANCHORING_ON_STEPS = 0.1, 0.7
+ANCHORING_ON_STEPS = 0.7
 EDGE, PROBES = 0.07, 8  # m kept from where nobody can stand, and in how many directions
 EFFORT = 0.6  # of the clock's, for each state in each round
 

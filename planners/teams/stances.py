@@ -7,21 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mannequin.grasps import hand_poses, turned
+from mannequin.grasps import Grasps, hand_poses, turned
 from mannequin.lifting.freedoms import moved
 from mannequin.lifting.grips import grasps_for, suits_height
 from mannequin.lifting.postures import Posture, postures
 from mannequin.lifting.reaching import room_to_raise
 from mannequin.lifting.station import Standing, Station
-from mannequin.load import rotation_by
+from mannequin.turns import rotation_by
 from planners.clock import Clock
-from planners.handling.options import CLEAR_OF_LOAD, POSTURE_WORK
-from planners.handling.places import WalkEnd, at_ease, walk_end
+from planners.handling.options import POSTURE_WORK
+from planners.handling.places import WalkEnd, at_ease, walk_end, walking_room
 from planners.handling.reach import unsound
 from planners.handling.refusals import Unhandled
 from planners.search.system import System
 from planners.teams.formations import as_seen, worth_of
-from planners.teams.grasping import Grasps, fingers_of, grasps_on
+from planners.teams.grasping import fingers_of, grasps_on
 from planners.teams.placings import Placing
 from planners.teams.reach import LEVEL, Tilts
 from worlds.arrays import Floats
@@ -83,7 +83,7 @@ def hands_of(station: Station, grasps: Grasps) -> Floats:
 def empty_end(system: System, placing: Placing, n: int, posture: Posture) -> WalkEnd:
     """Where person n's walk with empty hands ends. Raises Unhandled if it has no room to."""
     station, at = placing.stations[n], posture.upright[:2]
-    lacking = at[0] + _walking_room(system) - station.bounds[0, 0] - 1e-6
+    lacking = at[0] + walking_room(system) - station.bounds[0, 0] - 1e-6
     found = walk_end(system, station, at, max(lacking, room_to_raise(station, posture)))
     found = found or walk_end(system, station, at, lacking)
     if found is None:
@@ -118,9 +118,5 @@ def _postures(system: System, placing: Placing, n: int, grasps: list[Grasps]) ->
     station, stand_off = placing.stations[n], placing.stand_offs[n]
     hands = _columns(station, grasps)
     standing = Standing(station.in_the_world(at_ease(station.mannequin, system.task.gait)))
-    walked = moved(stand_x=station.bounds[0, 0] - max(stand_off, _walking_room(system)))
+    walked = moved(stand_x=station.bounds[0, 0] - max(stand_off, walking_room(system)))
     return postures(station, station.row_of(standing, hands[0]) + walked, hands, stand_off, 0.0)
-
-
-def _walking_room(system: System) -> float:
-    return float(system.ground.room.radius + CLEAR_OF_LOAD)

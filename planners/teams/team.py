@@ -21,7 +21,7 @@ from planners._kernels.pairs import (
     load_gaps,
     upright_gaps,
 )
-from planners.search.posing import posed
+from planners.search.posing import in_holds
 from planners.search.system import System
 from planners.teams.chain import AWAY, HEIGHT, Chain, Z, closed, heights_for, sinking
 from planners.teams.formations import Formation
@@ -149,9 +149,7 @@ class Team:
         offsets, radii = [], []
         for carrier, system, away in zip(self.formation.carriers, self.systems, AWAY, strict=True):
             half, grip = system.ground.room.radius, carrier.grip
-            capsules = posed(grip, grip.stances[:1], np.r_[np.zeros(4), grip.neutral][None])[
-                0
-            ].capsules[0]
+            capsules = in_holds(grip, grip.neutral[None]).capsules[0]
             trunk, (x, y, *_, arm) = capsules[: HEAD + 1], capsules[FOREARM[0]]
             back = max((trunk[:, 6] - trunk[:, 0]).max() + SWAY, ROUNDNESS * half)
             aside, radius = (1.0 - ROUNDNESS) * half, ROUNDNESS * half

@@ -57,9 +57,8 @@ class Trial:
 
     def run(self, grain: Grain, rng: np.random.Generator, clock: Clock) -> Result | Failure:
         """A result, or why this round found none."""
-        for _ in range(
-            1 if self.team.formation.in_file else PATHS
-        ):  # Face to face is the surer way, and comes next.
+        # Two in file get one path, since face to face is the surer way, and comes next.
+        for _ in range(1 if self.team.formation.in_file else PATHS):
             self.paths += 1
             try:
                 with clock.stage("path", "Stage I: searching for two"):

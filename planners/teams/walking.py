@@ -5,10 +5,10 @@ from typing import cast
 
 import numpy as np
 
-from mannequin.body import frames_to_transforms
+from mannequin.body import frames_to_transforms, upright
 from mannequin.gait.course import LEAD_IN, LEAD_OUT, Burden, Course, Walk
 from mannequin.motion import Motion
-from mannequin.skeleton import CHEST, DOF_COUNT, FIRST_DOF, LUMBAR, ROOT_YAW
+from mannequin.skeleton import CHEST, FIRST_DOF, LUMBAR
 from planners._kernels.steering import HOLD
 from planners.clock import Clock
 from planners.jobs.joining import trimmed
@@ -17,7 +17,7 @@ from planners.search.system import System
 from planners.stages.animation import Animation
 from planners.stages.drafts import Draft
 from planners.stages.trajectory import Trajectory
-from planners.stages.walking import Setback, _power
+from planners.stages.walking import Setback, power_along
 from planners.teams.chain import Z, carrier_rows, closed, shares_of
 from planners.teams.formations import Carrier, Formation
 from planners.teams.mending import Stride, mended
@@ -74,8 +74,8 @@ def standing(formation: Formation, state: Floats) -> tuple[Floats, Floats]:
     """The poses (2×53) of both at a state, with straight legs, and `T_world_load`."""
     chain, poses = closed(formation, state[None]), []
     for n, carrier in enumerate(formation.carriers):
-        heading, q = chain.yaw + np.arccos(carrier.facing), np.zeros((1, DOF_COUNT))
-        q[0, :3], q[0, ROOT_YAW] = state[n, :3] + (0, 0, carrier.person.hip_height), heading[0]
+        heading = chain.yaw + np.arccos(carrier.facing)
+        q = upright(carrier.person, state[n, :3], heading[0])[None]
         rows = carrier_rows(formation, n, state[None], np.tile(heading, (1, 2)), chain)
         poses.append(posed(carrier.grip, q, rows)[0].q[0])
     return np.array(poses), frames_to_transforms(chain.frames[0]) @ formation.T_chord_load
@@ -122,4 +122,6 @@ def _power_of(
     rows[:, HOLD + Z] = (hold[:, Z] - at_ease[Z]).clip(0.0)
     # The energy models take arrays, so the mass may differ from frame to frame.
     laden = replace(system, walker=replace(system.walker, load_mass=cast(float, borne)))
-    return _power(laden, Trajectory(rows, passage.crouch[:, n], passage.rate, passage.stairs[:, n]))
+    return power_along(
+        laden, Trajectory(rows, passage.crouch[:, n], passage.rate, passage.stairs[:, n])
+    )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mannequin.balance import centre_of_mass
+from mannequin.gravity import GRAVITY
 from mannequin.motion import Motion
 from mannequin.skeleton import FOOT, HAND, THIGH
 from planners.verifier.faults import GROUND, Fault, owned
@@ -20,11 +21,9 @@ from worlds.world import World
 
 MAX_OVERHANG = 0.03  # m of the centre of mass beyond what bears it: half a palm's width
 TOPPLING = 0.06  # s that it must stay there, since weight takes a moment to pass between limbs
-GRAVITY = 9.81  # m/s²
 AIRBORNE = 0.02  # m that every body is clear of the world in a flight
 LONG_FLIGHT = 0.2  # s; in less, falling moves a body under 5 cm from a straight line
 MAX_ARC_ERROR = 0.01  # m of the centre of mass from its parabola
-
 # The balls that may bear someone who kneels, as ends of capsules: the knees and the hands first.
 _BODIES = np.array([*THIGH, *HAND, *HAND, *FOOT, *FOOT])
 _ENDS = np.array([1, 1, 0, 0, 1, 1, 0, 0, 1, 1])

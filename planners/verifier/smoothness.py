@@ -25,11 +25,11 @@ WALKING_SPEED = 2.0
 _JOINTS = range(ROOT_DOFS, len(DOF_NAMES))
 
 
-def _haste(speed: float) -> float:
+def haste_at(speed: float) -> float:
     return max(speed / WALKING_SPEED, 1.0)
 
 
-def _acceleration_limit(dof: int) -> float:
+def acceleration_limit(dof: int) -> float:
     if "ankle" in DOF_NAMES[dof]:
         return MAX_ANKLE_ACCELERATION
     return MAX_LEG_ACCELERATION if DOF_GROUPS[dof] == "locomotion" else MAX_TURN_ACCELERATION
@@ -38,21 +38,21 @@ def _acceleration_limit(dof: int) -> float:
 def body_jumps(motion: Motion, person: int, T_world_root: Floats, speed: float) -> Iterator[Fault]:
     """Where a person's root or one of their joints moves too fast or too abruptly, for a task
     whose top speed is `speed`."""
-    pelvis, haste = owned(motion, person, "pelvis"), _haste(speed)
+    pelvis, haste = owned(motion, person, "pelvis"), haste_at(speed)
     yield from _rigid_jumps(motion, pelvis, T_world_root, haste)
     yield from _jumps(
         motion,
         np.diff(motion.q[:, person, ROOT_DOFS:], axis=0)[..., None],
         [(owned(motion, person, body_of(dof)), DOF_NAMES[dof]) for dof in _JOINTS],
         haste * MAX_TURN_RATE,
-        haste * np.array([_acceleration_limit(dof) for dof in _JOINTS]),
+        haste * np.array([acceleration_limit(dof) for dof in _JOINTS]),
         "rad/s",
     )
 
 
 def load_jumps(motion: Motion, T_world_load: Floats, speed: float) -> Iterator[Fault]:
     """The same for a load whose origin is its middle."""
-    return _rigid_jumps(motion, LOAD, T_world_load, _haste(speed))
+    return _rigid_jumps(motion, LOAD, T_world_load, haste_at(speed))
 
 
 def _rigid_jumps(motion: Motion, name: str, poses: Floats, haste: float) -> Iterator[Fault]:

@@ -14,6 +14,7 @@ from experiments.papers.charts import BLUE, GREEN, INK, ORANGE, RED, panels
 from experiments.papers.items import Claim, Effort, Finding, Table, item, solved
 from experiments.papers.studio import Camera, Shot, photograph
 from mannequin import Mannequin, skeleton
+from mannequin.body import upright
 from mannequin.grip import grip_of, holdable
 from mannequin.skeleton import BODIES, DOF_COUNT, DOF_GROUPS, DOF_NAMES, PARENT
 from planners import Task, learn, plan
@@ -57,8 +58,7 @@ def _draw_tree(plot: Axes, body: Mannequin, q: Floats) -> None:
     differs="The shape and the joints' limits are our own. A tree of 20 bodies needs 19 joints.",
 )
 def groups(effort: Effort) -> Finding:
-    body, q = Mannequin(), np.zeros(DOF_COUNT)
-    q[2] = body.hip_height
+    q = upright(body := Mannequin())
     for joint, angle in (("shoulder_abduction", 0.6), ("hip_abduction", 0.1)):
         q[[DOF_NAMES.index(f"{side}_{joint}") for side in skeleton.SIDES]] = angle
     figure, (dressed, painted, tree) = panels("abc", 5.4, width_ratios=(1, 1, 1.45))

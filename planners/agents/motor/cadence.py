@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-from mannequin._kernels.bearing import GRAVITY
 from mannequin._kernels.tracks import RUN_SPEED
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.gait.pace import RUN_PERIOD, RUN_QUICKENING, STEP_POWER, STEP_SCALE
+from mannequin.gravity import GRAVITY
 
 # For the reference stature; they scale by dynamic similarity.
 SHORT_BEAT, SLOWEST_BEAT, SHUFFLE_BEAT = 0.6, 0.9, 0.48  # s: short steps; slow ones; on the spot

@@ -4,8 +4,6 @@ import functools
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.body import Mannequin
 from mannequin.gait.course import Burden
@@ -21,7 +19,7 @@ from planners.extensions.gaits import PluggedGait
 from planners.search.cylinder import SWAY, cylinder_of
 from planners.tasks import Task
 from worlds.errors import InputError
-from worlds.world import Part, World
+from worlds.open_floor import open_floor
 
 BRISKEST = 1.9  # m/s at the reference stature: what any task allows, however slow
 HURDLE = 0.25  # m at the reference stature
@@ -74,9 +72,3 @@ def _figure(
     return figure_of(
         performer, max(speed, BRISKEST * math.sqrt(person.stature / REFERENCE_STATURE))
     )
-
-
-@functools.cache
-def open_floor() -> World:
-    corners = np.array([[-99.0, -99.0, 0.0], [99.0, -99.0, 0.0], [0.0, 99.0, 0.0]])
-    return World.from_parts([Part("floor", corners, np.array([[0, 1, 2]]))])

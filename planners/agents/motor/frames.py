@@ -25,6 +25,7 @@ from planners.search.posing import posed
 from planners.verifier import smoothness
 from worlds.arrays import Bools, Floats
 from worlds.index import index_of
+from worlds.wording import spaced
 from worlds.world import World
 
 MARGIN = 0.97  # of the verifier's limits on speeds and accelerations
@@ -49,7 +50,7 @@ class Flaw(NamedTuple):
     body: int = -1
 
     def __str__(self) -> str:
-        return FAULTS[self.kind].format(BODY_NAMES[self.body].replace("_", " "))
+        return FAULTS[self.kind].format(spaced(BODY_NAMES[self.body]))
 
 
 class Film(NamedTuple):
@@ -124,9 +125,9 @@ class Performer:
     @cached_property
     def _limits(self) -> Floats:
         """2×53: the most by which a pose changes in a frame, and by which that change changes."""
-        haste, limits = smoothness._haste(self.speed), np.empty((2, DOF_COUNT))
+        haste, limits = smoothness.haste_at(self.speed), np.empty((2, DOF_COUNT))
         limits[0] = haste * smoothness.MAX_TURN_RATE
-        limits[1] = [haste * smoothness._acceleration_limit(dof) for dof in range(DOF_COUNT)]
+        limits[1] = [haste * smoothness.acceleration_limit(dof) for dof in range(DOF_COUNT)]
         limits[:, :3] = [[haste * smoothness.MAX_SPEED], [smoothness.MAX_ACCELERATION]]
         limits[:, 3:ROOT_DOFS] = [[smoothness.MAX_TURN_RATE], [smoothness.MAX_TURN_ACCELERATION]]
         limits[1] /= MIN_FRAME_RATE

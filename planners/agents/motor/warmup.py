@@ -3,9 +3,9 @@
 import numpy as np
 
 from mannequin.manoeuvres.clips import Stance
-from planners.agents.motor.fitting import open_floor
 from planners.agents.motor.motor import Motor
 from planners.tasks import Place, Task
+from worlds.open_floor import open_floor
 
 
 def rehearse_kernels() -> None:

@@ -9,10 +9,11 @@ from scipy.spatial import ConvexHull
 
 from mannequin import Load, Mannequin, Motion
 from mannequin.io.urdf import urdf_bytes
+from mannequin.landmarks import soles_of
 from mannequin.skeleton import DOF_NAMES, FOOT, HAND, LOWER, SIDES, UPPER
 from mannequin.strain import series as batches
 from mannequin.strain.dynamics import accelerations, moment_about
-from mannequin.strain.ground import EDGE, bearing_of, reaction, soles_of
+from mannequin.strain.ground import EDGE, bearing_of, reaction
 from mannequin.strain.mechanics import Stance, mechanics
 from mannequin.strain.series import series_of
 from mannequin.strain.sharing import shared
