@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from mannequin.motion import check_frames
-from planners._kernels.field import CLOSED
 from planners.clock import Clock
 from planners.results import Result
+from planners.routes._kernels.field import CLOSED
 from planners.routes.finder import Finder, NoRoute, finder_of
 from planners.stages.following import follow, time_on
 from planners.stages.walking import walk

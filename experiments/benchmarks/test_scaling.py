@@ -17,7 +17,7 @@ from experiments.benchmarks.larger import finer, wider, write_mesh
 from experiments.benchmarks.reference import BOX, building
 from experiments.benchmarks.shapes import POSES, SHAPES, WALKER, scattered
 from experiments.benchmarks.test_process import MEASURED, write_hospital_task
-from planners._kernels.pairs import upright_gaps
+from planners.teams._kernels.pairs import upright_gaps
 from worlds.index import index_of
 
 GROWTHS = {"finer": finer, "wider": wider}

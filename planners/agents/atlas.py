@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
-from planners._kernels.charting import MOST_BERTH, Chart, rechart
-from planners._kernels.sensing import CELL, CLOSED, NARROW, UNSEEN, Build, Cells
+from planners.agents._kernels.charting import MOST_BERTH, Chart, rechart
+from planners.agents._kernels.sensing import CELL, CLOSED, NARROW, UNSEEN, Build, Cells
 from planners.agents.simulation import Knowledge
 from planners.agents.traffic import Sighting
 from worlds.arrays import Floats, Ints

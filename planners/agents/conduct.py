@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mannequin.manoeuvres.clips import Stance
-from planners._kernels.sensing import CRAWL, DUCK
+from planners.agents._kernels.sensing import CRAWL, DUCK
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.catching import CAUGHT, caught

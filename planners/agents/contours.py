@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from planners._kernels.sensing import CELL, CLOSED, NARROW, UNSEEN
+from planners.agents._kernels.sensing import CELL, CLOSED, NARROW, UNSEEN
 from planners.agents.atlas import NOOK, line_between
 from planners.agents.memory import Memory
 from planners.agents.routing import SNAP, way_to

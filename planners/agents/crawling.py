@@ -9,7 +9,7 @@ import numpy as np
 from mannequin.manoeuvres import moves
 from mannequin.manoeuvres.abilities import abilities
 from mannequin.manoeuvres.clips import Clip, Stance
-from planners._kernels.sensing import CELL, CRAWL
+from planners.agents._kernels.sensing import CELL, CRAWL
 from planners.agents.actor import Actor
 from planners.agents.atlas import PACE, line_between
 from planners.agents.obstacles import Stretch, along, next_stretch, way_under

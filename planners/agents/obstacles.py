@@ -9,8 +9,8 @@ import numpy as np
 
 from mannequin.manoeuvres.abilities import abilities, run_up
 from mannequin.manoeuvres.clips import Stance
-from planners._kernels.probing import GRAIN, profile, rooms
-from planners._kernels.sensing import CLOSED, DUCK, NARROW, UNSEEN
+from planners.agents._kernels.probing import GRAIN, profile, rooms
+from planners.agents._kernels.sensing import CLOSED, DUCK, NARROW, UNSEEN
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.memory import Memory

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from planners._kernels.sensing import NEAR, look, sees_each
+from planners.agents._kernels.sensing import NEAR, look, sees_each
 from planners.agents.atlas import OCCUPIED
 from planners.agents.memory import Memory
 from planners.agents.site import Site

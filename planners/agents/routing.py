@@ -7,10 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from planners._kernels.field import GRADES, Field, Tariff
-from planners._kernels.sensing import CELL, UNSEEN
+from planners.agents._kernels.sensing import CELL, UNSEEN
 from planners.agents.atlas import OCCUPIED, PACE
 from planners.agents.memory import Memory
+from planners.routes._kernels.field import GRADES, Field, Tariff
 from planners.routes.search import Search, moves_for
 from worlds.arrays import Floats
 from worlds.lines import evenly

@@ -11,8 +11,8 @@ from mannequin.body import Mannequin
 from mannequin.manoeuvres.abilities import abilities
 from mannequin.manoeuvres.clips import Stance
 from mannequin.manoeuvres.crawling import get_down
-from planners._kernels.sensing import Build
 from planners._kernels.steering import HEADING
+from planners.agents._kernels.sensing import Build
 from planners.agents.motor import Motor, Size
 from planners.agents.scenario import Scenario
 from planners.hiking import check_scale

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from planners._kernels.sensing import CELL
+from planners.agents._kernels.sensing import CELL
 from planners.agents.atlas import OCCUPIED, REFUSED
 from planners.agents.behaviours import Behaviour
 from planners.agents.contours import WallFollower

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from mannequin.manoeuvres.clips import Stance
-from planners._kernels.sensing import DUCK
+from planners.agents._kernels.sensing import DUCK
 from planners.agents.actor import Actor
 from planners.agents.agent import POSTURES
 from planners.agents.atlas import line_between

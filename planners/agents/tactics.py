@@ -10,7 +10,7 @@ import numpy as np
 from mannequin.manoeuvres import moves
 from mannequin.manoeuvres.abilities import run_up
 from mannequin.manoeuvres.clips import Clip, Stance
-from planners._kernels.sensing import CELL, DUCK, NARROW, UNSEEN
+from planners.agents._kernels.sensing import CELL, DUCK, NARROW, UNSEEN
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.motor import Option

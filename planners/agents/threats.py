@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from planners._kernels.probing import exposures
+from planners.agents._kernels.probing import exposures
 from planners.agents.atlas import Atlas
 from planners.agents.scenario import Observer
 from worlds._kernels.bvh import Index

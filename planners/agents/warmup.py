@@ -3,8 +3,8 @@
 import numpy as np
 
 from mannequin.manoeuvres import moves
-from planners._kernels.sensing import NARROW
 from planners.agents import motor
+from planners.agents._kernels.sensing import NARROW
 from planners.agents.actor import Actor
 from planners.agents.obstacles import Stretch, obstacle_in, slit_in
 from planners.agents.routing import Router

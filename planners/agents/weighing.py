@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.sensing import CLOSED, DUCK
+from planners.agents._kernels.sensing import CLOSED, DUCK
 from planners.agents.behaviours import BehaviouralNet
 from planners.agents.memory import Memory
 from planners.agents.motor import Option

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from planners._kernels.field import CLOSED, STAIRS, Field
-from planners._kernels.storeys import MINUS_X, MINUS_Y, PLUS_X, PLUS_Y
 from planners.clock import Clock
+from planners.routes._kernels.field import CLOSED, STAIRS, Field
+from planners.routes._kernels.storeys import MINUS_X, MINUS_Y, PLUS_X, PLUS_Y
 from planners.routes.building_chart import BuildingChart
 from planners.search.ends import FAR_ABOVE
 from planners.search.guide import joined

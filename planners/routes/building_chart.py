@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from planners._kernels.field import CLOSED, Field, Spot
-from planners._kernels.storeys import link_diagonals, survey_spans
 from planners.clock import Clock
 from planners.results import Blocked
+from planners.routes._kernels.field import CLOSED, Field, Spot
+from planners.routes._kernels.storeys import link_diagonals, survey_spans
 from planners.routes.chart import INDOOR_KINDS, Chart, cells_of
 from planners.search.ends import end_states
 from planners.search.system import System

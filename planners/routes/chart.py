@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from planners._kernels.field import CLOSED, Field, Spot
 from planners.results import Blocked
+from planners.routes._kernels.field import CLOSED, Field, Spot
 from planners.tasks import Place
 from planners.walker import Lie
 from worlds.arrays import Bools, Floats, Ints

@@ -14,9 +14,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from planners._kernels.backbone import KEPT, grow_discs, shores, thin
-from planners._kernels.field import CLOSED, GRADES, Field, Spot, Tariff
-from planners._kernels.tightening import Line
+from planners.routes._kernels.backbone import KEPT, grow_discs, shores, thin
+from planners.routes._kernels.field import CLOSED, GRADES, Field, Spot, Tariff
+from planners.routes._kernels.tightening import Line
 from planners.routes.chart import Chart, cells_of, neighbours_of
 from planners.routes.search import Search, line_of
 from worlds.arrays import Bools, Floats, Ints

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from planners import costs
-from planners._kernels.field import Field, Spot
 from planners.clock import Clock
 from planners.costs import Cost
 from planners.results import Status
+from planners.routes._kernels.field import Field, Spot
 from planners.routes.chart import Chart
 from planners.routes.search import Search, moves_for
 from planners.routes.tariffs import tariff_of

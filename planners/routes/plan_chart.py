@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy import ndimage
 
-from planners._kernels.field import CLOSED, FLOOR, STAIRS, Spot
+from planners.routes._kernels.field import CLOSED, FLOOR, STAIRS, Spot
 from planners.routes.chart import INDOOR_KINDS, RasterChart
 from worlds.arrays import Bools
 from worlds.floor_plan import FloorPlan

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from planners._kernels import wavefront
-from planners._kernels.field import CLOSED, Field, Spot, Tariff, Z, trace_line
-from planners._kernels.tightening import Line, prune, relax, split
-from planners._kernels.wavefront import (
+from planners.routes._kernels import wavefront
+from planners.routes._kernels.field import CLOSED, Field, Spot, Tariff, Z, trace_line
+from planners.routes._kernels.tightening import Line, prune, relax, split
+from planners.routes._kernels.wavefront import (
     BUCKETS,
     EXPANDED,
     FREE,

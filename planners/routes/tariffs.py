@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from planners._kernels.field import GRADES, STEEPEST, Tariff
 from planners.costs import Cost
+from planners.routes._kernels.field import GRADES, STEEPEST, Tariff
 from planners.routes.chart import Chart
 from planners.walker import Walker
 from worlds.arrays import Floats

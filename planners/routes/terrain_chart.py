@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 
-from planners._kernels.field import CLOSED, RUN, Spot
-from planners._kernels.slopes import close_steep, gently_joined, slopes_at
 from planners.results import Blocked
+from planners.routes._kernels.field import CLOSED, RUN, Spot
+from planners.routes._kernels.slopes import close_steep, gently_joined, slopes_at
 from planners.routes.chart import RasterChart
 from planners.settings import Routing
 from planners.tasks import Place, Task

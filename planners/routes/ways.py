@@ -7,7 +7,7 @@ import numpy as np
 from mannequin.energy.model import JOULES_PER_KCAL, Going
 from mannequin.energy.stamina import Endurance, Spending, Stamina
 from planners import costs
-from planners._kernels.field import KIND, RUN, Z
+from planners.routes._kernels.field import KIND, RUN, Z
 from planners.routes.chart import Chart
 from planners.settings import Routing
 from planners.walker import Lie, Walker

@@ -7,12 +7,12 @@ import numpy as np
 
 from mannequin.body import frames_to_transforms
 from mannequin.grasps import as_point
-from planners._kernels.pairs import PRICE
 from planners.handling.refusals import Unhandled
 from planners.jobs.snags import Snag
 from planners.results import Bottleneck
 from planners.search.explored import DeadEnd
 from planners.stages.walking import Setback
+from planners.teams._kernels.pairs import PRICE
 from planners.teams.chain import HEIGHT, Z, closed, rises_of
 from planners.teams.search import Stuck
 from planners.teams.smoothing import Band

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from planners._kernels.lattice import Lattice
-from planners._kernels.pairs import costs_to_go
 from planners.clock import Clock
 from planners.search.guide import costs_round
 from planners.search.system import System
+from planners.teams._kernels.pairs import costs_to_go
 from planners.teams.stops import Stop
 from planners.teams.team import Team
 from worlds.arrays import Floats

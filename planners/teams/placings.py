@@ -9,11 +9,11 @@ import numpy as np
 from mannequin.gait.stages import can_stand
 from mannequin.lifting.station import Station
 from mannequin.load import Load
-from planners._kernels.pairs import FOOTING, LEVEL, PRICE, footings
 from planners.handling.approaches import SAME_GROUND
 from planners.handling.rests import Rest, seated, tops
 from planners.search.guide import joined
 from planners.search.system import System
+from planners.teams._kernels.pairs import FOOTING, LEVEL, PRICE, footings
 from worlds.arrays import Floats
 from worlds.index import cylinder_hits, lines_clear
 from worlds.surface import heights_at

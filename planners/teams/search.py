@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.pairs import GRADE, PRICE, SIDES
 from planners.clock import Clock, NotFound
+from planners.teams._kernels.pairs import GRADE, PRICE, SIDES
 from planners.teams.chain import closed
 from planners.teams.frontier import COST, PARENT, STATE, TO_GO, Frontier
 from planners.teams.guidance import Guidance

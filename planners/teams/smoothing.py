@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mannequin.smoothing import smoothed
-from planners._kernels.pairs import GRADE, PRICE, pair_gaps
 from planners.clock import Clock
+from planners.teams._kernels.pairs import GRADE, PRICE, pair_gaps
 from planners.teams.chain import HEIGHT, Z, bands, closed, sinking
 from planners.teams.team import GAPS, LOAD_GAPS, ROOMY, Team
 from worlds.arrays import Bools, Floats, Ints

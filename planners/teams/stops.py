@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.gait.stages import can_stand
-from planners._kernels.pairs import PRICE
 from planners.handling.refusals import Unhandled
 from planners.results import Blocked
 from planners.search.system import System
 from planners.tasks import Place
+from planners.teams._kernels.pairs import PRICE
 from planners.teams.chain import AWAY, HEIGHT, closed
 from planners.teams.placings import Placing
 from planners.teams.team import LIFTS, MISFIT, Team

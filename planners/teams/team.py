@@ -10,7 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.skeleton import FOREARM, HEAD
-from planners._kernels.pairs import (
+from planners.search.posing import in_holds
+from planners.search.system import System
+from planners.teams._kernels.pairs import (
     BOTTOM,
     CEILING,
     FOOTING,
@@ -21,8 +23,6 @@ from planners._kernels.pairs import (
     load_gaps,
     upright_gaps,
 )
-from planners.search.posing import in_holds
-from planners.search.system import System
 from planners.teams.chain import AWAY, HEIGHT, Chain, Z, closed, heights_for, sinking
 from planners.teams.formations import Formation
 from worlds.arrays import Floats, Ints

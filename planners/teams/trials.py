@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from planners._kernels.pairs import PRICE
 from planners.clock import Clock
 from planners.results import Result
 from planners.stages.drafts import Draft, verified
 from planners.stages.refitting import SAME_END
 from planners.stages.walking import Setback, setback_of
 from planners.tasks import Task
+from planners.teams._kernels.pairs import PRICE
 from planners.teams.chain import closed
 from planners.teams.failures import Failure, jam_of, setback_at
 from planners.teams.guidance import guidance_to

@@ -2,11 +2,18 @@
 
 import numpy as np
 
-from planners._kernels.pairs import FOOTING, SIDES, footings, load_gaps, pair_gaps, upright_gaps
 from planners.clock import Clock
 from planners.search.ends import end_states
 from planners.search.guide import costs_round
 from planners.search.system import System
+from planners.teams._kernels.pairs import (
+    FOOTING,
+    SIDES,
+    footings,
+    load_gaps,
+    pair_gaps,
+    upright_gaps,
+)
 from planners.teams.guidance import Field
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from planners._kernels.probing import rooms
+from planners.agents._kernels.probing import rooms
 from tests.figures import block
 from worlds import World
 from worlds.checkers import raise_checker_error, with_checker

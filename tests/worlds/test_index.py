@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 
 from experiments.benchmarks.baseline import fcl_world
 from experiments.benchmarks.reference import building
-from planners._kernels.pairs import upright_gaps
+from planners.teams._kernels.pairs import upright_gaps
 from tests.figures import block
 from worlds import Part, World, scene
 from worlds.index import box_hits, capsule_hits, cylinder_hits, index_of

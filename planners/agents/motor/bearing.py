@@ -8,8 +8,18 @@ import numpy as np
 from mannequin._kernels.footholds import PITCH, Z
 from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.skeleton import CLAVICLE, FOOT, THIGH
-from planners._kernels.rehearsal import ITSELF, JOINT, JOLT, MESH
-from planners._kernels.stepping import AT, BOW, HEADING, INTENT, KNEES, RAISE, SIDLE, SPEED, TUCK
+from planners.agents._kernels.rehearsal import ITSELF, JOINT, JOLT, MESH
+from planners.agents._kernels.stepping import (
+    AT,
+    BOW,
+    HEADING,
+    INTENT,
+    KNEES,
+    RAISE,
+    SIDLE,
+    SPEED,
+    TUCK,
+)
 from planners.agents.motor.figure import Figure
 from planners.agents.motor.frames import Flaw
 from worlds.arrays import Floats

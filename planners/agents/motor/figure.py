@@ -10,7 +10,7 @@ from mannequin.anthropometry import REFERENCE_STATURE
 from mannequin.gait.pace import BURDENED, CROUCHED
 from mannequin.gait.stages import stances
 from mannequin.skeleton import CLAVICLE, FOREARM, HEAD, PELVIS
-from planners._kernels.stepping import AT, BOW, HEADING, KNEES, STEP
+from planners.agents._kernels.stepping import AT, BOW, HEADING, KNEES, STEP
 from planners.agents.motor.cadence import Cadence
 from planners.agents.motor.frames import Performer
 from worlds.arrays import Floats

@@ -18,9 +18,9 @@ from mannequin.gait.parametric import ParametricGait
 from mannequin.motion import MIN_FRAME_RATE
 from mannequin.skeleton import BODY_NAMES, DOF_COUNT, ROOT_DOFS
 from mannequin.smoothing import smoothstep
-from planners._kernels.carriage import HIPS_BACK, carriage_of, carry
-from planners._kernels.rehearsal import FOOTING, SHORT, first_fault
-from planners._kernels.stepping import KNEES, RAISE, RUN, SIDLE
+from planners.agents._kernels.carriage import HIPS_BACK, carriage_of, carry
+from planners.agents._kernels.rehearsal import FOOTING, SHORT, first_fault
+from planners.agents._kernels.stepping import KNEES, RAISE, RUN, SIDLE
 from planners.search.posing import posed
 from planners.verifier import smoothness
 from worlds.arrays import Bools, Floats

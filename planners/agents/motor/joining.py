@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mannequin.manoeuvres.clips import Clip
-from planners._kernels.stepping import BOW, KNEES
+from planners.agents._kernels.stepping import BOW, KNEES
 from planners.agents.motor.figure import Figure
 from planners.agents.motor.frames import Film, Performer, eased
 from worlds.arrays import Bools, Floats

@@ -9,7 +9,7 @@ from mannequin._kernels.footholds import X, Y, Z
 from mannequin._kernels.footsteps import ANCHOR, COST
 from mannequin.manoeuvres.clips import Clip, Stance
 from mannequin.motion import Motion
-from planners._kernels.stepping import AHEAD, AT, HEADING, LEFT, SPEED, TURN
+from planners.agents._kernels.stepping import AHEAD, AT, HEADING, LEFT, SPEED, TURN
 from planners.agents.motor.approach import approach, is_at
 from planners.agents.motor.arcs import arcs, shuffles
 from planners.agents.motor.bearing import Look

@@ -9,8 +9,8 @@ from mannequin._kernels.footholds import TUCKED, YAW, Z
 from mannequin._kernels.footsteps import ANCHOR, COST, SIDE, put_all_down
 from mannequin.manoeuvres.clips import Clip, Stance
 from mannequin.skeleton import ROOT_YAW
-from planners._kernels.carriage import ROUNDING
-from planners._kernels.stepping import (
+from planners.agents._kernels.carriage import ROUNDING
+from planners.agents._kernels.stepping import (
     AT,
     BEAT,
     BOW,

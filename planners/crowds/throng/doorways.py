@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from planners._kernels.folk import leaf_gaps
+from planners.crowds._kernels.folk import leaf_gaps
 from planners.crowds.crowd import Crowd
 from planners.crowds.throng.floor import Ground
 from planners.crowds.throng.sites import node_of

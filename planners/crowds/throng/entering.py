@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from planners._kernels.contacts import FIXED_LIMITS
-from planners._kernels.flows import UNREACHED
-from planners._kernels.folk import RADIUS, Folk
-from planners._kernels.placing import WARNING, Roll, enrol, first_vacant, standing_at
+from planners.crowds._kernels.contacts import FIXED_LIMITS
+from planners.crowds._kernels.flows import UNREACHED
+from planners.crowds._kernels.folk import RADIUS, Folk
+from planners.crowds._kernels.placing import WARNING, Roll, enrol, first_vacant, standing_at
 from planners.crowds.crowd import Crowd
 from planners.crowds.people import SPEED_RANGE, Person, Visit
 from planners.crowds.throng.sites import grown, node_of

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from planners._kernels.field import CLOSED
-from planners._kernels.floors import HORIZON, Floor, find_regions, find_walls, widen_ridges
 from planners.clock import Clock
+from planners.crowds._kernels.floors import HORIZON, Floor, find_regions, find_walls, widen_ridges
 from planners.crowds.crowd import Crowd
 from planners.crowds.stretches import Shapes
 from planners.hiking import check_scale
+from planners.routes._kernels.field import CLOSED
 from planners.routes.building_chart import BuildingChart
 from planners.routes.chart import Chart
 from planners.routes.terrain_chart import FLAT_FOOT, TerrainChart

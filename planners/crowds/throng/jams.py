@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from planners._kernels.floors import NOWHERE
-from planners._kernels.folk import FLOW, FLOWING, KEEPING, LAG, LEADER, MODE, NODE, Folk
-from planners._kernels.jamming import head_of_jam, nearest_pass, spread
+from planners.crowds._kernels.floors import NOWHERE
+from planners.crowds._kernels.folk import FLOW, FLOWING, KEEPING, LAG, LEADER, MODE, NODE, Folk
+from planners.crowds._kernels.jamming import head_of_jam, nearest_pass, spread
 from planners.crowds.throng.ways import Kind, Ways
 from planners.crowds.venues import Venue
 from planners.routes.tariffs import level_price

@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from planners._kernels import folk as at
-from planners._kernels.floors import NOWHERE, line_end
-from planners._kernels.folk import Folk, Rules, note_doors
 from planners.clock import Clock
+from planners.crowds._kernels import folk as at
+from planners.crowds._kernels.floors import NOWHERE, line_end
+from planners.crowds._kernels.folk import Folk, Rules, note_doors
 from planners.crowds.crowd import Crowd
 from planners.crowds.stretches import Stretch
 from planners.crowds.throng.effort import Effort

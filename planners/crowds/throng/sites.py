@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.field import CLOSED
-from planners._kernels.floors import NOWHERE, node_at
+from planners.crowds._kernels.floors import NOWHERE, node_at
 from planners.crowds.throng.floor import Ground
 from planners.crowds.venues import Venue
+from planners.routes._kernels.field import CLOSED
 from planners.routes.chart import neighbours_of
 from planners.search.ends import FAR_ABOVE
 from worlds.arrays import Floats, Ints

@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from planners._kernels.avoiding import TURNS
-from planners._kernels.contacts import FIXED_LIMITS
-from planners._kernels.floors import Floor
-from planners._kernels.folk import NOTICE, RADIUS, SHOWN, Folk, Rules, Scene, show
-from planners._kernels.marching import Scratch, march, note_poses, step_rows
-from planners._kernels.neighbours import NEIGHBOUR
+from planners.crowds._kernels.avoiding import TURNS
+from planners.crowds._kernels.contacts import FIXED_LIMITS
+from planners.crowds._kernels.floors import Floor
+from planners.crowds._kernels.folk import NOTICE, RADIUS, SHOWN, Folk, Rules, Scene, show
+from planners.crowds._kernels.marching import Scratch, march, note_poses, step_rows
+from planners.crowds._kernels.neighbours import NEIGHBOUR
 from planners.crowds.times import STEPS
 from worlds.arrays import Floats, Ints
 from worlds.errors import check_whole

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from planners._kernels.jamming import head_of_jam, nearest_pass, spread
+from planners.crowds._kernels.jamming import head_of_jam, nearest_pass, spread
 from planners.crowds.crowd import Crowd
 from planners.crowds.people import Person, Visit
 from planners.crowds.throng import Throng

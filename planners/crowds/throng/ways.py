@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from planners import costs
-from planners._kernels.field import Tariff
-from planners._kernels.floors import NOWHERE, SPARE
-from planners._kernels.flows import GOAL, corners_of, flood, follow, lead_out
+from planners.crowds._kernels.floors import NOWHERE, SPARE
+from planners.crowds._kernels.flows import GOAL, corners_of, flood, follow, lead_out
 from planners.crowds.crowd import Crowd
 from planners.crowds.throng.doorways import Doorways, Waits
 from planners.crowds.throng.floor import Ground, regions_of
 from planners.crowds.throng.sites import Site, grown, site_of
 from planners.crowds.venues import Venue
+from planners.routes._kernels.field import Tariff
 from planners.routes.tariffs import tariff_of
 from planners.walker import walker_of
 from worlds.arrays import Floats, Ints

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mannequin import Load, Mannequin
-from planners._kernels.pairs import load_gaps
+from planners.teams._kernels.pairs import load_gaps
 from planners.teams.chain import shares_of
 from planners.teams.formations import formations
 from planners.teams.grasping import ways_round

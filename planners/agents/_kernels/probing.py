@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from planners._kernels.sensing import UNSEEN, Cells, cell_at
+from planners.agents._kernels.sensing import UNSEEN, Cells, cell_at
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, inner, leaf
 from worlds._kernels.queries import box_hit, capsule_probe, corners, nearest_in_band, top_under

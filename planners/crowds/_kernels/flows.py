@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from planners._kernels.field import Tariff, beside, is_open, price
-from planners._kernels.floors import HORIZON, SPARE, Floor, centre_of, line_end
 from planners._kernels.heap import pop, push
+from planners.crowds._kernels.floors import HORIZON, SPARE, Floor, centre_of, line_end
+from planners.routes._kernels.field import Tariff, beside, is_open, price
 from worlds._kernels.compile import inline, leaf
 from worlds.arrays import Floats, Ints
 

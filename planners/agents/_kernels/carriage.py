@@ -8,7 +8,17 @@ from mannequin._kernels.footholds import YAW
 from mannequin._kernels.footsteps import ANCHOR
 from mannequin._kernels.kinematics import bend_spine
 from mannequin.skeleton import CHEST, FIRST_DOF, FOREARM, HEAD, LUMBAR, NECK, ROOT_YAW, UPPER_ARM
-from planners._kernels.stepping import ASIDE, BOW, DOWN, INTENT, KNEES, RUN, SIDLE, STEP, TUCK
+from planners.agents._kernels.stepping import (
+    ASIDE,
+    BOW,
+    DOWN,
+    INTENT,
+    KNEES,
+    RUN,
+    SIDLE,
+    STEP,
+    TUCK,
+)
 from worlds._kernels.compile import inline, kernel, leaf
 from worlds._kernels.vectors import clamp, smoothstep
 from worlds.arrays import Floats

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from planners._kernels.aims import unit_of
-from planners._kernels.avoiding import ELBOWS
-from planners._kernels.flows import FIRST, UNITS
-from planners._kernels.folk import (
+from planners.crowds._kernels.aims import unit_of
+from planners.crowds._kernels.avoiding import ELBOWS
+from planners.crowds._kernels.flows import FIRST, UNITS
+from planners.crowds._kernels.folk import (
     AT,
     CLAIM,
     FORCE,
@@ -22,7 +22,7 @@ from planners._kernels.folk import (
     WANT_Y,
     Rules,
 )
-from planners._kernels.neighbours import APART, CLOSE, DX, DY, ORDER, ROW, TOUCH
+from planners.crowds._kernels.neighbours import APART, CLOSE, DX, DY, ORDER, ROW, TOUCH
 from worlds._kernels.compile import inline
 from worlds.arrays import Floats
 

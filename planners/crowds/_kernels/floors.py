@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.field import Field, beside, cell_of, is_open, widened
+from planners.routes._kernels.field import Field, beside, cell_of, is_open, widened
 from worlds._kernels.bvh import Index
 from worlds._kernels.compile import inline, leaf
 from worlds._kernels.ground import CELL, UNDERFOOT, Surface, span_centre

@@ -12,8 +12,17 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uintp  # An unsigned index spares numba its check for negative ones.
 
-from planners._kernels.field import Field, Tariff, beside, cell_of, is_sheer, price, trace, widened
 from planners._kernels.prefetch import prefetch
+from planners.routes._kernels.field import (
+    Field,
+    Tariff,
+    beside,
+    cell_of,
+    is_sheer,
+    price,
+    trace,
+    widened,
+)
 from worlds._kernels.compile import inline, inner, leaf
 from worlds._kernels.vectors import Vec
 from worlds.arrays import Floats, Ints

@@ -5,20 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.aims import aim, size_of, unit_of
-from planners._kernels.avoiding import ELBOWS
-from planners._kernels.contacts import (
+from planners._kernels.draws import scrambled
+from planners._kernels.prefetch import prefetch
+from planners.crowds._kernels.aims import aim, size_of, unit_of
+from planners.crowds._kernels.avoiding import ELBOWS
+from planners.crowds._kernels.contacts import (
     add_neighbours,
     fixed_limits,
     ground_limits,
     least_gap,
     within,
 )
-from planners._kernels.draws import scrambled
-from planners._kernels.field import STEEPEST, beside, price
-from planners._kernels.floors import NOWHERE, Floor, ground_at, node_toward
-from planners._kernels.flows import GOAL
-from planners._kernels.folk import (
+from planners.crowds._kernels.floors import NOWHERE, Floor, ground_at, node_toward
+from planners.crowds._kernels.flows import GOAL
+from planners.crowds._kernels.folk import (
     AT,
     BUILD,
     CHOICE_X,
@@ -64,10 +64,10 @@ from planners._kernels.folk import (
     Z,
     show,
 )
-from planners._kernels.neighbours import CLOSE, gather
-from planners._kernels.precedence import FREE, give_way, stake
-from planners._kernels.prefetch import prefetch
-from planners._kernels.velocities import LOOK_EVERY, choose, velocity_of
+from planners.crowds._kernels.neighbours import CLOSE, gather
+from planners.crowds._kernels.precedence import FREE, give_way, stake
+from planners.crowds._kernels.velocities import LOOK_EVERY, choose, velocity_of
+from planners.routes._kernels.field import STEEPEST, beside, price
 from worlds._kernels.compile import inline, leaf, threaded
 from worlds._kernels.vectors import clamp, wrap
 from worlds.arrays import Floats, Ints

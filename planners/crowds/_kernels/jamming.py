@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from planners._kernels.field import beside, is_open
-from planners._kernels.floors import NOWHERE, Floor, centre_of
+from planners.crowds._kernels.floors import NOWHERE, Floor, centre_of
+from planners.routes._kernels.field import beside, is_open
 from worlds._kernels.compile import leaf
 from worlds.arrays import Floats, Ints
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.field import Field, Spot, Tariff, trace
+from planners.routes._kernels.field import Field, Spot, Tariff, trace
 from worlds._kernels.compile import inline, inner, leaf
 from worlds.arrays import Floats, Ints
 

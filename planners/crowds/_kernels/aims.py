@@ -2,9 +2,9 @@
 
 import math
 
-from planners._kernels.floors import NOWHERE, Floor, line_end
-from planners._kernels.flows import direction_at
-from planners._kernels.folk import (
+from planners.crowds._kernels.floors import NOWHERE, Floor, line_end
+from planners.crowds._kernels.flows import direction_at
+from planners.crowds._kernels.folk import (
     BUILD,
     EX,
     EY,

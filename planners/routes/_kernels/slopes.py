@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from planners._kernels.field import CLOSED, Field
+from planners.routes._kernels.field import CLOSED, Field
 from worlds._kernels.compile import inline, inner, kernel, leaf
 from worlds.arrays import Bools, Floats, Ints
 

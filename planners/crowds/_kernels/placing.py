@@ -3,9 +3,9 @@
 import math
 from typing import NamedTuple
 
-from planners._kernels.contacts import ground_limits, least_gap
-from planners._kernels.floors import NOWHERE, Floor, ground_at, node_at
-from planners._kernels.folk import LEVELS, RADIUS, VX, VY, X, Y, Z
+from planners.crowds._kernels.contacts import ground_limits, least_gap
+from planners.crowds._kernels.floors import NOWHERE, Floor, ground_at, node_at
+from planners.crowds._kernels.folk import LEVELS, RADIUS, VX, VY, X, Y, Z
 from worlds._kernels.compile import inline, leaf
 from worlds.arrays import Floats, Ints
 

@@ -5,9 +5,8 @@ import math
 
 import numpy as np
 
-from planners._kernels.field import beside, is_open
-from planners._kernels.floors import Floor, centre_of
-from planners._kernels.folk import (
+from planners.crowds._kernels.floors import Floor, centre_of
+from planners.crowds._kernels.folk import (
     BUILD,
     DOORS,
     LISTED,
@@ -19,7 +18,8 @@ from planners._kernels.folk import (
     Y,
     way_to_leaf,
 )
-from planners._kernels.neighbours import APART, DX, DY, STRIDE, TOUCH
+from planners.crowds._kernels.neighbours import APART, DX, DY, STRIDE, TOUCH
+from planners.routes._kernels.field import beside, is_open
 from worlds._kernels.compile import inline
 from worlds.arrays import Floats
 

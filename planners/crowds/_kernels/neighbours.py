@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from planners._kernels.flows import UNITS
-from planners._kernels.folk import (
+from planners.crowds._kernels.flows import UNITS
+from planners.crowds._kernels.folk import (
     AT,
     GX,
     GY,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from planners._kernels.field import CLOSED, FLOOR, STAIRS, Field
 from planners._kernels.survey import Ground, crowding, follow, level_of
+from planners.routes._kernels.field import CLOSED, FLOOR, STAIRS, Field
 from worlds._kernels.compile import leaf
 from worlds._kernels.room import CROUCHED, is_stepped
 

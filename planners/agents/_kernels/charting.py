@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.sensing import (
+from planners.agents._kernels.sensing import (
     CELL,
     CLOSED,
     CRAWL,

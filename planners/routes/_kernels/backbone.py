@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from planners._kernels.field import Field, beside, cell_of, is_open, widened
+from planners.routes._kernels.field import Field, beside, cell_of, is_open, widened
 from worlds._kernels.compile import inline, inner, kernel
 from worlds.arrays import Floats, Ints
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners._kernels.field import Tariff
-from planners._kernels.floors import Floor, centre_of
+from planners.crowds._kernels.floors import Floor, centre_of
+from planners.routes._kernels.field import Tariff
 from worlds._kernels.compile import inline, leaf
 from worlds.arrays import Bools, Floats, Ints
 

@@ -1,7 +1,7 @@
 """From the velocity that someone wants to the one that they take among the others."""
 
-from planners._kernels.aims import size_of, unit_of
-from planners._kernels.avoiding import (
+from planners.crowds._kernels.aims import size_of, unit_of
+from planners.crowds._kernels.avoiding import (
     ELBOWS,
     WALL_TIME,
     best_turn,
@@ -10,8 +10,8 @@ from planners._kernels.avoiding import (
     free_run,
     thronged,
 )
-from planners._kernels.contacts import slack, slid
-from planners._kernels.folk import (
+from planners.crowds._kernels.contacts import slack, slid
+from planners.crowds._kernels.folk import (
     CHOICE_X,
     CHOICE_Y,
     DENSITY,
@@ -25,7 +25,7 @@ from planners._kernels.folk import (
     WANT_Y,
     Rules,
 )
-from planners._kernels.precedence import STUCK
+from planners.crowds._kernels.precedence import STUCK
 from worlds._kernels.compile import inline
 from worlds._kernels.vectors import clamp
 from worlds.arrays import Floats

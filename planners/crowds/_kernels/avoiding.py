@@ -5,10 +5,10 @@ import math
 
 import numpy as np
 
-from planners._kernels.aims import size_of
-from planners._kernels.contacts import add_limit, slid
-from planners._kernels.folk import EX, EY, FORCE, RADIUS, VX, VY, WALL_X, WALL_Y, Rules
-from planners._kernels.neighbours import APART, DX, DY, ORDER, ROW, TOUCH
+from planners.crowds._kernels.aims import size_of
+from planners.crowds._kernels.contacts import add_limit, slid
+from planners.crowds._kernels.folk import EX, EY, FORCE, RADIUS, VX, VY, WALL_X, WALL_Y, Rules
+from planners.crowds._kernels.neighbours import APART, DX, DY, ORDER, ROW, TOUCH
 from worlds._kernels.compile import inline
 from worlds._kernels.vectors import clamp
 from worlds.arrays import Floats

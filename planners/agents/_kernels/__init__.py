@@ -1,0 +1,1 @@
+"""Compiled loops. They take flat arrays, trust their input and raise nothing."""
