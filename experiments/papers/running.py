@@ -17,7 +17,7 @@ import matplotlib
 from experiments.papers.charts import STYLE
 from experiments.papers.items import Effort, Finding, Item, Paper, Table
 from planners.inputs.sheets import sheet_bytes
-from worlds.io.atomic import remove_stale, write_atomically
+from worlds.io.atomic import write_atomically
 
 SUFFIXES = (".png", ".svg", ".csv", ".md")
 
@@ -96,7 +96,8 @@ def _save(outcome: Outcome, effort: Effort) -> None:
     paths = {suffix: effort.folder / f"{outcome.name}{suffix}" for suffix in SUFFIXES}
     files = files_of(outcome)
     write_atomically({paths[suffix]: data for suffix, data in files.items()})
-    remove_stale(path for suffix, path in paths.items() if suffix not in files)
+    for suffix in paths.keys() - files.keys():
+        paths[suffix].unlink(missing_ok=True)
 
 
 def files_of(outcome: Outcome) -> dict[str, bytes]:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from mannequin.io.rig import BONES
 from mannequin.skeleton import DOF_NAMES
-
-START = 16_384  # bytes, which hold the whole of a BVH file's hierarchy
+from worlds.io.marks import start_of
 
 _OPENINGS = {
     "csv": f"time_s,person,{DOF_NAMES[0]}_m,{DOF_NAMES[1]}_m,{DOF_NAMES[2]}_m,".encode(),
@@ -21,10 +20,7 @@ _BVH_FRAME_TIME = re.compile(rb"\nFrame Time: \d+\.\d{12}\n")
 
 def is_ours(path: Path, kind: str) -> bool:
     """Whether the file begins as ours of this kind do: "bvh", "csv", "gif", "glb" or "urdf"."""
-    try:
-        with path.open("rb") as file:
-            start = file.read(START)
-    except OSError:
+    if (start := start_of(path)) is None:
         return False
     if kind == "glb":
         return bool(_GLB.match(start))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +23,8 @@ from mannequin.view.stage import SKY, Stage, pose, set_up
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
 from worlds.io.atomic import write_atomically
+from worlds.io.folders import replace_files
+from worlds.io.marks import marked
 from worlds.moving import Mover
 from worlds.world import World
 
@@ -47,6 +48,8 @@ GIF_BUDGET = 20.0  # s of drawing
 # A model of the drawing time, in place of a clock, gives the same GIF on every machine.
 PICTURE_COST = 0.17  # s
 TRIANGLE_COST = 1.0e-6  # s
+
+_FRAMES = {"frame_[0-9][0-9][0-9][0-9][0-9].png": rb"tEXtSoftware\0mannequin-planner"}
 
 
 def render(
@@ -106,16 +109,19 @@ def write_frames(
 
     Later frames that a longer motion left in the folder are removed.
     """
+    from PIL.PngImagePlugin import PngInfo
+
     frames = range(len(motion.time))
-    paths = [Path(folder) / f"frame_{frame:05d}.png" for frame in frames]
     pictures = draw(
         prepare(world, motion, load, mannequin, overlays, movers), frames, SIZE, progress
     )
-    write_atomically({path: _encoded(p, "PNG") for path, p in zip(paths, pictures, strict=True)})
-    for stale in set(Path(folder).glob("frame_" + 5 * "[0-9]" + ".png")) - set(paths):
-        with suppress(OSError):
-            stale.unlink()
-    return paths
+    signed = PngInfo()
+    signed.add_text("Software", "mannequin-planner")
+    files = (
+        (f"frame_{frame:05d}.png", _encoded(picture, "PNG", pnginfo=signed))
+        for frame, picture in zip(frames, pictures, strict=True)
+    )
+    return replace_files(Path(folder), files, lambda folder: marked(folder, _FRAMES))
 
 
 def write_gif(

@@ -4,7 +4,6 @@ Its files reach the disk first. So a kill at any moment leaves at worst a torn l
 without a line, and both are cleared when the batch resumes.
 """
 
-import fcntl
 import json
 import os
 import shutil
@@ -16,6 +15,9 @@ from typing import TYPE_CHECKING
 from planners.batches.entries import Entry, check_entry, entry_of, files_folder, record_of
 from planners.batches.runs import Record, json_line
 from worlds.errors import InputError
+from worlds.io.atomic import sync
+from worlds.io.locks import try_lock
+from worlds.io.marks import check_empty
 
 if TYPE_CHECKING:
     from planners.batches.orders import Order
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
 VERSION = 1
 FORMAT = "mannequin-planner batch"
 JOURNAL, LOCK, UNFINISHED = "records.jsonl", ".batch.lock", ".unfinished"
-LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}  # found in empty folders
 
 _HEADER = json_line({"format": FORMAT, "version": VERSION})
 
@@ -73,10 +74,10 @@ class Journal:
             shutil.rmtree(home, ignore_errors=True)
             if files:
                 for path in {*files.values(), *(path.parent for path in files.values())}:
-                    _sync(path)
+                    sync(path)
                 home.parent.mkdir(exist_ok=True)
                 scratch.rename(home)
-                _sync(home.parent)
+                sync(home.parent)
             shutil.rmtree(scratch, ignore_errors=True)
             with (self.folder / JOURNAL).open("r+b") as file:
                 file.seek(0, os.SEEK_END)
@@ -97,9 +98,9 @@ class Journal:
         draft = self.scratch() / JOURNAL
         with _writing(self.folder):
             draft.write_bytes(_HEADER + b"".join(map(json_line, self.entries.values())))
-            _sync(draft)
+            sync(draft)
             draft.replace(self.folder / JOURNAL)
-            _sync(self.folder)
+            sync(self.folder)
 
 
 @contextmanager
@@ -110,14 +111,10 @@ def opened(folder: Path) -> Iterator[Journal]:
         folder.mkdir(parents=True, exist_ok=True)
         lock = (folder / LOCK).open("ab")
     with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
+        if try_lock(lock.fileno()) is False:
             raise InputError(
                 f"{folder}: another batch is running here; wait for it, or choose another folder"
-            ) from None
-        except OSError:
-            pass  # Some clusters' file systems have no locks.
+            )
         journal = Journal(folder)
         try:
             yield journal
@@ -139,13 +136,12 @@ def files_in(folder: Path) -> dict[str, Path]:
 def _check_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: is a file; give a folder for the batch")
-    names = {path.name for path in folder.iterdir()} - LITTER if folder.exists() else set()
-    if JOURNAL in names:
+    if (folder / JOURNAL).exists():
         _read(folder / JOURNAL, header_only=True)
-    elif others := sorted(names - {LOCK, UNFINISHED} if LOCK in names else names):
-        raise InputError(
-            f"{folder}: holds {others[0]}, and no batch's {JOURNAL}; give a new or empty folder"
-        )
+    else:
+        check_empty(folder, f"batch's {JOURNAL}")
+        if (folder / UNFINISHED).exists() and not (folder / LOCK).exists():
+            raise InputError(f"{folder}: holds {UNFINISHED}; give a new or empty folder")
 
 
 def _read(path: Path, header_only: bool = False) -> tuple[dict[str, Entry], bool]:
@@ -183,17 +179,6 @@ def _check_header(path: Path, line: bytes) -> None:
             f"{path}: has version {header.get('version')!r}, and this release reads {VERSION}; "
             "upgrade mannequin-planner, or choose another folder"
         )
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    except OSError:
-        if not path.is_dir():  # Not every file system can sync a folder.
-            raise
-    finally:
-        os.close(descriptor)
 
 
 @contextmanager

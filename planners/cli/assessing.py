@@ -57,11 +57,10 @@ def assess(
     out = out or Path(f"{task.stem}-assessment")
     with showing_progress(f"reading {task}") as progress:
         from planners.assessment import assessing, tables
-        from planners.folders.assessments import OUTPUTS, save_assessment
+        from planners.folders.assessments import check_assessment_folder, save_assessment
         from planners.storage.names import REPORT_FILE
-        from planners.storage.writing import check_folder
 
-        check_folder(out, OUTPUTS)
+        check_assessment_folder(out, motions)
         sample = tables.SAMPLE if people is None else people
         whom = (
             tables.read_population(population, people=sample, seed=seed) if population else people

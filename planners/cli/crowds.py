@@ -26,14 +26,14 @@ def simulate_crowd(
 ) -> "CrowdResult":
     """Nothing in `out` changes until the whole result is ready."""
     from planners.crowds.files.written_people import written_in
-    from planners.folders.crowds import OUTPUTS, save_crowd
+    from planners.folders.crowds import save_crowd
     from planners.simulations import simulate
-    from planners.storage.names import TRAJECTORIES_FILE
+    from planners.storage.names import CROWD_FILES, TRAJECTORIES_FILE
     from planners.storage.writing import check_folder
     from worlds.io.atomic import staging
 
     _check_threads(threads)
-    check_folder(out, OUTPUTS)
+    check_folder(out, CROWD_FILES)
     progress("loading the kernels")
     with staging(out / TRAJECTORIES_FILE) as staged:
         with written_in(file):
@@ -96,12 +96,12 @@ def compare(
     with showing_progress(f"reading {first}") as progress:
         from planners.crowds import comparing
         from planners.folders.comparisons import save_comparison
-        from planners.storage.names import COMPARISON_TABLE, REPORT_FILE, RESULT_FILE
+        from planners.storage.names import COMPARISON_FILES, REPORT_FILE
         from planners.storage.writing import check_folder
 
         check_range("--seeds", seeds, 1, comparing.MAX_SEEDS)
         _check_threads(threads)
-        check_folder(out, (RESULT_FILE, REPORT_FILE, COMPARISON_TABLE))
+        check_folder(out, COMPARISON_FILES)
         files = first, second
         stems = first.stem != second.stem
         comparison = comparing.compare(

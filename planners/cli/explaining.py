@@ -34,12 +34,13 @@ def explain(
     """
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
-        from planners.folders.explanations import check_folders, save_explanation
+        from planners.folders.explanations import EXPLANATION_FILES, save_explanation
         from planners.remedies import explaining
         from planners.storage.names import REPORT_FILE
+        from planners.storage.writing import check_folder
         from planners.warmup import prepare
 
-        check_folders(out)
+        check_folder(out, EXPLANATION_FILES)
         question, reading = _read(task, choices)
         progress("loading the kernels")
         deadline = started + timeout + prepare(progress, question.world)

@@ -134,11 +134,10 @@ def _targets(folder: Path, out: Sequence[Path], kinds: list[str]) -> list[Path]:
 
 def _check(folder: Path, paths: Sequence[Path], force: bool) -> None:
     from planners.exports import check_target
-    from planners.storage.names import CROWD_FILES, PLAN_FILES, RESULT_FILE, SIMULATION_FILES
+    from planners.storage.names import EVERY_FILE
 
     # By real paths, since a link can give any file another name.
-    own = (RESULT_FILE, *PLAN_FILES, *SIMULATION_FILES, *CROWD_FILES)
-    taken = {os.path.realpath(folder / name): f"the result's own {name}" for name in own}
+    taken = {os.path.realpath(folder / name): f"the result's own {name}" for name in EVERY_FILE}
     for path in paths:
         if (real := os.path.realpath(path)) in taken:
             raise InputError(f"cannot write {path}: it is {taken[real]}; choose another name")

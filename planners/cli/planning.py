@@ -60,12 +60,12 @@ def plan(
     _check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
         from planners.folders.plans import save_result
-        from planners.storage.names import PLAN_FILES, REPORT_FILE, RESULT_FILE
+        from planners.storage.names import PLAN_FILES, REPORT_FILE
         from planners.storage.summaries import load_path
+        from planners.storage.writing import check_folder
 
-        question, reading = _read(
-            task, choices, *(out / name for name in (RESULT_FILE, *PLAN_FILES))
-        )
+        check_folder(out, PLAN_FILES)
+        question, reading = _read(task, choices)
 
         from planners import pipeline
         from planners.search.roadmap import Roadmap
@@ -126,8 +126,10 @@ def route(
         from planners.folders.routes import save_route
         from planners.routes import routing, tables
         from planners.storage.names import REPORT_FILE, RESULT_FILE
+        from planners.storage.writing import check_folder
 
-        question, reading = _read(task, Choices(cost=cost), out / RESULT_FILE, out / REPORT_FILE)
+        check_folder(out, (RESULT_FILE, REPORT_FILE))
+        question, reading = _read(task, Choices(cost=cost))
         found = routing.route(question, progress=progress)
         found = dataclasses.replace(found, timings={"read": reading, **found.timings})
         mapped = cost_map and not found.status.startswith("invalid")

@@ -46,10 +46,10 @@ def simulate(
     with showing_progress(f"reading {scenario}") as progress:
         from planners.crowds.crowd import Crowd
         from planners.simulations import read_scenario
-        from planners.storage.names import REPORT_FILE, RESULT_FILE, SIMULATION_FILES
+        from planners.storage.names import AGENT_FILES, REPORT_FILE
         from planners.storage.writing import check_folder
 
-        check_folder(out, (RESULT_FILE, *SIMULATION_FILES))
+        check_folder(out, AGENT_FILES)
         before = time.monotonic()
         question = read_scenario(scenario)
         reading = time.monotonic() - before

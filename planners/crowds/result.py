@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
@@ -110,6 +111,7 @@ class CrowdResult:
     faults: tuple[str, ...] = ()
     walks: tuple[Walk, ...] = ()
     timings: Mapping[str, float] = field(default_factory=dict)  # seconds by stage
+    trajectories: Path | None = None  # the file that has them, if any
 
     @property
     def solved(self) -> bool:

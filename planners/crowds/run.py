@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
@@ -66,6 +67,7 @@ def simulate_crowd(
         check.faults,
         walks,
         dict(clock.timings),
+        None if trajectories is None else Path(trajectories).resolve(),
     )
 
 

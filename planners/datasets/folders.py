@@ -1,13 +1,10 @@
 """A dataset's folder. The batch works in one corner of it, and the rest is made from that."""
 
-import os
-import shutil
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from planners.batches.journal import LITTER
 from planners.datasets import card, tables
 from planners.datasets.reading import (
     FORMAT,
@@ -16,14 +13,16 @@ from planners.datasets.reading import (
     INDEX_FILE,
     SAMPLES,
     VERSION,
-    read_index,
+    index_in,
 )
 from planners.storage.names import MOTION_FILE, RESULT_FILE, TASK_FILE
 from planners.storage.stored import json_text
-from worlds.errors import InputError
-from worlds.io.atomic import check_writable, remove_stale, staging, write_atomically
+from worlds.io.atomic import Content, write_atomically, writing
+from worlds.io.folders import check_files, held, replace_files
+from worlds.io.locks import locked
+from worlds.io.marks import check_empty
 
-RUNS, INPUTS = "batch/runs", "batch/inputs"  # folders
+BATCH, RUNS, INPUTS = "batch", "batch/runs", "batch/inputs"  # folders
 CARD_FILE, SAMPLES_TABLE, FAILURES_TABLE = "card.md", "samples.csv", "failures.csv"
 SAMPLE_FILES = (RESULT_FILE, MOTION_FILE, TASK_FILE, FRAMES_FILE)
 
@@ -32,65 +31,56 @@ _HEAD = {"format": FORMAT, "version": VERSION}
 
 def check_folder(folder: Path) -> None:
     """It must be new, empty, or a dataset's."""
-    check_writable(folder / INDEX_FILE)
-    if (folder / INDEX_FILE).exists():
-        read_index(folder)
-        return
-    names = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
-    if others := sorted(name for name in names - LITTER if not name.startswith(".")):
-        raise InputError(
-            f"{folder}: holds {others[0]}, and no {INDEX_FILE}; give a new or empty folder"
-        )
+    check_files(folder, [INDEX_FILE, f"{SAMPLES}/probe"], _earlier)
 
 
 def claim(folder: Path) -> None:
     """Mark a new folder as a dataset's. An earlier dataset stays readable while more is made."""
-    if not (folder / INDEX_FILE).exists():
-        _unfinish(folder)
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    with held(folder, shared=False):
+        if not (folder / INDEX_FILE).exists():
+            write_atomically({folder / INDEX_FILE: _index_bytes(_HEAD | {"finished": False})})
+
+
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    """Keep another run from changing the batch's files before they are published."""
+    claim(folder)
+    with writing(folder):
+        (folder / BATCH).mkdir(exist_ok=True)
+    with locked(folder / BATCH, wait=False):
+        yield
 
 
 def publish(
-    folder: Path, index: Mapping[str, Any], files: Mapping[str, Mapping[str, Path]]
+    folder: Path, index: Mapping[str, Any], samples: Mapping[str, Mapping[str, Path]]
 ) -> None:
-    """`files` has each sample's, where the batch keeps them. The index says that the dataset is
-    unfinished until all of them are in place."""
-    texts = {
+    """`samples` has each one's files, where the batch keeps them."""
+    paths = {
+        f"{SAMPLES}/{id}/{name}": path for id, own in samples.items() for name, path in own.items()
+    }
+    linked = {n for n, path in paths.items() if (folder / n).exists() and path.samefile(folder / n)}
+    files: dict[str, Content] = {
+        **{name: path for name, path in paths.items() if name not in linked},
         SAMPLES_TABLE: tables.samples(index),
         FAILURES_TABLE: tables.failures(index),
         CARD_FILE: card.card(index),
         INDEX_FILE: _index_bytes(_HEAD | {"finished": True, **index}),
     }
-    _unfinish(folder)
-    for id, named in files.items():
-        for name, path in named.items():
-            _link(path, folder / SAMPLES / id / name)
-    for home in list((folder / SAMPLES).glob("*")):
-        if ID.fullmatch(home.name) and home.name not in files and not home.is_symlink():
-            remove_stale(home / name for name in SAMPLE_FILES)
-            with suppress(OSError):  # It holds a user's files too.
-                home.rmdir()
-    write_atomically({folder / name: content for name, content in texts.items()})
+    replace_files(folder, files.items(), lambda folder: _earlier(folder) - linked)
 
 
-def _unfinish(folder: Path) -> None:
-    write_atomically({folder / INDEX_FILE: _index_bytes(_HEAD | {"finished": False})})
-
-
-def _link(source: Path, target: Path) -> None:
-    """A second name, which takes no room; or a copy, on a file system that has no such names."""
-    if target.exists() and target.samefile(source):
-        return
-    with staging(target) as temporary:
-        try:
-            os.link(source, temporary)
-        except OSError:
-            try:
-                shutil.copyfile(source, temporary)
-            except OSError as error:
-                raise InputError(
-                    f"cannot write {target}: {error.strerror}; put that right and run again"
-                ) from error
-        write_atomically({target: temporary})
+def _earlier(folder: Path) -> set[str]:
+    if not (folder / INDEX_FILE).exists():
+        check_empty(folder, INDEX_FILE)
+        return set()
+    index_in(folder)
+    own = {INDEX_FILE, CARD_FILE, SAMPLES_TABLE, FAILURES_TABLE}
+    for home in (folder / SAMPLES).glob("*"):
+        if ID.fullmatch(home.name) and not home.is_symlink():
+            own |= {f"{SAMPLES}/{home.name}/{name}" for name in SAMPLE_FILES}
+    return {name for name in own if (folder / name).is_file()}
 
 
 def _index_bytes(index: Mapping[str, Any]) -> bytes:

@@ -65,20 +65,20 @@ def carry_out(
     sources = _with_scenes([_stored(*pair, recipe, folder, say) for pair in names.items()])
     turns = [sources[number % len(sources)] for number in range(recipe.samples)]
     runs = [_run(number, source, recipe, timeout) for number, source in enumerate(turns)]
-    folders.claim(folder)
-    records = run_batch(runs, folder / folders.RUNS, progress=say, **options)
-    say("writing the index")
-    index = {
-        "recipe": asdict(recipe) | {"sources": list(names.values())},
-        "versions": versions_of(records),
-        "sources": [
-            {"name": each.name, "scene": each.scene, "notes": each.notes, "sha256": digests}
-            for n, each in enumerate(sources)
-            for digests in [records[n].inputs if n < len(records) else {}]
-        ],
-        **_rows(recipe, sources, turns, records),
-    }
-    folders.publish(folder, index, {record.id: record.files for record in records if record.files})
+    with folders.alone_in(folder):
+        records = run_batch(runs, folder / folders.RUNS, progress=say, **options)
+        say("writing the index")
+        index = {
+            "recipe": asdict(recipe) | {"sources": list(names.values())},
+            "versions": versions_of(records),
+            "sources": [
+                {"name": each.name, "scene": each.scene, "notes": each.notes, "sha256": digests}
+                for n, each in enumerate(sources)
+                for digests in [records[n].inputs if n < len(records) else {}]
+            ],
+            **_rows(recipe, sources, turns, records),
+        }
+        folders.publish(folder, index, {each.id: each.files for each in records if each.files})
     return records
 
 

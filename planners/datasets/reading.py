@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any, overload
 from numpy.typing import NDArray
 
 from planners.datasets.recipes import SPLITS
+from planners.storage.names import MOTION_FILE, TASK_FILE
 from planners.storage.stored import check_version, json_in, reading
 from worlds.errors import InputError
 from worlds.io.archive import unpack
+from worlds.io.folders import held
 from worlds.io.source import MEGABYTE, decode, read_bytes
 
 if TYPE_CHECKING:
@@ -37,12 +39,14 @@ class Sample:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Those of motion.npz and frames.npz together."""
-        return self._read("motion.npz") | self._read(FRAMES_FILE)
+        with held(self.folder):
+            return self._read(MOTION_FILE) | self._read(FRAMES_FILE)
 
     def scene(self) -> dict[str, Any]:
         """The triangles of the world and of any load, as in task.npz, and the `part_names`."""
-        stored = self._read("task.npz")
-        with reading(self.folder / "task.npz", AGAIN):
+        with held(self.folder):
+            stored = self._read(TASK_FILE)
+        with reading(self.folder / TASK_FILE, AGAIN):
             names = json_in(stored, "description")["part_names"]
         meshes = {n: a for n, a in stored.items() if n.startswith(("world_", "load_", "part_"))}
         return meshes | {"part_names": names}
@@ -90,7 +94,8 @@ class Dataset(Sequence[Sample]):
 def read_dataset(folder: str | Path) -> Dataset:
     """Read the index of a folder that `mannequin dataset` wrote. The arrays are read on demand."""
     folder = Path(folder)
-    index = read_index(folder)
+    with held(folder):
+        index = index_in(folder)
     with reading(folder / INDEX_FILE, AGAIN):
         if not index["finished"]:
             raise InputError("is unfinished; run the same `mannequin dataset` again, to resume")
@@ -102,7 +107,7 @@ def read_dataset(folder: str | Path) -> Dataset:
     return Dataset(tuple(samples), index)
 
 
-def read_index(folder: Path) -> dict[str, Any]:
+def index_in(folder: Path) -> dict[str, Any]:
     if not (folder / INDEX_FILE).is_file():
         raise InputError(f"{folder}: has no {INDEX_FILE}; give a folder of `mannequin dataset`")
     with reading(folder / INDEX_FILE, AGAIN):

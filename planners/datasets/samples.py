@@ -25,9 +25,9 @@ from planners.folders.plans import summary_of
 from planners.pipeline import answer
 from planners.remedies.probing import effort_for
 from planners.results import Result
-from planners.storage.names import MOTION_FILE, RESULT_FILE, TASK_FILE
+from planners.storage.names import MOTION_FILE, TASK_FILE
 from planners.storage.stored_tasks import motion_arrays, task_arrays
-from planners.storage.summaries import summary_bytes
+from planners.storage.summaries import summarised
 from planners.tasks import Task
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
@@ -92,11 +92,11 @@ def _described(task: Task[Any]) -> dict[str, Any]:
 def _saved(result: Result, folder: Path) -> dict[str, Any]:
     assert result.motion is not None
     files = {
-        RESULT_FILE: summary_bytes(summary_of(replace(result, timings={}))),
         MOTION_FILE: pack(motion_arrays(result.motion)),
         TASK_FILE: pack(task_arrays(result.task), compress=True),
         FRAMES_FILE: pack(_frames(result)),
     }
+    files = summarised(files, summary_of(replace(result, timings={})))
     for name, content in files.items():
         (folder / name).write_bytes(content)
     return {

@@ -28,12 +28,13 @@ from planners.storage.summaries import (
     is_simulation,
     load_summary,
     outcome_in,
-    summary_bytes,
+    summarised,
 )
 from planners.storage.writing import write_folder
 from planners.verifier.faults import Fault, Kind
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
+from worlds.io.folders import held
 
 MAX_DRAWINGS, MAX_NAME = 99, 40  # SVG files; letters of a net's name in its file's
 _COMMAND = "simulate"
@@ -46,7 +47,6 @@ def save_agent(simulation: Simulation, folder: str | Path, *, report: bool = Tru
         TASK_FILE: pack(task_arrays(simulation.task)),
         SCENARIO_FILE: pack(scenario_arrays(simulation.scenario)),
         RECORD_FILE: pack(record_arrays(simulation)),
-        RESULT_FILE: summary_bytes(_summary(simulation)),
         **_drawings(simulation.diagrams),
     }
     if simulation.motion is not None:
@@ -57,7 +57,7 @@ def save_agent(simulation: Simulation, folder: str | Path, *, report: bool = Tru
         from planners.report.simulations import simulation_page
 
         files[REPORT_FILE] = _encoded(simulation_page(simulation))
-    write_folder(Path(folder), files)
+    write_folder(Path(folder), summarised(files, _summary(simulation)).items())
 
 
 def load_agent(folder: str | Path) -> Simulation:
@@ -66,7 +66,11 @@ def load_agent(folder: str | Path) -> Simulation:
     Its scenario has the task as it was walked, and no `sensors` or `nets`, which are code. What
     they read and did is in the decisions, the events and the diagrams.
     """
-    folder = Path(folder)
+    with held(Path(folder)):
+        return _simulation_in(Path(folder))
+
+
+def _simulation_in(folder: Path) -> Simulation:
     summary = load_summary(folder)
     if not is_simulation(summary):
         raise InputError(f"{folder}: holds no simulation; give a folder that `simulate` wrote")

@@ -1,36 +1,49 @@
 """An assessment as a folder: result.json, assessment.csv, report.html and any kept motions."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from planners.assessment import wording
 from planners.assessment.outcomes import MEASURES, Assessment, Outcome
-from planners.folders.plans import save_result
+from planners.folders.plans import result_contents
 from planners.inputs.sheets import sheet_bytes
 from planners.plugins.stored import stored_plugins
 from planners.report.assessments import assessment_page
-from planners.storage.names import ASSESSMENT_TABLE, REPORT_FILE, RESULT_FILE
+from planners.storage.names import (
+    ASSESSMENT_FILES,
+    ASSESSMENT_TABLE,
+    PLAN_FILES,
+    REPORT_FILE,
+)
 from planners.storage.stored import VERSION, figure
-from planners.storage.summaries import FIGURES, summary_bytes
+from planners.storage.summaries import FIGURES, summarised
 from planners.storage.writing import check_folder, write_folder
-
-OUTPUTS = (RESULT_FILE, ASSESSMENT_TABLE, REPORT_FILE)
 
 
 def save_assessment(assessment: Assessment, folder: str | Path) -> None:
     """Write its files. Each motion that it kept goes into a folder person-N, as a plan's would."""
-    folder, outcomes = Path(folder), assessment.outcomes
-    check_folder(folder, OUTPUTS)
-    rows = [_row(number, outcome) for number, outcome in enumerate(outcomes, 1)]
-    for row, outcome in zip(rows, outcomes, strict=True):
+    write_folder(Path(folder), _files(assessment))
+
+
+def check_assessment_folder(folder: Path, motions: bool) -> None:
+    """Raise now what `save_assessment` could raise after long work."""
+    inner = [path.name for path in folder.glob("person-[0-9]*/")] if motions else []
+    check_folder(folder, [*ASSESSMENT_FILES, *(f"{a}/{b}" for a in inner for b in PLAN_FILES)])
+
+
+def _files(assessment: Assessment) -> Iterator[tuple[str, bytes]]:
+    """One person's at a time, since each has a copy of the world."""
+    rows = [_row(number, outcome) for number, outcome in enumerate(assessment.outcomes, 1)]
+    for row, outcome in zip(rows, assessment.outcomes, strict=True):
         if outcome.result is not None and row["folder"]:
-            save_result(outcome.result, folder / row["folder"], report=False)
+            for name, content in result_contents(outcome.result, report=False).items():
+                yield f"{row['folder']}/{name}", content
     files = {
         ASSESSMENT_TABLE: sheet_bytes(list(rows[0]), (list(row.values()) for row in rows)),
         REPORT_FILE: assessment_page(assessment),
-        RESULT_FILE: summary_bytes(_summary(assessment, rows)),
     }
-    write_folder(folder, files, kept=[row["folder"] for row in rows if row["folder"]])
+    yield from summarised(files, _summary(assessment, rows)).items()
 
 
 def _row(number: int, outcome: Outcome) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from typing import Any
 from planners.crowds.comparison import CONFIDENCE, Comparison
 from planners.crowds.files.day_tables import comparison_table
 from planners.report.crowds import comparison_page
-from planners.storage.names import COMPARISON_TABLE, REPORT_FILE, RESULT_FILE
+from planners.storage.names import COMPARISON_TABLE, REPORT_FILE
 from planners.storage.stored import VERSION
-from planners.storage.summaries import FIGURES, summary_bytes
+from planners.storage.summaries import FIGURES, summarised
 from planners.storage.writing import write_folder
 
 
@@ -17,9 +17,8 @@ def save_comparison(comparison: Comparison, folder: str | Path) -> None:
     files = {
         COMPARISON_TABLE: comparison_table(comparison),
         REPORT_FILE: comparison_page(comparison).encode(errors="backslashreplace"),
-        RESULT_FILE: summary_bytes(_summary(comparison)),
     }
-    write_folder(Path(folder), files)
+    write_folder(Path(folder), summarised(files, _summary(comparison)).items())
 
 
 def _summary(comparison: Comparison) -> dict[str, Any]:

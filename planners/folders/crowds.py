@@ -1,5 +1,6 @@
 """A crowd's result as a folder, which can be moved and read back whole."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,7 @@ from planners.crowds.result import CrowdResult, Day, Playback, Usage
 from planners.crowds.stretches import Shapes
 from planners.plugins.stored import stored_cost_plugin
 from planners.storage.names import (
-    COMPARISON_TABLE,
     CROWD_FILE,
-    CROWD_FILES,
     DAYS_FILE,
     DAYS_TABLE,
     PEOPLE_TABLE,
@@ -32,11 +31,11 @@ from planners.storage.stored import (
     figure,
     reading,
 )
-from planners.storage.summaries import FIGURES, load_summary, outcome_in, summary_bytes
+from planners.storage.summaries import FIGURES, load_summary, outcome_in, summarised
 from planners.storage.writing import write_folder
 from worlds.io.archive import pack, unpack
+from worlds.io.folders import held
 
-OUTPUTS = (RESULT_FILE, *(name for name in CROWD_FILES if name != COMPARISON_TABLE))
 _COMMAND = "simulate"
 
 
@@ -44,13 +43,15 @@ def save_crowd(
     result: CrowdResult, folder: Path, *, report: bool = True, trajectories: Path | None = None
 ) -> None:
     """`trajectories` is a staged file, which moves in with the rest. Without it the folder's own
-    stay, since the run may have streamed them there."""
+    stay only if they are this run's."""
+    own = folder / TRAJECTORIES_FILE
+    if trajectories is None and os.path.isfile(own) and result.trajectories == own.resolve():  # noqa: PTH113
+        trajectories = own
     files: dict[str, bytes | Path] = {
         CROWD_FILE: pack(crowd_arrays(result.crowd)),
         DAYS_FILE: pack(_day_arrays(result), compress=True),
         PEOPLE_TABLE: people_table(result.days),
         DAYS_TABLE: days_table(result.days),
-        RESULT_FILE: summary_bytes(_summary(result)),
         **walk_files(result),
     }
     if trajectories is not None:
@@ -59,10 +60,15 @@ def save_crowd(
         from planners.report.crowds import crowd_page
 
         files[REPORT_FILE] = crowd_page(result).encode(errors="backslashreplace")
-    write_folder(folder, files, kept=[TRAJECTORIES_FILE])
+    write_folder(folder, summarised(files, _summary(result)).items())
 
 
 def load_crowd(folder: Path) -> CrowdResult:
+    with held(folder):
+        return _crowd_in(folder)
+
+
+def _crowd_in(folder: Path) -> CrowdResult:
     summary = load_summary(folder)
     with reading(folder / RESULT_FILE, _COMMAND):
         outcome = {key: value for key, value in outcome_in(summary).items() if key not in FIGURES}
@@ -78,6 +84,8 @@ def load_crowd(folder: Path) -> CrowdResult:
     with reading(folder, _COMMAND):
         if len(walks) != walked:
             raise ValueError(f"it has {len(walks)} of its {walked} whole-body walks")
+    if (folder / TRAJECTORIES_FILE).is_file():
+        lived["trajectories"] = (folder / TRAJECTORIES_FILE).resolve()
     return CrowdResult(crowd, **outcome, duration_s=duration, faults=faults, walks=walks, **lived)
 
 

@@ -1,6 +1,5 @@
 """A plan as a folder that can be moved, and verified alone: result.json, motion.npz, task.npz."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,31 +22,30 @@ from planners.storage.summaries import (
     is_simulation,
     outcome_in,
     solved_summary,
-    summary_bytes,
+    summarised,
 )
 from planners.storage.writing import write_folder
 from planners.tasks import Task
 from planners.trace import stored_trace, trace_arrays
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
+from worlds.io.folders import held
 
 
 def save_result(result: Result, folder: str | Path, *, report: bool = True) -> None:
     """Write result.json and report.html; with a motion, its arrays, its task and its strain; and
     with a bottleneck, its picture. Without `report`, nothing is drawn."""
-    write_folder(Path(folder), result_contents(result, report))
+    write_folder(Path(folder), result_contents(result, report).items())
 
 
 def result_contents(
     result: Result,
     report: bool = True,
-    remedies: Sequence[Mapping[str, Any]] | None = None,
-    notes: Sequence[str] = (),
+    **added: Any,
 ) -> dict[str, bytes]:
-    """The files by their names. Each of `remedies` has a `kind`, a `text` and a `folder`."""
-    files, summary = {}, summary_of(result)
-    if remedies is not None:
-        summary["remedies"], summary["notes"] = list(remedies), list(notes)
+    """The files by their names. Of what is `added` to result.json, the report shows `notes`, and
+    `remedies`, each of which has a `text` and a `folder`."""
+    files, summary = {}, summary_of(result) | added
     if result.solved and result.motion is not None:
         from planners.strain.analysis import strain_of
         from planners.strain.table import strain_table
@@ -66,16 +64,20 @@ def result_contents(
             from planners.diagnosis.picture import bottleneck_picture
 
             files[BOTTLENECK_PICTURE] = bottleneck_picture(result)
-        links = [Suggestion(r["text"], f"{r['folder']}/{REPORT_FILE}") for r in remedies or ()]
+        remedies, notes = added.get("remedies", ()), added.get("notes", ())
+        links = [Suggestion(r["text"], f"{r['folder']}/{REPORT_FILE}") for r in remedies]
         picture = files.get(BOTTLENECK_PICTURE)
         files[REPORT_FILE] = plan_report(result, picture=picture, remedies=links, notes=notes)
-    files[RESULT_FILE] = summary_bytes(summary)
-    return files
+    return summarised(files, summary)
 
 
 def load_result(folder: str | Path) -> Result:
     """Read a solved result. The motion's shapes are checked; its values are the verifier's job."""
-    folder = Path(folder)
+    with held(Path(folder)):
+        return _result_in(Path(folder))
+
+
+def _result_in(folder: Path) -> Result:
     summary = solved_summary(folder, "motion")
     if "path" in summary:
         raise InputError(

@@ -1,6 +1,5 @@
 """A route as a folder: result.json, with pictures, a table, and files for other programs."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,28 +11,29 @@ from planners.report import route_report
 from planners.routes import geo_files, maps, plots, tables
 from planners.routes.routing import CostMap, Route
 from planners.routes.ways import Way
-from planners.storage.names import REPORT_FILE, RESULT_FILE
-from planners.storage.stored import VERSION, json_text
+from planners.storage.names import (
+    COST_FILE,
+    COST_PICTURE,
+    COST_TIFF,
+    CURVE_PICTURE,
+    CURVE_TABLE,
+    GEOJSON_FILE,
+    GPX_FILE,
+    KML_FILE,
+    MAP_PICTURE,
+    PROFILE_PICTURE,
+    REPORT_FILE,
+    ROUTE_TABLE,
+)
+from planners.storage.stored import VERSION
 from planners.storage.stored_tasks import stored_routing
+from planners.storage.summaries import summarised
 from planners.storage.writing import write_folder
 from worlds.io.archive import pack
 from worlds.raster import Raster
 from worlds.terrain import Terrain
 
-MAP, PROFILE, TABLE = "route-map.png", "route-profile.png", "route-table.csv"
-COST_PICTURE, COST_TIFF, COST_ARRAYS = "route-cost.png", "route-cost.tif", "route-cost.npz"
-CURVE_PICTURE, CURVE_TABLE = "route-trade-off.png", "route-trade-off.csv"
-GEO_FILES = {
-    "route.kml": geo_files.kml,
-    "route.gpx": geo_files.gpx,
-    "route.geojson": geo_files.geojson,
-}
-COST_MAP_VERSION = 1
-
-_EVERY_FILE = (
-    *(MAP, PROFILE, TABLE, COST_PICTURE, COST_TIFF, COST_ARRAYS, CURVE_PICTURE, CURVE_TABLE),
-    *GEO_FILES,
-)
+_GEO_FILES = {KML_FILE: geo_files.kml, GPX_FILE: geo_files.gpx, GEOJSON_FILE: geo_files.geojson}
 
 
 def save_route(
@@ -48,11 +48,14 @@ def save_route(
     world, files = route.task.world, {}
     drawable = route.solved or isinstance(world, Raster)
     if drawable:
-        files[MAP] = plots.png(maps.route_map(route))
+        files[MAP_PICTURE] = plots.png(maps.route_map(route))
     if route.solved:
-        files |= {PROFILE: plots.png(plots.profile(route.ways)), TABLE: tables.as_csv(route.ways)}
+        files |= {
+            PROFILE_PICTURE: plots.png(plots.profile(route.ways)),
+            ROUTE_TABLE: tables.as_csv(route.ways),
+        }
         if isinstance(world, Terrain) and world.crs is not None:
-            files |= {name: write(world, route.ways) for name, write in GEO_FILES.items()}
+            files |= {name: write(world, route.ways) for name, write in _GEO_FILES.items()}
     if cost_map is not None:
         files |= _cost_files(world, cost_map)
         if drawable:
@@ -62,22 +65,21 @@ def save_route(
         files[CURVE_TABLE] = tables.as_csv({str(n): way for n, way in enumerate(trade_off, 1)})
     if report:
         files[REPORT_FILE] = route_report(route, cost_map)
-    files[RESULT_FILE] = _json(_summary(route))
-    return write_folder(Path(folder), files, _EVERY_FILE)
+    return write_folder(Path(folder), summarised(files, _summary(route)).items())
 
 
 def _cost_files(world: object, costs: CostMap) -> dict[str, bytes]:
     if isinstance(world, Terrain) and world.crs is not None:
         return {COST_TIFF: geo_files.geotiff(world, costs.values, costs.unit)}
     arrays: dict[str, Any] = {
-        "version": COST_MAP_VERSION,
+        "version": VERSION,
         "values": costs.values,
         "unit": costs.unit,
     }
     place: Any = (
         {"transform": world.transform} if isinstance(world, Raster) else {"points": costs.points}
     )
-    return {COST_ARRAYS: pack(arrays | place)}
+    return {COST_FILE: pack(arrays | place)}
 
 
 def _summary(route: Route) -> dict[str, Any]:
@@ -98,10 +100,3 @@ def _summary(route: Route) -> dict[str, Any]:
         "crs": task.world.world_crs if isinstance(task.world, Terrain) else None,
         "path": np.round(way.path, 6).tolist() if way else [],
     }
-
-
-def _json(summary: dict[str, Any]) -> bytes:
-    """With a line for each point of the path, which comes last."""
-    text = json_text(summary | {"path": []}, indent=2).removesuffix("]\n}")
-    points = ",".join(f"\n    {json.dumps(point)}" for point in summary["path"])
-    return f"{text}{points}\n  ]\n}}\n".encode()

@@ -48,6 +48,7 @@ def assessment_page(assessment: Assessment) -> bytes:
     notes += [f"{method}: {note}" for method, note in wording.outside(assessment).items()]
     text = f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
+<meta name="generator" content="mannequin-planner">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Assessment: {title}</title><link rel="icon" href="data:,">
 <style>{asset("planners.report", "style.css")}{STYLE}</style></head>

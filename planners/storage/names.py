@@ -1,23 +1,32 @@
 """The names of the files in a result's folder."""
 
-RESULT_FILE, MOTION_FILE, TASK_FILE = "result.json", "motion.npz", "task.npz"
-TRACE_FILE, REPORT_FILE = "trace.npz", "report.html"
-SCENARIO_FILE, RECORD_FILE, EVENTS_FILE = "scenario.npz", "record.npz", "patnets.txt"
+RESULT_FILE, REPORT_FILE = "result.json", "report.html"
+MOTION_FILE, TASK_FILE, TRACE_FILE = "motion.npz", "task.npz", "trace.npz"
 STRAIN_TABLE, BOTTLENECK_PICTURE = "strain.csv", "bottleneck.png"
-# Beside result.json.
-PLAN_FILES = (MOTION_FILE, TASK_FILE, TRACE_FILE, REPORT_FILE, STRAIN_TABLE, BOTTLENECK_PICTURE)
-SIMULATION_FILES = (MOTION_FILE, TASK_FILE, SCENARIO_FILE, RECORD_FILE, EVENTS_FILE, REPORT_FILE)
+SCENARIO_FILE, RECORD_FILE, EVENTS_FILE = "scenario.npz", "record.npz", "patnets.txt"
+DIAGRAM_FILES = "patnet-[0-9][0-9]-*.svg"
 CROWD_FILE, DAYS_FILE, WALKS_FILE = "crowd.npz", "days.npz", "walks.npz"
 TRAJECTORIES_FILE, PEOPLE_TABLE, DAYS_TABLE = "trajectories.txt", "people.csv", "days.csv"
 COMPARISON_TABLE, ASSESSMENT_TABLE = "comparison.csv", "assessment.csv"
-# Users have files of these names too, such as a roster, so ours are known by how they begin.
-OPENINGS = {
-    TRAJECTORIES_FILE: b"# mannequin-planner trajectories",
-    PEOPLE_TABLE: b"id,name,finished,",
-    DAYS_TABLE: b"id,name,begins,",
-    COMPARISON_TABLE: b"id,name,seeds_counted,",
-    ASSESSMENT_TABLE: b"id,name,sex,stature_m,",
-    STRAIN_TABLE: b"time_s,person,",
-}
-CROWD_FILES = (CROWD_FILE, DAYS_FILE, WALKS_FILE, MOTION_FILE, REPORT_FILE, *OPENINGS)
-DIAGRAM_FILES = "patnet-[0-9][0-9]-*.svg"
+MAP_PICTURE, PROFILE_PICTURE, ROUTE_TABLE = "route-map.png", "route-profile.png", "route-table.csv"
+COST_PICTURE, COST_TIFF, COST_FILE = "route-cost.png", "route-cost.tif", "route-cost.npz"
+CURVE_PICTURE, CURVE_TABLE = "route-trade-off.png", "route-trade-off.csv"
+KML_FILE, GPX_FILE, GEOJSON_FILE = "route.kml", "route.gpx", "route.geojson"
+
+# What each kind of result may have.
+_ALWAYS = (RESULT_FILE, REPORT_FILE)
+PLAN_FILES = (*_ALWAYS, MOTION_FILE, TASK_FILE, TRACE_FILE, STRAIN_TABLE, BOTTLENECK_PICTURE)
+AGENT_FILES = (*_ALWAYS, MOTION_FILE, TASK_FILE, SCENARIO_FILE, RECORD_FILE, EVENTS_FILE)
+CROWD_FILES = (
+    *(*_ALWAYS, CROWD_FILE, DAYS_FILE, WALKS_FILE, MOTION_FILE),
+    *(TRAJECTORIES_FILE, PEOPLE_TABLE, DAYS_TABLE),
+)
+COMPARISON_FILES = (*_ALWAYS, COMPARISON_TABLE)
+ASSESSMENT_FILES = (*_ALWAYS, ASSESSMENT_TABLE)
+ROUTE_FILES = (
+    *(*_ALWAYS, MAP_PICTURE, PROFILE_PICTURE, ROUTE_TABLE, COST_PICTURE, COST_TIFF, COST_FILE),
+    *(CURVE_PICTURE, CURVE_TABLE, KML_FILE, GPX_FILE, GEOJSON_FILE),
+)
+EVERY_FILE = frozenset(
+    (*PLAN_FILES, *AGENT_FILES, *CROWD_FILES, *COMPARISON_FILES, *ASSESSMENT_FILES, *ROUTE_FILES)
+) | {DIAGRAM_FILES}

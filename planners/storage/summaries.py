@@ -1,9 +1,10 @@
 """result.json, which every kind of result has: what it says, and which kind it is of."""
 
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
@@ -17,25 +18,42 @@ from planners.storage.names import (
 from planners.storage.stored import check_version, figure, json_text, reading
 from worlds.arrays import Floats
 from worlds.errors import InputError
+from worlds.io.folders import held
 from worlds.io.source import MEGABYTE, decode, read_bytes
 
 MAX_RESULT_BYTES = 100 * MEGABYTE
 FIGURES = ("length_m", "duration_s", "energy_kcal")
+
+_Content = TypeVar("_Content")
 
 
 class NotSolvedError(InputError):
     """The folder is sound, but its plan found no motion."""
 
 
-def summary_bytes(summary: Mapping[str, Any]) -> bytes:
-    return (json_text(summary, indent=2) + "\n").encode()
+def summarised(
+    files: Mapping[str, _Content], summary: Mapping[str, Any]
+) -> dict[str, _Content | bytes]:
+    """The files and their result.json, which lists them. A route's path has a line to a point."""
+    fields = {key: value for key, value in summary.items() if key != "path"}
+    text = json_text(fields | {"files": sorted(files)}, indent=2)
+    if "path" in summary:
+        points = ",".join(f"\n    {json_text(point)}" for point in summary["path"])
+        text = text.removesuffix("\n}") + f',\n  "path": [{points}\n  ]\n}}'
+    return {**files, RESULT_FILE: f"{text}\n".encode()}
 
 
 def load_summary(folder: Path) -> dict[str, Any]:
     """The content of a folder's result.json, with a sound version, status and reason."""
-    if folder.is_file():
+    with held(folder):
+        return summary_in(folder)
+
+
+def summary_in(folder: Path) -> dict[str, Any]:
+    """The same, for one who holds the folder."""
+    if os.path.isfile(folder):  # noqa: PTH113 (which takes any path)
         raise InputError(f"{folder}: is a file; give the folder that holds {RESULT_FILE}")
-    simulated = any((folder / name).exists() for name in (SCENARIO_FILE, CROWD_FILE))
+    simulated = any(os.path.lexists(folder / name) for name in (SCENARIO_FILE, CROWD_FILE))
     with reading(folder / RESULT_FILE, "simulate" if simulated else "plan"):
         summary = json.loads(decode(read_bytes(folder / RESULT_FILE, MAX_RESULT_BYTES)))
         check_version(summary["version"])

@@ -1,76 +1,71 @@
-"""Writing a result's folder in place of an earlier one."""
+"""Writing a result's folder in place of an earlier one's, of whatever kind."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, get_args
 
-from planners.storage.names import (
-    CROWD_FILES,
-    DIAGRAM_FILES,
-    OPENINGS,
-    PLAN_FILES,
-    RESULT_FILE,
-    SIMULATION_FILES,
-)
-from planners.storage.summaries import load_summary
+from planners.results import Status
+from planners.storage import names
+from planners.storage.summaries import summary_in
 from worlds.errors import InputError
-from worlds.io.atomic import check_writable, remove_stale, write_atomically
+from worlds.io.atomic import Content
+from worlds.io.folders import check_files, replace_files
+from worlds.io.marks import ANY, bears, marked
+
+# Either says that a folder holds a result.
+_SIGNS = {
+    names.RESULT_FILE: rb'"status":\s*"(%b)"' % "|".join(get_args(Status)).encode(),
+    names.REPORT_FILE: rb'<meta name="generator" content="mannequin-planner">',
+}
+# Users save files of these names over a result's, such as a roster or a recorded track.
+_MARKS = {
+    names.TRAJECTORIES_FILE: rb"\A# mannequin-planner trajectories",
+    names.PEOPLE_TABLE: rb"\Aid,name,finished,",
+    names.DAYS_TABLE: rb"\Aid,name,begins,",
+    names.COMPARISON_TABLE: rb"\Aid,name,seeds_counted,",
+    names.ASSESSMENT_TABLE: rb"\Aid,name,sex,stature_m,",
+    names.STRAIN_TABLE: rb"\Atime_s,person,",
+    names.KML_FILE: rb"<name>route</name>\s*<Placemark>.*? m of climb, ",
+    names.GPX_FILE: rb'creator="mannequin-planner"',
+    names.GEOJSON_FILE: rb'"stroke": .*"slowed_m": ',
+}
 
 
-def write_folder(
-    folder: Path,
-    files: Mapping[str, bytes | Path],
-    stale: Iterable[str] = (),
-    kept: Iterable[str] = (),
-) -> list[Path]:
-    """Write files by their names, and remove the rest of what a plan or a simulation left, and of
-    `stale`, but for `kept`. Gives the paths written."""
-    _refuse_users_files(folder, files)
-    kept, listed = set(kept), _inner_folders(folder)
-    # result.json last, so that a reader who sees "solved" finds the motion too.
-    written = {folder / name: files[name] for name in sorted(files, key=RESULT_FILE.__eq__)}
-    write_atomically(written)
-    names = {*PLAN_FILES, *SIMULATION_FILES, *CROWD_FILES, *stale}.difference(kept)
-    earlier = {folder / name for name in names if not _is_users(folder / name)}
-    remove_stale(earlier.union(folder.glob(DIAGRAM_FILES)) - written.keys())
-    for inner in (folder / name for name in listed - kept):
-        remove_stale(
-            inner / name for name in (RESULT_FILE, *PLAN_FILES) if not _is_users(inner / name)
-        )
-        with suppress(OSError):  # It holds a user's files too.
-            inner.rmdir()
-    return list(written)
+def write_folder(folder: Path, files: Iterable[tuple[str, Content]]) -> list[Path]:
+    """Write files by their names, which may lie in folders within. Gives the paths written."""
+    return replace_files(folder, files, _earlier)
 
 
-def _inner_folders(folder: Path) -> set[str]:
-    """The names of the folders within, that the result which is there lists as its own."""
-    with suppress(InputError, OSError, KeyError, TypeError):
-        summary = load_summary(folder)
+def check_folder(folder: Path, files: Collection[str]) -> None:
+    """Raise now what `write_folder` would raise after long work."""
+    check_files(folder, files, _earlier)
+
+
+def _earlier(folder: Path) -> set[str]:
+    """The files of the result that is there, and of the folders within that it lists."""
+    summary, inner = _summary(folder), set()
+    with suppress(OSError, KeyError, TypeError):
         listed = {
             each["folder"] for key in ("remedies", "outcomes") for each in summary.get(key, ())
         }
-        return listed & {at.name for at in folder.iterdir() if at.is_dir() and not at.is_symlink()}
-    return set()
+        inner = listed & {at.name for at in folder.iterdir() if at.is_dir() and not at.is_symlink()}
+    return _own(folder, summary) | {
+        f"{name}/{file}" for name in inner for file in _own(folder / name, _summary(folder / name))
+    }
 
 
-def check_folder(folder: Path, names: Sequence[str]) -> None:
-    """Raise now what `write_folder` would raise after long work."""
-    for name in names:
-        check_writable(folder / name)
-    _refuse_users_files(folder, names)
+def _own(folder: Path, summary: Mapping[str, Any]) -> set[str]:
+    """A result that is too damaged to list its files has all that are named as ours are."""
+    by_name = marked(folder, dict.fromkeys(names.EVERY_FILE - _MARKS.keys(), ANY))
+    if isinstance(listed := summary.get("files"), list):
+        by_name = {name for name in by_name if name in listed or name == names.RESULT_FILE}
+    elif not any(bears(folder / name, sign) for name, sign in _SIGNS.items()):
+        by_name = set()
+    return by_name | marked(folder, _SIGNS | _MARKS)
 
 
-def _refuse_users_files(folder: Path, names: Iterable[str]) -> None:
-    for path in filter(_is_users, map(folder.joinpath, names)):
-        raise InputError(f"cannot write {path}: it is not an earlier result; choose another folder")
-
-
-def _is_users(path: Path) -> bool:
-    if (opening := OPENINGS.get(path.name)) is None or not os.path.lexists(path):
-        return False
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return file.read(len(opening)) != opening
-    return True
+def _summary(folder: Path) -> dict[str, Any]:
+    with suppress(InputError):
+        return summary_in(folder)
+    return {}

@@ -1,51 +1,53 @@
 """Writing files so that a reader never meets half of one."""
 
 import os
+import shutil
+import signal
 import stat
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from worlds.errors import InputError
+from worlds.io.locks import try_lock
+
+Content = bytes | Path  # A path is that of a finished file, which is left where it is.
+
+_SCRATCH, _DRAFTS, _LOCK = ".mannequin-", ".tmp", ".lock"  # the prefix, and the two suffixes
+_ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
-def write_atomically(files: Mapping[Path, bytes | Path]) -> None:
-    """Write every file under a temporary name, then rename them in order. Folders are made. A
-    content that is a path is a finished file, from `staging`."""
-    temporaries: dict[Path, Path] = {}
-    try:
+def write_atomically(files: Mapping[Path, Content]) -> None:
+    """Write every file under a temporary name, then rename them in order. Folders are made.
+
+    Files that must never be seen beside an earlier run's are for `worlds.io.folders`.
+    """
+    with ExitStack() as stack:
+        homes: dict[Path, Path] = {}
         for path, content in files.items():
-            with _writing(path):
-                _refuse_special(path)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                if isinstance(content, Path):
-                    temporary, rest, mode = content, b"", "ab"
-                else:
-                    temporary, rest, mode = _temporary_in(path.parent), content, "xb"
-                with temporary.open(mode) as file:
-                    temporaries[path] = temporary
-                    with suppress(OSError):  # A file that is replaced keeps its permissions.
-                        temporary.chmod(stat.S_IMODE(path.stat().st_mode))
-                    file.write(rest)
-        for path, temporary in temporaries.items():
-            with _writing(path):
-                temporary.replace(path)
-    finally:
-        for temporary in temporaries.values():
-            with suppress(OSError):
-                temporary.unlink(missing_ok=True)
+            with writing(path):
+                refuse_special(path)
+                if path.parent not in homes:
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    homes[path.parent] = stack.enter_context(scratch(path.parent))
+                draft(homes[path.parent] / path.name, content, path)
+        with uninterrupted():
+            for path in files:
+                with writing(path):
+                    (homes[path.parent] / path.name).replace(path)
 
 
 @contextmanager
 def staging(path: Path) -> Iterator[Path]:
-    """A name under which to make what will become `path`. What is still there at the end goes."""
-    check_writable(path)
-    temporary = _temporary_in(_nearest_folder(path))
-    try:
-        yield temporary
-    finally:
-        with suppress(OSError):
-            temporary.unlink(missing_ok=True)
+    """A name under which to make what will become `path`. It is gone at the end."""
+    with ExitStack() as stack:
+        with writing(path):
+            refuse_special(path)
+            nearest = next(each for each in path.absolute().parents if os.path.lexists(each))
+            home = stack.enter_context(scratch(nearest))
+        yield home / path.name
 
 
 @contextmanager
@@ -53,7 +55,7 @@ def appending_atomically(path: Path) -> Iterator[Callable[[bytes], None]]:
     """For a file too large to hold: it is given piece by piece, and appears if all goes well."""
 
     def append(content: bytes) -> None:
-        with _writing(path), temporary.open("ab") as file:
+        with writing(path), temporary.open("ab") as file:
             file.write(content)
 
     with staging(path) as temporary:
@@ -61,41 +63,85 @@ def appending_atomically(path: Path) -> Iterator[Callable[[bytes], None]]:
         write_atomically({path: temporary})
 
 
-def remove_stale(paths: Iterable[Path]) -> None:
-    """Remove what an earlier run wrote and this one did not."""
-    for path in paths:
-        try:
-            path.unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot remove the old {path}: {error.strerror}") from error
-
-
 def check_writable(path: Path) -> None:
     """Raise now what writing `path` would raise after long work. Nothing is left behind."""
-    with _writing(path):
-        _refuse_special(path)
-        probe = _temporary_in(_nearest_folder(path))
-        probe.touch(exist_ok=False)
-        probe.unlink()
+    with staging(path):
+        pass
 
 
-def _nearest_folder(path: Path) -> Path:
-    return next(parent for parent in path.absolute().parents if os.path.lexists(parent))
+def draft(path: Path, content: Content, target: Path) -> None:
+    """Write the file that is to become `target`. One that replaces another takes its permissions,
+    and is on the disk before the other is given up."""
+    if isinstance(content, bytes):
+        path.write_bytes(content)
+    else:
+        try:
+            os.link(content, path)  # A second name takes no room.
+        except OSError:
+            shutil.copyfile(content, path)
+    if target.exists():
+        sync(path)
+        with suppress(OSError):
+            path.chmod(stat.S_IMODE(target.stat().st_mode))
 
 
-def _temporary_in(folder: Path) -> Path:
-    # Not tempfile, whose files only their owner can read.
-    return folder / f".{os.urandom(8).hex()}.tmp"
+@contextmanager
+def scratch(folder: Path) -> Iterator[Path]:
+    """A hidden folder within `folder`, which is gone at the end. A lock beside it says that its
+    run is alive, so those of killed runs are cleared first."""
+    _clear_litter(folder)
+    # Not tempfile, whose folders only their owner can read.
+    lock = folder / f"{_SCRATCH}{os.urandom(8).hex()}{_LOCK}"
+    try:
+        with lock.open("xb") as file:
+            while try_lock(file.fileno()) is False:  # Another run has just taken it for litter.
+                time.sleep(0)
+            lock.with_suffix(_DRAFTS).mkdir()
+            yield lock.with_suffix(_DRAFTS)
+    finally:
+        _remove_scratch(lock)
 
 
-def _refuse_special(path: Path) -> None:
+def sync(path: Path) -> None:
+    """Wait until a file or a folder is on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError:
+        if not path.is_dir():  # Not every file system can sync a folder.
+            raise
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Put off Ctrl-C, a polite kill and a closed terminal until the end of a short step."""
+    arrived: list[int] = []
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():  # No other may set a handler.
+        numbers = [getattr(signal, name) for name in _ENDINGS if hasattr(signal, name)]
+        handlers = {n: handler for n in numbers if (handler := signal.getsignal(n)) is not None}
+    try:
+        for number in handlers:
+            signal.signal(number, lambda number, _: arrived.append(number))
+        yield
+    finally:
+        for number, handler in reversed(handlers.items()):
+            signal.signal(number, handler)
+        for number in arrived:
+            signal.raise_signal(number)
+
+
+def refuse_special(path: Path) -> None:
     if path.exists() and not path.is_file():
         kind = "a folder" if path.is_dir() else "not a plain file"
         raise InputError(f"cannot write {path}: it is {kind}; choose another name")
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
+    """Turn the system's refusals into InputError."""
     try:
         yield
     except (FileExistsError, NotADirectoryError) as error:
@@ -104,3 +150,16 @@ def _writing(path: Path) -> Iterator[None]:
         ) from error
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from error
+
+
+def _clear_litter(folder: Path) -> None:
+    for lock in folder.glob(f"{_SCRATCH}{'[0-9a-f]' * 16}{_LOCK}"):
+        with suppress(OSError), lock.open("r+b") as file:
+            if try_lock(file.fileno()):
+                _remove_scratch(lock)
+
+
+def _remove_scratch(lock: Path) -> None:
+    shutil.rmtree(lock.with_suffix(_DRAFTS), ignore_errors=True)
+    with suppress(OSError):
+        lock.unlink()

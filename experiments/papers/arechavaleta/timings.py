@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worlds.arrays import Floats
-from worlds.io.atomic import remove_stale, staging, write_atomically
+from worlds.io.atomic import staging, write_atomically
 
 TASKS = ("factory", "piano", "lamp")
 RATES = (30, 60)  # frames a second: the default, and twice it
@@ -56,7 +56,7 @@ def measured(tasks: Sequence[str], seeds: int, path: Path) -> Timings:
             check=False,
         )
         if done.returncode:
-            remove_stale([path])
+            path.unlink(missing_ok=True)
             log = "\n".join((done.stdout + done.stderr).splitlines()[-LOG_LINES:])
             raise RuntimeError(f"pytest-benchmark ended with status {done.returncode}:\n{log}")
         write_atomically({path: scratch})

@@ -72,6 +72,7 @@ def test_saving_what_was_loaded_gives_the_same_bytes(folder, tmp_path):
 
 def test_the_summary_has_a_plans_fields_and_the_agents(folder):
     summary = json.loads((folder / "result.json").read_text())
+    assert {"result.json", *summary.pop("files")} == {path.name for path in folder.iterdir()}
     assert summary | {"settings": None} == {
         **{"version": 1, "status": "solved", "reason": "it arrived", "seed": 7},
         **{"timings": {"simulate": 0.5}, "length_m": 0.25, "duration_s": 4 / 3, "energy_kcal": 0.1},

@@ -246,6 +246,6 @@ def test_a_second_comparison_removes_the_firsts_files_and_no_others(tmp_path):
 def test_a_users_file_is_never_replaced(odd, tmp_path, name):
     (tmp_path / "tables").mkdir()
     (tmp_path / name).write_text("mine")
-    with pytest.raises(InputError, match="not from an earlier comparison"):
+    with pytest.raises(InputError, match="not an earlier result"):
         write_outputs(odd, tmp_path, plots=False)
     assert [path.read_text() for path in tmp_path.rglob("*.*")] == ["mine"]

@@ -81,7 +81,7 @@ def test_a_roster_in_the_folder_is_neither_replaced_nor_removed(result, tmp_path
     (tmp_path / "people.csv").write_text("name,start\n")
     with pytest.raises(InputError, match=r"people\.csv: it is not an earlier result"):
         save_simulation(result, tmp_path, report=False)
-    write_folder(tmp_path, {"result.json": b"{}"})
+    write_folder(tmp_path, [("result.json", b"{}")])
     assert sorted(path.name for path in tmp_path.iterdir()) == ["people.csv", "result.json"]
 
 

@@ -171,7 +171,7 @@ def test_each_remedy_is_a_result_folder_until_a_later_run_has_none(too_heavy, tm
 
 def test_a_users_own_result_is_not_replaced_by_a_remedy(too_heavy, tmp_path):
     save_result(too_heavy.result, tmp_path / "lighter-load", report=False)
-    with pytest.raises(InputError, match="not an earlier remedy"):
+    with pytest.raises(InputError, match="not an earlier result"):
         save_explanation(too_heavy, tmp_path, report=False)
 
 
