@@ -16,8 +16,9 @@ from planners.search.path import Path
 from planners.search.roadmap import Roadmap
 from planners.search.system import System, system_of
 from planners.stages.drafts import Draft, verified
+from planners.stages.finding import find_path
 from planners.stages.refitting import end_to_end, pattern_of, refitted
-from planners.stages.trajectory import find_path, time_path
+from planners.stages.trajectory import time_path
 from planners.stages.walking import Setback, drafted, setback_of
 from planners.tasks import Place, Task
 from planners.trace import Trace, with_searches

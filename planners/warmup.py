@@ -19,8 +19,9 @@ from planners.search.system import system_of
 from planners.search.taut import taut
 from planners.settings import Routing
 from planners.stages.animation import animate
+from planners.stages.finding import find_path
 from planners.stages.repair import repair
-from planners.stages.trajectory import find_path, time_path
+from planners.stages.trajectory import time_path
 from planners.tasks import Place, Task
 from worlds.footing import SILL
 from worlds.raster import north_up

@@ -21,7 +21,8 @@ from planners.search.ends import end_states
 from planners.search.fcl_world import fcl_of
 from planners.search.heights import heights_of
 from planners.search.system import system_of
-from planners.stages.trajectory import find_path, length_of, time_path
+from planners.stages.finding import find_path, length_of
+from planners.stages.trajectory import time_path
 from worlds.checkers import raise_checker_error
 
 SEEDS, FIRST_QUERIES = 10, 3

@@ -14,22 +14,21 @@ from scipy.spatial import KDTree
 
 from planners._kernels import graph as graphs
 from planners._kernels.draws import seeded
-from planners._kernels.edges import weigh_all
 from planners._kernels.graph import ANCHOR, EDGES, FRONTIER, NODES, STALLED, Graph
-from planners._kernels.growth import END_NEIGHBOURS, NEIGHBOURS, add_end, grow
+from planners._kernels.growth import END_NEIGHBOURS, add_end, grow
 from planners._kernels.sampling import Sampler
 from planners._kernels.steering import HEADING, HOLD, SLIDE, STATE
 from planners.clock import Clock
 from planners.search.bulk import guide_for_load
-from planners.search.explored import DeadEnd, Explored
+from planners.search.explored import DeadEnd
 from planners.search.gates import gate_states
+from planners.search.graphs import explored_in, graph_of, is_full, lightest, with_ends
 from planners.search.guide import spread
 from planners.search.path import Path
-from planners.search.roadmap import MAX_EDGES, MAX_NODES, Roadmap, key_of
+from planners.search.roadmap import MAX_NODES, Roadmap, key_of
 from planners.search.system import System
 from planners.settings import SAMPLERS
 from worlds.arrays import Floats
-from worlds.errors import InputError
 from worlds.wording import coordinates
 
 if TYPE_CHECKING:
@@ -46,7 +45,7 @@ BESIDE_GUIDE = 0.6  # m within which a node counts as on the guide
 
 def learn(system: System, start: Floats, rng: np.random.Generator, clock: Clock) -> Roadmap:
     """A roadmap of all that can be reached from `start`, or as much as there is time for."""
-    settings, graph = system.task.settings, _graph(system, None)
+    settings, graph = system.task.settings, graph_of(system, None)
     visibility = settings.planner == "visibility-prm"
     anchors = (
         spread(system, start, rng, clock) if settings.sampler == "guided" else np.empty((0, 4))
@@ -56,7 +55,7 @@ def learn(system: System, start: Floats, rng: np.random.Generator, clock: Clock)
     first = add_end(system.ground, system.grip, graph, start)
     feeder = _feeder(system, start, start, rng, clock)
     while graph.counts[STALLED] < LEARNED and graph.counts[NODES] < enough:
-        if clock.expired or _full(graph):
+        if clock.expired or is_full(graph):
             break
         clock.say(f"learning the roadmap: {graph.counts[NODES]} nodes")
         if feeder is None:
@@ -85,14 +84,14 @@ def query(
     samples to look for one."""
     settings, guiding, system = system.task.settings, system, system.unfussy()
     visibility, guided = settings.planner == "visibility-prm", settings.sampler == "guided"
-    graph, ends = _with_ends(system, roadmap, start, goal)
+    graph, ends = with_ends(system, roadmap, start, goal)
     sampler = Sampler(np.empty((0, 4)), False, seeded(rng))
     feeder = _feeder(system, start, goal, rng, clock)
     stuck_at: list[Floats] = []
     joined = graphs.shortest(graph, *ends, graphs.WEIGHT, np.inf) < np.inf
     while not joined:
-        if _full(graph):
-            graph, ends = _with_ends(system, None, start, goal)
+        if is_full(graph):
+            graph, ends = with_ends(system, None, start, goal)
             graph.counts[STALLED] = STUCK
         if guided and (not sampler.ordered or graph.counts[STALLED] >= STUCK):
             if sampler.ordered:
@@ -121,7 +120,7 @@ def query(
         if not joined and (clock.expired or most_samples <= 0):
             raise _dead_end(system, graph, sampler, ends)
         clock.say(f"Stage I: searching, {graph.counts[NODES]} nodes")
-    return _lightest(graph, *ends)
+    return lightest(graph, *ends)
 
 
 def _feeder(
@@ -147,7 +146,7 @@ def _squeezed(
     """A path on which trees bridge the roadmap's gap, if they do in this bout."""
     from planners.search.squeezing import squeeze
 
-    parts = _explored(graph).components
+    parts = explored_in(graph).components
     members = [np.r_[end, np.setdiff1d(np.flatnonzero(parts == parts[end]), end)] for end in ends]
     joined = graph.states[members[0]], graph.states[members[1]]
     passage = squeeze(system, joined, anchors, bout, rng, clock)
@@ -155,7 +154,7 @@ def _squeezed(
         return None
     # A root of -1 is another heading of the end itself, to which nothing leads.
     first, last = (nodes[max(root, 0)] for nodes, root in zip(members, passage.roots, strict=True))
-    head, tail = _lightest(graph, ends[0], first), _lightest(graph, last, ends[1])
+    head, tail = lightest(graph, ends[0], first), lightest(graph, last, ends[1])
     return Path(
         np.vstack([head.states[:-1], passage.states, tail.states[1:]]),
         np.r_[head.modes, np.full(len(passage.states) - 1, SLIDE), tail.modes],
@@ -165,46 +164,9 @@ def _squeezed(
     )
 
 
-def _graph(system: System, roadmap: Roadmap | None) -> Graph:
-    """Arrays for the largest graph; the memory that stays unused is never touched."""
-    nodes, edges = MAX_NODES + 2, MAX_EDGES + 4 * END_NEIGHBOURS
-    graph = Graph(
-        states=np.empty((nodes, STATE)),
-        tags=np.empty((nodes, 5), np.int64),
-        edges=np.empty((edges, 4), np.int64),
-        weights=np.empty((edges, 3)),
-        counts=np.zeros(4, np.int64),
-        distance=np.empty(nodes),
-        heap=np.empty((edges + 2, 2)),
-    )
-    if roadmap is not None:
-        if roadmap.key != key_of(system):
-            raise InputError(
-                "the roadmap was learned for another world, person or load; learn it again"
-            )
-        # Weights belong to the task's cost, and not to the roadmap.
-        weights = np.empty((roadmap.edge_count, 2))
-        weigh_all(system.ground, system.grip.neutral, roadmap.states, roadmap.edges, weights)
-        usable = np.isfinite(weights[:, 0]).reshape(-1, 2).all(axis=1).repeat(2)
-        graphs.fill(graph, roadmap.states, roadmap.roles, roadmap.edges[usable], weights[usable])
-    return graph
-
-
-def _with_ends(
-    system: System, roadmap: Roadmap | None, start: Floats, goal: Floats
-) -> tuple[Graph, tuple[int, int]]:
-    graph = _graph(system, roadmap)
-    source = add_end(system.ground, system.grip, graph, start)
-    return graph, (source, add_end(system.ground, system.grip, graph, goal))
-
-
-def _full(graph: Graph, links: int = NEIGHBOURS) -> bool:
-    return bool(graph.counts[NODES] >= MAX_NODES or graph.counts[EDGES] + 2 * links > MAX_EDGES)
-
-
 def _line_up(system: System, graph: Graph, anchors: Floats) -> None:
     for state in gate_states(system, anchors, graph.states[: graph.counts[NODES]]):
-        if not _full(graph, END_NEIGHBOURS):
+        if not is_full(graph, END_NEIGHBOURS):
             add_end(system.ground, system.grip, graph, state)
 
 
@@ -223,14 +185,9 @@ def _ahead(graph: Graph, sampler: Sampler) -> Floats:
     return sampler.anchors[min(max(reached, 0) + 3, len(sampler.anchors) - 1)]
 
 
-def _explored(graph: Graph) -> Explored:
-    nodes, edges = graph.counts[NODES], graph.counts[EDGES]
-    return Explored(graph.states[:nodes].copy(), graph.edges[:edges:2, :3].copy())
-
-
 def _dead_end(system: System, graph: Graph, sampler: Sampler, ends: tuple[int, int]) -> DeadEnd:
     goal = graph.states[ends[1]]
-    explored = _explored(graph).short_of(goal, ends[0])
+    explored = explored_in(graph).short_of(goal, ends[0])
     if sampler.ordered:  # Then the farthest along the guide counts as the nearest.
         explored = replace(explored, nearest=explored.states[[graph.counts[FRONTIER]], :3])
     return DeadEnd(_out_of_time(system, graph, sampler, goal), explored)
@@ -249,14 +206,3 @@ def _out_of_time(system: System, graph: Graph, sampler: Sampler, goal: Floats) -
         if why := system.first_free(state)[1]:
             return f"{reason}, beyond which {why}"
     return reason
-
-
-def _lightest(graph: Graph, source: int, target: int) -> Path:
-    graphs.shortest(graph, source, target, graphs.WEIGHT, np.inf)
-    nodes, modes = [target], []
-    while nodes[-1] != source:
-        edge = graph.edges[graph.tags[nodes[-1], graphs.VIA]]
-        nodes.append(edge[graphs.SOURCE])
-        modes.append(edge[graphs.MODE])
-    steering = np.array(modes[::-1], dtype=np.int64)
-    return Path(graph.states[nodes[::-1]], steering, explored=_explored(graph))

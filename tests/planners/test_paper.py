@@ -12,8 +12,9 @@ from planners.clock import Clock
 from planners.search.ends import end_states
 from planners.search.system import system_of
 from planners.stages.animation import animate, motion_of
+from planners.stages.finding import find_path
 from planners.stages.repair import repair
-from planners.stages.trajectory import find_path, time_path
+from planners.stages.trajectory import time_path
 from tests.bullet import clearance
 from tests.rooms import solved
 from worlds.scenes import factory, living_room, monkey_bars

@@ -11,7 +11,7 @@ from planners import Place, learn, plan
 from planners.attempts import walk_alone
 from planners.clock import Clock
 from planners.jobs.job import do_job
-from planners.stages import trajectory
+from planners.stages import finding
 from tests.figures import block
 from tests.rooms import BOX, crossing, hall, partition, solved
 from worlds import InputError
@@ -70,7 +70,7 @@ def test_a_roadmap_serves_a_job_but_not_one_with_another_load():
 def test_another_persons_path_is_fitted_with_no_search(monkeypatch):
     task = crossing(hall(*partition(1.1)))
     first = solved(task)
-    monkeypatch.setattr(trajectory, "_first_path", None)
+    monkeypatch.setattr(finding, "_first_path", None)
     second = walk_alone(replace(task, mannequin=Mannequin(1.6, 55)), 1, Clock(), like=first)
     assert second.solved
     assert second.length_m == pytest.approx(first.length_m, rel=0.03)

@@ -16,7 +16,8 @@ from planners.clock import Clock
 from planners.search.ends import end_states
 from planners.search.path import Path
 from planners.search.system import system_of
-from planners.stages.trajectory import find_path, time_path
+from planners.stages.finding import find_path
+from planners.stages.trajectory import time_path
 from tests.figures import block
 from tests.rooms import BOX, crossing, hall, partition
 from worlds import InputError, Part, World
