@@ -19,22 +19,22 @@ if TYPE_CHECKING:
 
 def read_scenario(path: str | Path) -> Scenario | Crowd:
     """Read a crowd file, a scenario file or a task file, with the files that it names."""
-    from planners.inputs.task_file import tables_in, task_text
     from planners.inputs.task_problems import crowd_headings
+    from planners.inputs.toml_text import tables_in, toml_text
 
     path = Path(path)
     if path.suffix.lower() in (".csv", ".tsv"):
         raise InputError(f'{path}: is a table; name it in a crowd file, as roster = "{path.name}"')
-    text = task_text(path)
+    text = toml_text(path)
     with naming(path):
         tables = tables_in(text)
     if crowd_headings(tables):
         from planners.crowds.files.crowd_file import crowd_of
 
         return crowd_of(tables, text, path)
-    from planners.agents import scenario_file
+    from planners.agents.scenario_file import scenario_of
 
-    return scenario_file.read_scenario(path)
+    return scenario_of(tables, path)
 
 
 @overload

@@ -25,8 +25,8 @@ from planners.agents.scenario_tables import (
 )
 from planners.agents.sensors import BEHAVIOURS, SENSORS
 from planners.agents.standard_nets import Escape, FollowRoute, Hide
-from planners.inputs.task_file import tables_in, task_in, task_text
-from planners.inputs.task_problems import item_label, validated
+from planners.inputs.task_file import task_in
+from planners.inputs.task_problems import item_label, refuse_suite, validated
 from planners.inputs.task_sources import Sources, check_source, mesh_of, table_named
 from planners.inputs.task_world import checked_kind, grounded, pieces_of
 from worlds.errors import InputError, check_range
@@ -40,12 +40,11 @@ Value = TypeVar("Value")
 THINGS = ("mover", "door", "observer")  # which share one set of names
 
 
-def read_scenario(path: str | Path) -> Scenario:
-    """Read a scenario file or a task file, with the files that it names."""
-    path = Path(path)
-    text = task_text(path)
+def scenario_of(tables: dict[str, Any], path: Path) -> Scenario:
+    """The scenario in the tables of the file at `path`, which may be a task file."""
     with naming(path):
-        return _scenario(validated(tables_in(text), ScenarioTables), path.parent)
+        refuse_suite(tables)
+        return _scenario(validated(tables, ScenarioTables), path.parent)
 
 
 def _scenario(file: ScenarioTables, folder: Path) -> Scenario:

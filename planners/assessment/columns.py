@@ -118,7 +118,7 @@ def unit_of(sheet: Sheet, key: str, cells: Sequence[Cell], statures: Sequence[fl
     square = median(statures) ** 2 if statures else 1.0
     low, high = USUAL_INDEX if statures else USUAL_STATURE
     middles = {unit: median(cell.converted(measure, unit) for cell in bare) for unit in units}
-    fitting = [unit for unit in units if low <= middles[unit] / square <= high]
+    fitting = [unit for unit in units if low * square <= middles[unit] <= high * square]
     # 5.10 may be five feet ten, so feet are never guessed. 1.750 is the same in m and in mm.
     fitting = [unit for unit in fitting if unit != "ft"]
     if len(units) == 1 or len({round(middles[unit], 6) for unit in fitting}) == 1:

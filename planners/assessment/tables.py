@@ -1,6 +1,5 @@
 """People from tables of body sizes, such as ANSUR II's: a row for each person."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -25,7 +24,6 @@ _SEXES = {
     **dict.fromkeys(("f", "female", "w", "woman", "women"), "female"),
     **dict.fromkeys(("m", "male", "man", "men"), "male"),
 }
-_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")  # a terminal's colours, or padding
 _NHANES_SEXES = {"1": "male", "2": "female"}  # in its column RIAGENDR
 
 Row = tuple[int, dict[str, str]]
@@ -143,5 +141,4 @@ def _sexes(sheet: Sheet, rows: Sequence[Row]) -> Iterator[str | None]:
 
 
 def _name(row: dict[str, str]) -> str:
-    name = next((row[key] for key in NAME if key in row), "")
-    return _CONTROLS.sub("", name)[:MAX_NAME]
+    return next((row[key] for key in NAME if key in row), "")[:MAX_NAME]

@@ -12,15 +12,14 @@ from planners.bench.contenders import Contender
 from planners.bench.entries import Entry, distinct, entries_of, files_of, identity, kind_of
 from planners.bench.lineups import lineup
 from planners.bench.suites import GRACE, SEEDS, TIMEOUT, Suite, built_in, seeds_of
-from planners.inputs.task_file import tables_in, task_text
 from planners.inputs.task_problems import item_label, validated
-from planners.inputs.task_tables import KINDS, Table, table_of
+from planners.inputs.task_tables import KINDS, FileTables, Table, table_of
+from planners.inputs.toml_text import read_tables
 from planners.plugins.choices import check_choices
 from planners.settings import Settings
 from worlds.errors import InputError
 from worlds.io.source import naming
 
-VERSION = 1
 MAX_NAME = 100  # characters
 _NAME = f"a name of up to {MAX_NAME} characters, in quotes"
 
@@ -44,10 +43,9 @@ class _TaskTable(Table):
 _PlannerTable: Any = table_of(Settings, _Choices)
 
 
-class _SuiteTables(Table):
+class _SuiteTables(FileTables):
     noun: ClassVar[str] = "suite"
 
-    version: int = Field(VERSION, description=str(VERSION))
     name: Name | None = Field(None, description=_NAME)
     tasks: list[str] = Field(default_factory=list, description='a list, as ["doors", "lab/*.toml"]')
     planners: list[str] | None = Field(None, description='a list, as ["prm", "ompl:RRTConnect"]')
@@ -75,17 +73,12 @@ def read_suite(source: str | Path) -> Suite:
             f"{path}: is a folder; give a suite file, or run `mannequin bench smoke --tasks "
             f"{path / '*.toml'}`"
         )
-    text = task_text(path)
+    tables = read_tables(path)
     with naming(path):
-        tables = tables_in(text)
         if "world" in tables:
             raise InputError(
                 f"has [world], so it is a task and not a suite; run `mannequin bench smoke --tasks "
                 f'{path}`, or write a suite with tasks = ["{path.name}"]'
-            )
-        if isinstance(version := tables.get("version"), int) and version != VERSION:
-            raise InputError(
-                f"version is {version}, and this release reads {VERSION}; upgrade mannequin-planner"
             )
         return _suite_in(validated(tables, _SuiteTables), path)
 

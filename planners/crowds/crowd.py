@@ -148,6 +148,7 @@ class Crowd:
 
 
 def _hint(name: str, known: Collection[str]) -> str:
-    if close := difflib.get_close_matches(name, known, 1):
-        return f"did you mean {close[0]!r}?"
+    lowered = {each.lower(): each for each in known}
+    if close := difflib.get_close_matches(name.lower(), lowered, 1):
+        return f"did you mean {lowered[close[0]]!r}?"
     return f"use {', '.join(map(repr, known))}" if 0 < len(known) <= 12 else "add it, or correct it"

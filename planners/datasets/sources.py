@@ -11,9 +11,10 @@ from planners.bench.cases import FAMILIES
 from planners.clock import Clock
 from planners.datasets import places
 from planners.datasets.recipes import Recipe
-from planners.inputs.task_file import tables_in, task_of, task_text
+from planners.inputs.task_file import task_of
 from planners.inputs.task_problems import choices
 from planners.inputs.task_sources import beside
+from planners.inputs.toml_text import read_tables
 from planners.inspection.ends import pairs_in_mesh, pairs_on_map
 from planners.inspection.findings import examine, is_task_file
 from planners.inspection.storeys import Layout
@@ -96,9 +97,8 @@ def _is_named(name: str) -> bool:
 
 def _of_task(name: str, path: Path) -> Source:
     """Its scene is its [world], whatever the task adds to that or leaves out."""
-    text = task_text(path)
+    tables = read_tables(path)
     with naming(path):
-        tables = tables_in(text)
         task, world = task_of(tables, path.parent), tables["world"]
     marks = set()
     if "file" in world:

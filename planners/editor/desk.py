@@ -17,8 +17,9 @@ from planners.editor.drafts import Tables, applied, draft_of, files_in
 from planners.editor.rewriting import rewritten
 from planners.extensions.registry import installed
 from planners.handling.rests import rest_of
-from planners.inputs.task_file import MAX_TASK_BYTES, objects_of, tables_in, task_of, task_text
+from planners.inputs.task_file import objects_of, task_of
 from planners.inputs.task_sources import Sources
+from planners.inputs.toml_text import MAX_TOML_BYTES, read_tables, toml_text
 from planners.limits import COUPLINGS, StrainLimits
 from planners.pipeline import plan
 from planners.report.contents import search_of
@@ -36,7 +37,7 @@ from planners.trace import Trace
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.io.atomic import write_atomically
-from worlds.io.source import naming, read_bytes
+from worlds.io.source import encode_like, naming, read_bytes
 from worlds.objects import Flight
 from worlds.raster import Raster
 from worlds.revisions import inherit_room
@@ -166,9 +167,11 @@ class Desk:
             raise InputError(f"{self.path.name} is a link out of its folder; edit a copy of it")
         self._read()
         tables = self._drafted(request)[0]
-        text = rewritten(task_text(self.path), tables)
-        content = (text.replace("\n", "\r\n") if b"\r" in self._content() else text).encode()
-        if len(content) > MAX_TASK_BYTES:
+        text = rewritten(toml_text(self.path), tables)
+        old = self._content()
+        with naming(self.path.name, " "):
+            content = encode_like(text, old)
+        if len(content) > MAX_TOML_BYTES:
             raise InputError("the task would be too large to read again; shorten its names")
         self._check_unchanged(request)
         write_atomically({target: content})
@@ -182,9 +185,8 @@ class Desk:
             )
 
     def _read(self) -> Task[Any]:
-        text = task_text(self.path)
+        tables = read_tables(self.path)
         with naming(self.path):
-            tables = tables_in(text)
             task = task_of(tables, self.path.parent, self._sources)
         self._tables = tables
         self._files |= files_in(tables)
@@ -192,7 +194,7 @@ class Desk:
 
     def _content(self) -> bytes:
         with naming(self.path):
-            return read_bytes(self.path, MAX_TASK_BYTES)
+            return read_bytes(self.path, MAX_TOML_BYTES)
 
     def _revision(self) -> str:
         return hashlib.sha256(self._content()).hexdigest()

@@ -18,13 +18,11 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from planners.editor.drafts import Tables
+from planners.inputs.toml_lines import STRING
+from planners.inputs.toml_text import tables_in
 
 LISTED = ("object", "via")  # the tables of which there may be several
-_TOKENS = re.compile(
-    r'''"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"|'''
-    r"""'{3}.*?'{3,5}|'[^']*'|(?P<comment>#[^\n]*)|[\[\]{}\n]|[^\s"'#\[\]{}]+""",
-    re.DOTALL,
-)
+_TOKENS = re.compile(rf"""{STRING}|(?P<comment>#.*)|[\[\]{{}}\n]|[^\s"'#\[\]{{}}]+""")
 
 
 @dataclass
@@ -38,9 +36,9 @@ class _Block:
 
 def rewritten(text: str, tables: Tables) -> str:
     """Text that reads as exactly `tables`."""
-    with contextlib.suppress(TOMLKitError, tomllib.TOMLDecodeError, LookupError, ValueError):
+    with contextlib.suppress(TOMLKitError, LookupError, ValueError):
         changed = _edited(text.removesuffix("\n") + "\n", tables)
-        if tomllib.loads(changed) == tables:
+        if tables_in(changed) == tables:
             return changed
     # A layout that cannot be edited in place, such as a table in two places, is written afresh.
     return _with_comments("", text) + tomlkit.dumps(tables)

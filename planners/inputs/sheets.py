@@ -23,7 +23,10 @@ _HEADING = re.compile(r"(.*?) ?(?:[(\[](.*)[)\]])?")
 _NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[+-]?\d{1,3}([., '])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")  # as 1,250.5
+_SPACED = re.compile(r"[+-]?\d{1,3}([ '])\d{3}(?:\1\d{3})*")  # as 1 250
 _LINE, _END = re.compile(r".*\n|.+"), "\ufeff"  # which decoding leaves nowhere in the text
+# A terminal's colours, or the padding of a fixed width.
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
 _FORMULA = ("=", "+", "-", "@")  # with which a spreadsheet would run a cell
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -44,7 +47,7 @@ class Sheet:
             content = read_bytes(path, MAX_SHEET_BYTES)
             if content.startswith(_WORKBOOKS):
                 raise InputError("is a workbook; save its sheet as CSV")
-            self._text = unicodedata.normalize("NFC", decode(content))
+            self._text = _CONTROLS.sub("", unicodedata.normalize("NFC", decode(content)))
         self._header_line, self._delimiter, self._header = self._find_header()
         self._headings = [_heading(cell) for cell in self._header]
         self.units = dict(self._headings)
@@ -75,8 +78,8 @@ class Sheet:
 
     def number(self, key: str, cell: str, *, large: bool = False) -> float:
         """With a decimal point or comma. Only a `large` one may have thousands."""
-        text = plain(cell).replace("\N{MINUS SIGN}", "-")
-        if grouped := _GROUPED.fullmatch(text):
+        text = plain(cell).replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+        if grouped := _GROUPED.fullmatch(text) or (large and _SPACED.fullmatch(text)):
             text = text.replace(grouped[1], "")
         if not is_number(text) or not abs(value := float(text.replace(",", "."))) <= MAX_COORDINATE:
             raise InputError(f"{key} is {cell[:60]!r}; give a plain number, as 12 or 1.5")

@@ -1,7 +1,5 @@
 """A task from its TOML file. The whole file is checked before the world is read."""
 
-import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,7 @@ from mannequin.gait.parametric import ATTRIBUTES
 from mannequin.load import Load
 from planners.costs import cost_of
 from planners.extensions.gaits import gait_named
-from planners.inputs.task_problems import refuse_scenario, validated
+from planners.inputs.task_problems import refuse_scenario, refuse_suite, validated
 from planners.inputs.task_sources import (
     Sources,
     beside,
@@ -32,39 +30,21 @@ from planners.inputs.task_tables import (
     WalkTables,
 )
 from planners.inputs.task_world import Base, checked_kind, pieces_of, world_of
+from planners.inputs.toml_text import read_tables
 from planners.limits import StrainLimits
 from planners.settings import Routing, Settings
 from planners.tasks import Place, Task
 from worlds.errors import InputError
-from worlds.io.source import MEGABYTE, decode, naming, read_bytes
+from worlds.io.source import naming
 from worlds.objects import Placed
-
-MAX_TASK_BYTES = 1 * MEGABYTE
-
-_QUOTED_PATHS = re.compile(
-    r"""\b(?:file|joint_map|cover)\s*=\s*"[^"\n]*"|"""
-    r"""\b(?:captures|tasks)\s*=\s*\[(?:"[^"\n]*"|'[^'\n]*'|#.*|[\s,\xa0])*+"""
-)
-_STRING_OR_NO_BREAK_SPACE = re.compile(r"""("[^"\n]*"|'[^'\n]*')|\xa0""")
-_SEPARATOR = re.compile(r"\\\\|\\(?!u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
 
 
 def read_task(path: str | Path) -> Task[Any]:
     """Read a task file, with the world and the load that it names."""
     path = Path(path)
-    text = task_text(path)
+    tables = read_tables(path)
     with naming(path):
-        return task_of(tables_in(text), path.parent)
-
-
-def task_text(path: Path) -> str:
-    """A task file's text, with the slips that editors and pasting make put right."""
-    with naming(path):
-        text = decode(read_bytes(path, MAX_TASK_BYTES))
-    # In "meshes\table.obj" the writer means a folder, not TOML's escape for a tab.
-    text = _QUOTED_PATHS.sub(lambda found: _SEPARATOR.sub("/", found[0]), text)
-    # Text pasted from a page or a mail has no-break spaces, which TOML allows only in strings.
-    return _STRING_OR_NO_BREAK_SPACE.sub(lambda found: found[1] or " ", text)
+        return task_of(tables, path.parent)
 
 
 def task_of(tables: dict[str, Any], folder: Path, sources: Sources | None = None) -> Task[Any]:
@@ -79,6 +59,7 @@ def task_of(tables: dict[str, Any], folder: Path, sources: Sources | None = None
 
 def _validated(tables: dict[str, Any]) -> TaskTables:
     """With [put] and no [goal], the goal is where the load is put."""
+    refuse_suite(tables)
     refuse_scenario(tables)
     if "goal" in tables or "put" not in tables:
         return validated(tables, TaskTables)
@@ -162,19 +143,6 @@ def objects_of(
     """The world without its objects or its added floor (None if that is all), and the objects."""
     file = _validated(tables)
     return pieces_of(file, checked_kind(file), folder, {} if sources is None else sources)
-
-
-def tables_in(text: str) -> dict[str, Any]:
-    """The tables of a task's text, not yet checked."""
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().split("\n")[-1]
-        raise InputError(
-            f"is not valid TOML: {error}; correct {line.strip()[:80]!r} "
-            '(TOML writes key = "text", key = 0.5, key = true and key = [1, 2])'
-        ) from None
 
 
 def _gait(table: GaitSource, folder: Path, sources: Sources) -> Gait:

@@ -42,6 +42,11 @@ def crowd_headings(tables: Mapping[str, Any]) -> list[str]:
     return [heading for heading in CROWD_HEADINGS if heading.strip("[]") in tables]
 
 
+def refuse_suite(tables: Mapping[str, Any]) -> None:
+    if "world" not in tables and tables.keys() & {"tasks", "task"}:
+        raise InputError("lists tasks, so it is a suite; run it with `mannequin bench`")
+
+
 def refuse_scenario(tables: Mapping[str, Any]) -> None:
     goal = tables["goal"] if isinstance(tables.get("goal"), dict) else {}
     marks = crowd_headings(tables) + ["[agent]"] * ("agent" in tables)
@@ -111,15 +116,16 @@ def _unknown(root: Any, model: type[Table], label: str, key: str) -> str:
         return f"{key!r} is not a table of a {root.noun}; remove it, or use `mannequin plan`"
     if label == "[load]" and key in ("carriers", "people"):
         return f"[load] has no key {key!r}; for a second carrier, add a [partner] table"
-    sort = "table" if len(list(_nested(root))) == len(root.model_fields) else "key"
+    tops = list(_nested(root))
+    plain = root.model_fields.keys() - {name for name, _, _ in tops}
+    sort = "table" if plain == {"version"} else "key"
     opening = (
         f"{label} has no key {key!r}" if label else f"{key!r} is not a {sort} of a {root.noun}"
     )
-    if label and key in root.model_fields and sort == "key":
+    if label and key in plain:
         return f"{opening}; move it to the top of the file, above every table"
     if within := [name for name, inner, _ in _nested(model) if label and key in inner.model_fields]:
         return f"{opening}; it belongs in {' or '.join(within)}"
-    tops = list(_nested(root))
     homes = [
         f"[[{n}]]" if many else f"[{n}]" for n, table, many in tops if key in table.model_fields
     ]

@@ -1,5 +1,7 @@
 """The files that a task names: their keys' checks, and a cache so that each is read once."""
 
+import os
+import re
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -9,11 +11,13 @@ from planners.inputs.task_tables import MeshSource
 from worlds.errors import InputError
 from worlds.io.meshes import check_options, read_mesh
 from worlds.io.source import naming
+from worlds.io.spelling import as_on_disk
 from worlds.world import World
 
 Value = TypeVar("Value")
 Sources = dict[Hashable, Any]
 
+_ELSEWHERE = re.compile(r"[A-Za-z]:/|[a-z]+://")  # a drive, or a URL
 _FILE_KEYS = tuple(key for key in MeshSource.model_fields if key != "file")
 
 
@@ -22,7 +26,16 @@ def table_named(name: str) -> AbstractContextManager[None]:
 
 
 def beside(folder: Path, name: str) -> Path:
-    return folder / name.replace("\\", "/")
+    """The path that a file in `folder` means by `name`, on whichever system it was typed."""
+    name = name.replace("\\", "/")
+    if _ELSEWHERE.match(name) and not Path(name).is_absolute():
+        raise InputError(
+            f"{name[:200]!r} is not a path on this computer; copy the file beside this one, and "
+            "give its name"
+        )
+    # Path.expanduser raises an error where there is no home.
+    home = os.path.expanduser(name) if name.startswith("~/") else name  # noqa: PTH111
+    return as_on_disk(folder / home)
 
 
 def once(sources: Sources, key: object, read: Callable[[], Value]) -> Value:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from mannequin.body import SEXES, Mannequin
 from mannequin.gait.parametric import ATTRIBUTES, STYLES
 from planners.costs import COSTS
+from planners.inputs.toml_text import VERSION
 from planners.limits import StrainLimits
 from planners.settings import Routing, Settings
 from planners.tasks import MAX_WAYPOINTS, Task
@@ -152,10 +153,16 @@ _Limits: Any = table_of(StrainLimits, Table)
 _Gait: Any = _gait_table()
 
 
-class WorldTables(Table):
-    """What tasks, scenarios and crowds share."""
+class FileTables(Table):
+    """A whole file, of the kind that messages call `noun`."""
 
     noun: ClassVar[str]
+
+    version: int = VERSION  # which is checked as the text is read
+
+
+class WorldTables(FileTables):
+    """What tasks, scenarios and crowds share."""
 
     world: WorldTable = Field(description='a [world] table with file = "…" or scene = "…"')
     object: list[ObjectTable] = Field(

@@ -4,7 +4,7 @@ import inspect
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -143,7 +143,7 @@ def _names(items: Sequence[ObjectTable]) -> list[str]:
     """Objects that would share a name also get their numbers."""
     names = [
         item.name
-        or (beside(Path(), item.file).stem if item.file else "box" if item.box else "stairs")
+        or (PureWindowsPath(item.file).stem if item.file else "box" if item.box else "stairs")
         for item in items
     ]
     uses = Counter(names)

@@ -6,13 +6,15 @@ from functools import lru_cache
 
 Keys = tuple[str | int, ...]
 
-_QUOTED = r""""(?:\\.|[^"\\\n])*+"|'[^'\n]*+'"""
-_LONG = r'"""(?:\\[\s\S]|[^\\])*?"{3,5}' + r"|'''[\s\S]*?'{3,5}"
+# Each takes a string that is never closed too, so that no text is searched twice.
+_QUOTED = r""""(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?"""
+_LONG = r'"""(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)' + r"|'''[\s\S]*?(?:'{3,5}|\Z)"
+STRING = f"{_LONG}|{_QUOTED}"
 _KEY = rf"(?:[\w-]++|{_QUOTED})(?:[ \t]*\.[ \t]*(?:[\w-]++|{_QUOTED}))*+"
 _HEADING = re.compile(rf"(\[\[?)[ \t]*({_KEY})[ \t]*\]\]?")
 _TOKEN = re.compile(
     rf"(?P<gap>[\s,]+|#.*)|(?P<key>{_KEY})[ \t]*=|(?P<end>[\]}}])"
-    rf"|(?P<value>[\[{{]|{_LONG}|{_QUOTED}|[^\s,#\]}}]+)"
+    rf"|(?P<value>[\[{{]|{STRING}|[^\s,#\]}}]+)"
 )
 
 

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from planners.clock import Clock
-from planners.inputs.task_file import tables_in, task_of, task_text
+from planners.inputs.task_file import task_of
 from planners.inputs.task_sources import beside
+from planners.inputs.toml_text import read_tables
 from planners.inspection.guesses import (
     SMALLEST_PART,
     THOUSANDFOLD,
@@ -91,7 +92,7 @@ class Findings:
         names = (self.given[key] for key in ("file", "cover") if key in self.given)
         paths = [self.path, *(beside(self.path.parent, name) for name in names)]
         described = (path for path in paths if path.suffix.lower() in ROS_MAPS)
-        return paths + [path.parent / ros.fields_in(path)["image"] for path in described]
+        return paths + [ros.picture_of(path) for path in described]
 
 
 def is_task_file(path: Path) -> bool:
@@ -140,9 +141,8 @@ def _of_mesh(path: Path, given: dict[str, Any], clock: Clock) -> Findings:
 
 
 def _of_task(path: Path, clock: Clock) -> Findings:
-    text = task_text(path)
+    tables = read_tables(path)
     with naming(path):
-        tables = tables_in(text)
         task = task_of(tables, path.parent)
     found = Findings(path, task, tables["world"])
     if not isinstance(task.world, World):

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from planners.clock import Clock
-from planners.inputs.task_file import tables_in, task_of
-from planners.inputs.task_sources import beside
+from planners.inputs.task_file import task_of
+from planners.inputs.toml_text import tables_in
 from planners.inspection.ends import pairs_in_mesh, pairs_on_map
 from planners.inspection.findings import Findings
 from planners.inspection.regions import sample
@@ -196,7 +196,7 @@ def _relative(path: Path, folder: Path) -> str:
         name = Path(os.path.relpath(real, folder.resolve())).as_posix()
     except ValueError:  # on another drive
         name = real.as_posix()
-    if beside(Path(), name) != Path(name):
+    if "\\" in name:
         raise InputError(f"{path}: a task takes a backslash for a folder's separator; rename it")
     if any(0xD800 <= ord(letter) <= 0xDFFF for letter in name):
         raise InputError(f"{path}: its name is not UTF-8, which a task file must be; rename it")

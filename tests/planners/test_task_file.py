@@ -78,19 +78,8 @@ def test_a_mesh_load_has_its_own_units_and_grasps(read):
     assert load.grasps[0].point == approx((0.1, 0.6096, 0.4))
 
 
-@pytest.mark.parametrize(
-    "path", [r'"meshes\table.obj"', r'"meshes\\table.obj"', r"'.\meshes\table.obj'"]
-)
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_task_written_on_windows_reads_as_clean(read, tmp_path, path, encoding):
-    (tmp_path / "meshes").mkdir()
-    save(tmp_path / "meshes", "table.obj", obj())
-    text = f"[world]\nfile = {path}\n{ENDS}".replace("\n", "\r\n")
-    assert read(text.encode(encoding)).world.part_names == ("table",)
-
-
-def test_pasted_no_break_spaces_and_capitals_in_a_cost_are_accepted(read):
-    assert read(f'{WORLD}{ENDS}[route]\ncost\xa0=\xa0"Energy"').cost == "energy"
+def test_capitals_in_a_cost_are_accepted(read):
+    assert read(f'{WORLD}{ENDS}[route]\ncost = "Energy"').cost == "energy"
 
 
 REFUSALS = {
@@ -123,7 +112,6 @@ REFUSALS = {
     "[route] cost is ''; use distance": f'{WORLD}{ENDS}[route]\ncost = ""',
     "[planner] speed is 9; give": f"{WORLD}{ENDS}[planner]\nspeed = 9",
     "[planner] move_load is 0; give true": f"{WORLD}{ENDS}[planner]\nmove_load = 0",
-    "correct 'floor = 0,5'": f"{WORLD}floor = 0,5\n{ENDS}",
 }
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from worlds.errors import InputError
+from worlds.io.spelling import near_miss
 
 MEGABYTE = 1_000_000
 
@@ -42,7 +43,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
             )
         content = path.read_bytes()
     except FileNotFoundError as error:
-        raise InputError("no such file; check the path") from error
+        fix = f"did you mean {name!r}?" if (name := near_miss(path)) else "check the path"
+        raise InputError(f"no such file; {fix}") from error
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}; check the path") from error
     except InputError:
@@ -69,6 +71,23 @@ def decode(content: bytes) -> str:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text
+
+
+def encode_like(text: str, content: bytes) -> bytes:
+    """`text` with the encoding, the mark and the line ends of the `content` that it replaces.
+    The bytes of any other code page come back too, since `decode` took them for Windows-1252."""
+    encoding = _encoding(content)
+    try:
+        content.decode(encoding)
+    except UnicodeDecodeError:
+        encoding = "cp1252" if encoding == "utf-8" else encoding
+    if encoding == "utf-8" and content.startswith(codecs.BOM_UTF8):
+        encoding = "utf-8-sig"
+    end = "\r\n" if "\r" in content.decode(encoding, errors="replace") else "\n"
+    try:
+        return text.replace("\n", end).encode(encoding)
+    except UnicodeEncodeError:
+        raise InputError("would lose letters in its old encoding; save it as UTF-8 first") from None
 
 
 def _encoding(content: bytes) -> str:

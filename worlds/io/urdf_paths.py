@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from worlds.errors import InputError
+from worlds.io.spelling import as_on_disk
 
 # The variables that list folders of packages, for ROS 1, ROS 2 and Gazebo.
 SEARCH_PATHS = (
@@ -75,11 +76,4 @@ def _package_name(folder: Path) -> str | None:
 
 
 def _existing(path: Path) -> Path | None:
-    """The file, also where Windows let its name differ in case, as "base.STL" from "base.stl"."""
-    try:
-        if path.is_file():
-            return path
-        alike = [file for file in path.parent.iterdir() if file.name.lower() == path.name.lower()]
-    except (OSError, ValueError):
-        return None
-    return alike[0] if len(alike) == 1 else None
+    return found if os.path.isfile(found := as_on_disk(path)) else None  # noqa: PTH113

@@ -26,8 +26,8 @@ TRAITS = ("character", "strength", "rank", "speed", "width", "stature", "mass")
 
 _Point = Annotated[list[Metres], Field(min_length=2, max_length=3)]
 _LISTED = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
-# Programs write "é" as one character or as two, and names must match between files.
-_COMPOSED = AfterValidator(lambda name: unicodedata.normalize("NFC", name))
+# Names must match those of a roster, whose cells have plain spaces, and "é" as one character.
+_COMPOSED = AfterValidator(lambda name: " ".join(unicodedata.normalize("NFC", name).split()))
 _Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]*$"), _COMPOSED]
 _Names = Annotated[list[Annotated[str, _COMPOSED]], _LISTED]
 _NAME, _METRES = "a name in quotes, of up to 100 characters", "a number, in metres"

@@ -84,7 +84,7 @@ def test_the_manuals_example_is_a_suite():
     ("old", "new", "message"),
     [
         ("version = 1", "version = 2", "version is 2, and this release reads 1"),
-        ("version = 1", 'version = "1"', 'version is "1"; give 1'),
+        ("version = 1", 'version = "1"', "version is '1'; write version = 1"),
         ("seeds =", "seed =", "did you mean 'seeds'?"),
         ("[7, 3]", "0", "seeds is 0; give a count"),
         ("[7, 3]", "[-1]", "whole numbers from 0 up"),

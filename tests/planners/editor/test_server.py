@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 import threading
-import tomllib
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -169,17 +168,27 @@ def test_a_link_out_of_the_folder_is_not_written_through(server, tmp_path):
     assert server.desk.path.is_symlink() and (tmp_path / "real.toml").read_text() == YARD
 
 
-def test_a_task_from_windows_keeps_its_line_ends_and_its_files(server):
+@pytest.mark.parametrize(
+    ("encoding", "word"),
+    [("utf-16", "café"), ("utf-8-sig", "café"), ("cp1252", "café"), ("cp1251", "склад")],
+)
+def test_a_task_from_windows_keeps_its_encoding_its_line_ends_and_its_files(server, encoding, word):
     (server.desk.path.parent / "parts").mkdir()
     (server.desk.path.parent / "parts" / "tin.obj").write_text(CUBE)
-    text = YARD + '[[object]]\nfile = "parts\\tin.obj"  # café\n'
-    server.desk.path.write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+    text = YARD + f'[[object]]\nfile = "parts\\tin.obj"  # {word}, was file = "a\\b"\n'
+    server.desk.path.write_bytes(text.replace("\n", "\r\n").encode(encoding))
     request = saving(server)
     request["draft"]["object"][1]["position"] = [8, 8, 0]
     ask(server, "/save", **request)
-    saved = server.desk.path.read_bytes().decode()
-    assert "# café\r\n" in saved and saved.count("\n") == saved.count("\r\n")
-    assert tomllib.loads(saved)["object"][1] == {"file": "parts/tin.obj", "position": [8, 8, 0]}
+    wanted = text.replace("parts\\", "parts/") + "position = [8, 8, 0]\n"
+    assert server.desk.path.read_bytes() == wanted.replace("\n", "\r\n").encode(encoding)
+
+
+def test_a_task_is_not_saved_if_its_code_page_would_lose_letters(server):
+    content = f"{YARD}# 倉庫、東\n".encode("shift_jis")
+    server.desk.path.write_bytes(content)
+    assert "save it as UTF-8" in ask(server, "/save", **saving(server))["error"]
+    assert server.desk.path.read_bytes() == content
 
 
 @pytest.mark.parametrize("name", ["hills", "steps", "lamp"])
