@@ -1,1 +1,1 @@
-"""Example tasks, and benchmarks against OMPL and python-fcl."""
+"""Benchmarks against peers, the papers' tables and figures, and the checks against people."""

@@ -5,9 +5,10 @@ import tempfile
 from pathlib import Path
 
 from experiments.browser import find_chromium, running
+from experiments.examples import EXAMPLES
 from planners import plan, read_task, save_result
 
-TASK = Path(__file__).parents[1] / "planners" / "examples" / "balcony.toml"
+TASK = EXAMPLES / "balcony.toml"
 MOMENT = 0.42  # of the walk
 CAMERA = (4.4, -1.0, 1.6)  # m from the person
 SIZE = {"width": 1280, "height": 640}

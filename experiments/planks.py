@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from experiments.blocks import world_of
 from mannequin import Load
 from planners import Place, Settings, Task, explain, plan
-from worlds import Part, World
 from worlds.shapes import box
 
 WALL = 0.1  # m thick
@@ -59,7 +59,7 @@ class Corner:
             "north wall": ((-WALL, b + WALL), (far, far + WALL), up),
         }
         meshes = {name: box(*sides).turned(self.turned) for name, sides in boxes.items()}
-        world = World.from_parts(Part(name, m.vertices, m.faces) for name, m in meshes.items())
+        world = world_of(meshes)
         size, out = (self.thick, length, PLANK_HEIGHT), far - 0.55 * self.bound - 0.2
         aside = {"either": 0.0, "inward": -0.1, "outward": 0.1}[self.facing]
         ends = complex(out, a / 2 + aside), complex(b / 2 + aside, out)

@@ -1,12 +1,9 @@
 """The example routes."""
 
-from pathlib import Path
-
 import pytest
 
+from experiments.examples import EXAMPLES
 from planners import read_task, route
-
-EXAMPLES = Path(__file__).parents[1] / "planners" / "examples"
 
 
 @pytest.mark.parametrize("name", ["hills", "steps"])

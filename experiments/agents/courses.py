@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from experiments.blocks import Span
 from mannequin.body import Mannequin
 from mannequin.load import Load
 from planners.agents.scenario import Mode, Scenario
@@ -27,8 +28,6 @@ CARRIERS = 0.2  # the share of courses with a load
 FOR_ANYONE = ("door", "closing door", "beam", "stream")
 FOR_FREE_HANDS = ("log", "hurdle", "ledge", "trench", "crawlway", "slit")
 FURNITURE = ("dead end", "clutter", "cart", "bog")
-
-Span = tuple[float, float]
 
 
 @dataclass

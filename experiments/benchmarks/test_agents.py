@@ -1,17 +1,16 @@
 """How much faster than real time one agent senses, decides and moves its whole body."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from experiments.agents.courses import course
 from experiments.benchmarks.reference import queries
+from experiments.examples import EXAMPLES
 from planners import Scenario, read_scenario, simulate
 
-EXAMPLES = sorted((Path(__file__).parents[2] / "planners" / "examples" / "agents").glob("*.toml"))
+SCENARIOS = sorted((EXAMPLES / "agents").glob("*.toml"))
 SETS = {
-    "the examples": lambda: [read_scenario(path) for path in EXAMPLES],
+    "the examples": lambda: [read_scenario(path) for path in SCENARIOS],
     "20 courses, with PaT-Nets": lambda: [course(1000 + n, "patnets")[0] for n in range(20)],
     "20 courses, with the planner": lambda: [course(1000 + n)[0] for n in range(20)],
     "the reference tasks": lambda: [Scenario(query.task()) for query in queries()],

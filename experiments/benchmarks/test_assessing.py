@@ -16,7 +16,8 @@ from pathlib import Path
 
 import pytest
 
-from experiments.benchmarks.reference import data_folder, queries, read_building
+from experiments.benchmarks.reference import data_folder, queries, query_named, read_building
+from experiments.examples import EXAMPLES
 from experiments.teams.rates import random_task
 from mannequin.populations import workforce
 from planners import assess, plan, read_task
@@ -24,7 +25,6 @@ from planners.assessment import PERSON_TIMEOUT
 from planners.strain.analysis import strain_of
 
 PEOPLE = workforce(int(os.environ.get("MANNEQUIN_PEOPLE", "100")))
-EXAMPLES = Path(__file__).parents[2] / "planners" / "examples"
 SIDES = ("separate", "warm", "assessment")
 
 
@@ -94,7 +94,7 @@ def test_a_population(benchmark, seconds, name, side):
 
 
 def test_the_commands(report, tmp_path):
-    query = next(query for query in queries() if query.name == "warehouse-1")
+    query = query_named("warehouse-1")
     text = (
         f"world.file = {json.dumps(str(data_folder() / 'scenes' / query.scene))}\n"
         "load = {box = [0.3, 0.5, 0.3], mass = 8}\n"

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from experiments.benchmarks import halls
+from experiments.benchmarks.processes import PEAK
 from planners.crowds.run import simulate_crowd
 
 SIZES = (1000, 10_000)
@@ -17,15 +18,13 @@ PEERS = ("CollisionFreeSpeedModel", "AnticipationVelocityModel")
 SECONDS = 4.0  # simulated, in a comparison
 WHOLE = 30.0  # and in a whole run
 ROUNDS = 3
-# Linux keeps the peak in kB.
-MEASURED = """
+MEASURED = f"""
 import sys
 from experiments.benchmarks.halls import crowd_in, hall
 from planners.crowds.run import simulate_crowd
 crowd = crowd_in(hall(500, True), float(sys.argv[1]), laps=100)
 result = simulate_crowd(crowd, trajectories=sys.argv[2])
-peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0]
-print(result.duration_s, result.length_m, peak)
+print(result.duration_s, result.length_m, {PEAK})
 """
 
 hall = cache(halls.hall)

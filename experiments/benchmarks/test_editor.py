@@ -7,15 +7,15 @@ import sys
 import threading
 import zlib
 from http.client import HTTPConnection
-from pathlib import Path
 
 import pytest
 
+from experiments.examples import EXAMPLES
 from planners.editor.desk import Desk
 from planners.editor.server import Server
 from planners.precompile import compile_all
 
-TASK = Path(__file__).parents[2] / "planners" / "examples" / "piano.toml"
+TASK = EXAMPLES / "piano.toml"
 ROUNDS = 40
 EDITS = {
     "moving the goal": lambda n: {"goal": {"position": [6.7 - 0.01 * n, 3.7]}},

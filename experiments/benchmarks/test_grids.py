@@ -10,7 +10,7 @@ import rasterio
 from scipy.ndimage import zoom
 from skimage.graph import MCP_Geometric
 
-from experiments.benchmarks.test_process import MEASURED
+from experiments.benchmarks.processes import MEASURED
 from experiments.routes.scenes import hills
 from planners import Place, Routing, Task, cost_map, route
 from worlds import Terrain

@@ -1,12 +1,12 @@
 """A whole process: start-up against the bare imports, memory, and how it keeps a timeout."""
 
-import json
 import subprocess
 import sys
 
 import pytest
 
-from experiments.benchmarks.reference import BOX, data_folder, queries
+from experiments.benchmarks.processes import MEASURED, write_hospital_task
+from experiments.benchmarks.reference import BOX
 
 ROUNDS = 7
 LIBRARIES = ("cyclopts", "fcl", "numba", "numpy", "pydantic", "scipy.spatial")
@@ -21,11 +21,6 @@ PROGRAMS = {
     ),
 }
 ONE_STEP = 'world.file = "floor.obj"\nstart.position = [1, 1]\ngoal.position = [1.5, 1]\n'
-# Linux keeps the peak in kB. getrusage would also count the parent's, which a fork inherits.
-MEASURED = (
-    "import sys; from planners.cli import main; main(sys.argv[1:]); "
-    "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-)
 
 
 @pytest.fixture(scope="module")
@@ -48,21 +43,6 @@ def test_start_up(benchmark, runs, program, tmp_path, monkeypatch):
     command = [sys.executable, "-c", PROGRAMS[program], "plan", "task.toml", "--out", "out"]
     benchmark.pedantic(subprocess.run, (command,), {"check": True}, rounds=ROUNDS, warmup_rounds=1)
     runs[program] = benchmark.stats.stats.median
-
-
-def write_hospital_task(folder, load, mesh=None):
-    """The name and the file of the hospital's longest task, with a load given in TOML. `mesh` is
-    another file of the hospital."""
-    query = max((q for q in queries() if "hospital" in q.scene), key=lambda q: q.reference_length)
-    task = folder / "task.toml"
-    task.write_text(
-        f"world.file = {json.dumps(str(mesh or data_folder() / 'scenes' / query.scene))}\n"
-        'world.up = "z"\n'
-        f"load = {load}\n"
-        f"start.position = {list(query.start.position)}\n"
-        f"goal.position = {list(query.goal.position)}\n"
-    )
-    return query.name, task
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")

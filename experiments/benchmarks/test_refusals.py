@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from experiments.benchmarks.reference import queries, read_building
+from experiments.benchmarks.reference import query_named, read_building
+from experiments.blocks import world_of
 from mannequin import Load
 from planners import Place, Task, plan
-from worlds import Part, World, shapes
+from worlds import shapes
 
 RUNS = 5
 CUBE, SMALLER = (Load.box((side,) * 3, mass=8) for side in (1.0, 0.5))
@@ -23,12 +24,12 @@ def two_walls():
         "right": ((-0.06, 0.06), (-2.5, -0.45), (0, 2.5)),
     }
     meshes = {name: shapes.box(*sides) for name, sides in boxes.items()}
-    world = World.from_parts(Part(name, m.vertices, m.faces) for name, m in meshes.items())
+    world = world_of(meshes)
     return Task(world, Place((-2, 0)), Place((2, 0)))
 
 
 def reference(name):
-    query = next(query for query in queries() if query.name == name)
+    query = query_named(name)
     return query.task(read_building(query.scene))
 
 

@@ -14,9 +14,9 @@ import numpy as np
 import pytest
 
 from experiments.benchmarks.larger import finer, wider, write_mesh
+from experiments.benchmarks.processes import MEASURED, write_hospital_task
 from experiments.benchmarks.reference import BOX, building
 from experiments.benchmarks.shapes import POSES, SHAPES, WALKER, scattered
-from experiments.benchmarks.test_process import MEASURED, write_hospital_task
 from planners.teams._kernels.pairs import upright_gaps
 from worlds.index import index_of
 

@@ -13,7 +13,8 @@ import numpy as np
 import pedpy
 from matplotlib.figure import Figure
 
-from experiments.benchmarks.reference import data_folder
+from experiments.benchmarks.reference import required_data
+from experiments.blocks import Span
 from experiments.crowds.measured import (
     BOTTLENECK,
     FITTED,
@@ -25,7 +26,6 @@ from experiments.crowds.measured import (
     one_way,
 )
 from experiments.crowds.measures import FIRST_HALF, SECOND_HALF, WHOLE, State, flow, steady_state
-from experiments.crowds.plans import Span
 from experiments.crowds.replicas import replica, simulated
 from planners.crowds import Walking
 
@@ -143,7 +143,7 @@ def compare(data: Path, walking: Walking, seeds: Sequence[int]) -> Figure:
 
 
 def main() -> None:
-    data = data_folder() or sys.exit("set MANNEQUIN_DATA to the folder of public data")
+    data = required_data()
     figure = compare(data, Walking(), SEEDS)
     if len(sys.argv) > 1:
         figure.savefig(sys.argv[1], dpi=90)

@@ -5,12 +5,11 @@ It sees only `measured.FITTED`. The search is the cross-entropy method, which be
 starts from `START`, whatever the present defaults are, and each generation has a seed of its own.
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
 
-from experiments.benchmarks.reference import data_folder
+from experiments.benchmarks.reference import required_data
 from experiments.crowds.measured import FITTED, measured
 from experiments.crowds.measures import flow, steady_state
 from experiments.crowds.replicas import replica, unverified
@@ -63,7 +62,7 @@ def fit(data: Path, rng: np.random.Generator) -> Walking:
 
 
 def main() -> None:
-    data = data_folder() or sys.exit("set MANNEQUIN_DATA to the folder of public data")
+    data = required_data()
     print(fit(data, np.random.default_rng(0)))
 
 

@@ -6,17 +6,17 @@ Writes the examples' terrains. `python -m experiments.papers --paper wood` runs 
 """
 
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from experiments.crowds.tracks import Tracks, tracked
+from experiments.examples import EXAMPLES
 from planners import read_scenario
 from planners.crowds import Crowd, CrowdResult, Habits
 from worlds.arrays import Floats
 
-EXAMPLES = Path(__file__).parents[2] / "planners" / "examples" / "crowds"
+FOLDER = EXAMPLES / "crowds"
 COLUMNS, ROWS = 60, 40  # of 1 m
 SUMMIT = (30.0, 20.0)
 RIVER = 32.0  # the x of its middle
@@ -47,7 +47,7 @@ def grids() -> dict[str, str]:
 
 
 def example(name: str) -> Crowd:
-    crowd = read_scenario(EXAMPLES / f"{name}.toml")
+    crowd = read_scenario(FOLDER / f"{name}.toml")
     assert isinstance(crowd, Crowd)
     return crowd
 
@@ -68,4 +68,4 @@ def outing(crowd: Crowd, seed: int = 0) -> Outing:
 
 if __name__ == "__main__":
     for name, text in grids().items():
-        (EXAMPLES / name).write_text(text)
+        (FOLDER / name).write_text(text)

@@ -9,8 +9,9 @@ import numpy as np
 import pedpy
 
 from experiments.benchmarks.reference import data_folder
+from experiments.blocks import Span
 from experiments.crowds.measured import TWO_WAY, measured
-from experiments.crowds.plans import Plan, Span
+from experiments.crowds.plans import Plan
 from experiments.crowds.replicas import simulated
 from planners import Place
 from planners.crowds import Crowd, Person, Venue, Visit

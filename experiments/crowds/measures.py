@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pedpy
 
-from experiments.crowds.plans import Outline, Span
+from experiments.blocks import Span
+from experiments.crowds.plans import Outline
 
 WHOLE, FIRST_HALF, SECOND_HALF = (0.0, 1.0), (0.0, 0.5), (0.5, 1.0)
 STEADY = (0.25, 0.85)  # the shares of the people who have come by, between which a run is steady

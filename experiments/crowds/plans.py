@@ -6,12 +6,12 @@ from functools import cached_property
 
 import shapely
 
+from experiments.blocks import Span
 from worlds import World
 from worlds.scenes.assembly import part
 from worlds.shapes import box, extrusion
 from worlds.world import DEFAULT_COLOR, FLOOR_COLOR, FLOOR_NAME
 
-Span = tuple[float, float]
 Outline = Sequence[tuple[float, float]]  # counter-clockwise
 
 HEIGHT = 2.5  # m

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from experiments.benchmarks.reference import data_folder
+from experiments.benchmarks.reference import required_data
 from experiments.gait.measures import (
     FITTED_RUNS,
     FITTED_WALKS,
@@ -36,7 +36,7 @@ def pooled(pairs: dict[str, tuple[Stride, Stride]]) -> tuple[Stride, Stride]:
 
 
 def main(out: Path) -> None:
-    data = data_folder() or sys.exit("set MANNEQUIN_DATA to the folder of public data")
+    data = required_data()
     pairs = compared(data, UNSEEN_WALKS)
     pairs["mean of the unseen"] = pooled(pairs)
     pairs |= {f"{n} (fitted)": p for n, p in compared(data, FITTED_WALKS + FITTED_RUNS).items()}

@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from scipy.spatial import ConvexHull
 
 from experiments.benchmarks.reference import data_folder
+from experiments.blocks import block
 from experiments.gait import grounds
 from experiments.gait.measures import ANYONE, FITTED_RUNS, FITTED_WALKS, FLOOR, steady
 from mannequin import (
@@ -31,9 +32,10 @@ from mannequin.capture import read_capture, retarget
 from mannequin.gait.parametric import STYLES
 from mannequin.skeleton import BODY_NAMES
 from planners import Place, Settings, Task, plan
-from worlds import Part, World, shapes
+from worlds import World
 from worlds.arrays import Floats
 from worlds.frames import transformed
+from worlds.sections import section
 
 SIDE_VIEWS, FRONT_VIEWS = 11, 6
 SIDE_WIDTH, FRONT_WIDTH, HEIGHT = 1.15, 0.8, 2.3  # m of one picture
@@ -77,22 +79,14 @@ def _picture(axes: Axes, strip: Strip, frame: int, across: int, at: float, width
         bodies.append((corners[:, 0].max() if across else -corners[:, 1].min(), outline, "#b9a37a"))
     _, outlines, colors = zip(*sorted(bodies, key=lambda body: body[0]), strict=True)
     axes.add_collection(PolyCollection(outlines, facecolors=colors, edgecolors="k", linewidths=0.4))
-    cuts = _section(strip.world, 1 - across, root[1 - across])
-    lines = LineCollection(cuts[..., [across, 2]] + (shift.real, shift.imag), colors="k", zorder=0)
+    triangles = strip.world.vertices[strip.world.faces][..., [across, 2, 1 - across]]
+    cuts = section(triangles, root[1 - across] + 1e-6)
+    lines = LineCollection(cuts + (shift.real, shift.imag), colors="k", zorder=0)
     axes.add_collection(lines)
     lines.set_clip_path(
         axes.fill_betweenx([-1, 3], at - width / 2, at + width / 2, alpha=0).get_paths()[0],
         axes.transData,
     )
-
-
-def _section(world: World, axis: int, at: float) -> Floats:
-    """The segments (N×2×3) in which a plane cuts the world."""
-    a = world.vertices[world.faces]
-    b, at = np.roll(a, 1, axis=1), at + 1e-6
-    crosses = (a[..., axis] < at) != (b[..., axis] < at)
-    a, b = a[crosses], b[crosses]
-    return (a + (b - a) * ((at - a[:, axis]) / (b - a)[:, axis])[:, None]).reshape(-1, 2, 3)
 
 
 def sheet(strips: list[Strip], path: Path) -> None:
@@ -160,8 +154,8 @@ def movements() -> Iterator[Strip]:
 def carrying() -> Iterator[Strip]:
     level, flight = grounds.ramp(0, width=1.2), grounds.stairs(0.18, 0.27, 10, width=1.2)
     box, heavy = Load.box((0.3, 0.5, 0.3), 8), Load.box((0.3, 0.5, 0.3), 30)
-    beam = shapes.box((2.8, 3.1), (-1, 1), (1.45, 1.7))
-    low = World.from_parts([*level.parts(), Part("beam", beam.vertices, beam.faces)])
+    beam = block("beam", (2.8, 3.1), (-1, 1), (1.45, 1.7))
+    low = World.from_parts([*level.parts(), beam])
     yield _carried("8 kg", level, box, ANYONE, 2.0, 3.3)
     yield _carried("30 kg", level, heavy, ANYONE, 2.0, 3.2)
     yield _carried("upstairs, 1.45 m", flight, box, Mannequin(1.45, 48), 2.3, 2.85)

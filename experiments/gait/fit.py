@@ -5,13 +5,12 @@ fitted to the hip, knee and ankle of the captures that `measures` sets aside for
 the present values. Penalties keep the stance, the bob and the joints' accelerations human.
 """
 
-import sys
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import differential_evolution
 
-from experiments.benchmarks.reference import data_folder
+from experiments.benchmarks.reference import required_data
 from experiments.gait import measures
 from mannequin import Motion
 from mannequin.capture import cycles_of
@@ -155,7 +154,7 @@ def fit(data: Path, run: int) -> None:
 
 
 if __name__ == "__main__":
-    folder = data_folder() or sys.exit("set MANNEQUIN_DATA to the folder of public data")
+    folder = required_data()
     print("STEP_SCALE, STEP_POWER = {:.3f}, {:.3f}".format(*step_law(folder)))
     fit(folder, 0)
     fit(folder, 1)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from experiments.blocks import world_of
 from worlds import Part, World
 from worlds.shapes import Mesh, box, extrusion, join
 
@@ -69,8 +70,7 @@ def spiral(radius: float, riser: float, count: int) -> World:
 
 
 def _world(meshes: list[Mesh]) -> World:
-    whole = join(meshes)
-    return World.from_parts([Part("stairs", whole.vertices, whole.faces)])
+    return world_of({"stairs": join(meshes)})
 
 
 def sill(height: float, depth: float, at: float = 1.5, width: float = 40.0) -> World:

@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from experiments.blocks import world_of
 from mannequin import Load, Mannequin
 from planners import Place, Task
 from planners.clock import Clock
@@ -16,7 +17,7 @@ from planners.handling.rests import rest_of
 from planners.results import Blocked
 from planners.search.guide import spread
 from planners.search.system import system_of
-from worlds import InputError, Part, World, shapes
+from worlds import InputError, World, shapes
 from worlds.index import cylinder_hits, lines_clear
 from worlds.surface import heights_at
 
@@ -42,8 +43,7 @@ def workshop(rng: np.random.Generator) -> tuple[World, Place]:
         kind = ("table", "shelf", "pallet")[rng.integers(3)]
         heading, shift = rng.uniform(0, 360), rng.uniform(-0.3, 0.3, 2)
         meshes[f"{kind} {n + 1}"] = _furniture(kind, rng).turned(heading).moved(*shift + (x, y), 0)
-    parts = [Part(name, mesh.vertices, mesh.faces) for name, mesh in meshes.items()]
-    return World.from_parts(parts), Place((-3.0, 0.0, 0.0))
+    return world_of(meshes), Place((-3.0, 0.0, 0.0))
 
 
 def _furniture(kind: str, rng: np.random.Generator) -> shapes.Mesh:

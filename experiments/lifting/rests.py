@@ -4,20 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from experiments.blocks import block
 from mannequin import Load, Mannequin
 from planners import Place, Task
-from worlds import Part, World, shapes
+from worlds import Part, World
 
 KINDS = ("floor", "pallet", "table", "shelf")
 BOARD = 0.03  # m thick
 START = Place((-3.0, 0.0, 0.0))
-
-Span = tuple[float, float]
-
-
-def block(name: str, x: Span, y: Span, z: Span) -> Part:
-    mesh = shapes.box(x, y, z)
-    return Part(name, mesh.vertices, mesh.faces)
 
 
 def room(*parts: Part) -> World:

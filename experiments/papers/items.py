@@ -8,8 +8,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from matplotlib.figure import Figure
 
-EXAMPLES = Path(__file__).parents[2] / "planners" / "examples"
-
 Answer = TypeVar("Answer", bound=Any)
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from worlds import FloorPlan, Part, Terrain, World
+from experiments.blocks import world_of
+from worlds import FloorPlan, Terrain, World
 from worlds.shapes import box, join
 
 CELLS, CELL = 60, 0.4  # a side, as in Mousas et al.; m, which they leave open
@@ -51,7 +52,7 @@ def footbridge(door: float, steps: int = 8, riser: float = 0.17, going: float = 
         "stairs": join(treads),
         "wall": join(walls),
     }
-    return World.from_parts(Part(name, mesh.vertices, mesh.faces) for name, mesh in meshes.items())
+    return world_of(meshes)
 
 
 def hills(shape: tuple[int, int], relief: float, seed: int, size: float = 6.0) -> np.ndarray:

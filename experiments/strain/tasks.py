@@ -1,15 +1,15 @@
 """The tasks of the comparison: the example carries, then other people, loads and jobs."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
+from experiments.blocks import world_of
+from experiments.examples import EXAMPLES
 from experiments.routes.scenes import BRIDGE_ENDS, footbridge
 from mannequin import Load, Mannequin
 from planners import Place, Task, read_task
-from worlds import Part, World
+from worlds import World
 from worlds.shapes import box
 
-EXAMPLES = Path(__file__).parents[2] / "planners" / "examples"
 CARTON, CRATE = Load.box((0.3, 0.4, 0.3), 10), Load.box((0.4, 0.5, 0.35), 20)
 SMALL, LARGE = Mannequin(1.55, 54, "female"), Mannequin(1.88, 100, "male")
 WEST, EAST = Place((-3, -2, 0)), Place((3, -2, 0))
@@ -20,7 +20,7 @@ def hall(**contents: tuple) -> World:
     """A floor of 12 × 8 m, with boxes that are given by their spans along x, y and z."""
     spans = {"floor": ((-6, 6), (-4, 4), (-0.1, 0))} | contents
     meshes = {name: box(*each) for name, each in spans.items()}
-    return World.from_parts(Part(name, mesh.vertices, mesh.faces) for name, mesh in meshes.items())
+    return world_of(meshes)
 
 
 def tasks() -> Iterator[tuple[str, Task]]:

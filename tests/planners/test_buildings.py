@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from experiments.benchmarks.reference import BOX, queries
+from experiments.benchmarks.reference import BOX, query_named
 from mannequin import Load
 from planners import plan
 from tests.bullet import clearance
@@ -13,10 +13,6 @@ from worlds import read_world
 NAMES = [
     f"{scene}-{n}" for scene in ("house", "warehouse", "hospital", "office") for n in range(1, 6)
 ]
-
-
-def query_named(name):
-    return next(query for query in queries() if query.name == name)
 
 
 @pytest.mark.parametrize("name", NAMES)

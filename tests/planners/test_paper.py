@@ -1,11 +1,11 @@
 """The four behaviours of Arechavaleta, Esteves and Laumond (2004), and the stage behind each."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from experiments.examples import EXAMPLES
 from mannequin.skeleton import FOREARM, HEAD
 from planners import Settings, plan, read_task, verify
 from planners.clock import Clock
@@ -19,7 +19,6 @@ from tests.bullet import clearance
 from tests.rooms import solved
 from worlds.scenes import factory, living_room, monkey_bars
 
-EXAMPLES = Path(__file__).parents[2] / "planners" / "examples"
 SEEDS = range(3)
 
 

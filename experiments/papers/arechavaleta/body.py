@@ -8,8 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from experiments.examples import example
 from experiments.papers import charts, surfaces
-from experiments.papers.arechavaleta.runs import example, planned
+from experiments.papers.arechavaleta.runs import planned
 from experiments.papers.charts import BLUE, GREEN, INK, ORANGE, RED, panels
 from experiments.papers.items import Claim, Effort, Finding, Table, item, solved
 from experiments.papers.studio import Camera, Shot, photograph

@@ -6,20 +6,16 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from experiments.papers.items import EXAMPLES, solved
+from experiments.examples import example
+from experiments.papers.items import solved
 from mannequin import Motion
 from mannequin.skeleton import DOF_NAMES
-from planners import Result, Task, plan, read_task, verify
+from planners import Result, Task, plan, verify
 from worlds.arrays import Floats
 
 SPINE = [
     DOF_NAMES.index(f"{name}_flexion") for name in ("lumbar", "thorax", "chest", "neck", "head")
 ]
-
-
-@functools.cache
-def example(name: str) -> Task:
-    return read_task(EXAMPLES / f"{name}.toml")
 
 
 @functools.cache

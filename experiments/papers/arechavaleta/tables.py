@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from experiments.papers.arechavaleta.runs import example
+from experiments.examples import example
 from experiments.papers.arechavaleta.timings import RATES, Timings, measured
 from experiments.papers.charts import COLORS, legend_below, panels
 from experiments.papers.items import Claim, Effort, Finding, Table, item

@@ -14,7 +14,7 @@ from dataclasses import replace
 
 import pytest
 
-from experiments.papers.arechavaleta.runs import example
+from experiments.examples import example
 from experiments.papers.arechavaleta.timings import RATES, STAGES, TASKS
 from planners import learn, plan
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
+from experiments.examples import EXAMPLES
 from experiments.papers import charts
 from experiments.papers.charts import BLUE, GREEN, HALO, ORANGE, RED, legend_below, panels
-from experiments.papers.items import EXAMPLES, Claim, Effort, Finding, Table, item, solved
+from experiments.papers.items import Claim, Effort, Finding, Table, item, solved
 from experiments.papers.mousas.rooms import (
     EIGHT_MOVES,
     FLOOR_STEP,

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from experiments.crowds.plans import Plan, rectangle
+from experiments.examples import EXAMPLES
 from experiments.papers import surfaces
 from experiments.papers.charts import COLORS, GREY, legend_below, panels
-from experiments.papers.items import EXAMPLES, Claim, Effort, Finding, item
+from experiments.papers.items import Claim, Effort, Finding, item
 from experiments.papers.mukai.yards import Watched, draw, walker, watch, watch_crowd
 from experiments.papers.studio import Camera, Shot, Surface, photograph
 from mannequin.skeleton import BODIES

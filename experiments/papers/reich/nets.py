@@ -11,9 +11,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.text import Text
 
+from experiments.examples import EXAMPLES
 from experiments.papers import charts
 from experiments.papers.charts import BLUE, COLORS, GREEN, GREY, INK, ORANGE, RED, panels
-from experiments.papers.items import EXAMPLES, Claim, Effort, Finding, item, solved
+from experiments.papers.items import Claim, Effort, Finding, item, solved
 from planners import Simulation, read_scenario, simulate
 from planners.agents.patnets import Diagram
 from planners.agents.sensors import BEHAVIOURS, SENSORS

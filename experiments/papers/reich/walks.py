@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from experiments.examples import EXAMPLES
 from experiments.papers import charts, surfaces
 from experiments.papers.charts import BLUE, GREY, ORANGE, RED, legend_below, panels
-from experiments.papers.items import EXAMPLES, Claim, Effort, Finding, item, solved
+from experiments.papers.items import Claim, Effort, Finding, item, solved
 from experiments.papers.studio import Camera, Shot, photograph
 from mannequin import Motion, ParametricGait, walk
 from mannequin.skeleton import FOOT

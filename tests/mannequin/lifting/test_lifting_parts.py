@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from experiments.lifting.rests import block, room
+from experiments.blocks import block
+from experiments.lifting.rests import room
 from mannequin import Load, Mannequin
 from mannequin._kernels.lifting import LOAD, NEAR, ROW, TO_WORLD
 from mannequin.lifting.fitting import Problems, fit

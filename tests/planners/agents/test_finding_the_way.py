@@ -1,13 +1,13 @@
 """The three modes, what an agent knows, and how a run ends."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from experiments.agents.courses import course
 from experiments.agents.rates import run, summary
+from experiments.examples import EXAMPLES
 from mannequin import Load
 from planners import Place, Scenario, Settings, Task, read_scenario, simulate, verify
 from planners.agents import Avoid, ObjectSensor, PatNet, Senses, Signal, state
@@ -16,7 +16,7 @@ from tests.planners.agents.yards import across, arrives, lane, live, strip, trac
 from worlds import InputError, Terrain, World
 from worlds.raster import north_up
 
-EXAMPLES = Path(__file__).parents[3] / "planners" / "examples" / "agents"
+AGENTS = EXAMPLES / "agents"
 UP = (0, 2.4)
 POCKET = [
     block("back", (4.5, 4.7), (-1.6, 1.6), UP),
@@ -33,9 +33,9 @@ SHOWN = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.toml")))
+@pytest.mark.parametrize("name", sorted(path.stem for path in AGENTS.glob("*.toml")))
 def test_an_example_does_what_it_says(name):
-    done = simulate(read_scenario(EXAMPLES / f"{name}.toml"))
+    done = simulate(read_scenario(AGENTS / f"{name}.toml"))
     assert done.solved == (name != "sealed") and not done.faults, done.reason
     assert SHOWN.get(name, set()) <= set(done.moves) and done.seen_s == 0
 
@@ -162,6 +162,8 @@ def test_a_goal_on_the_floor_above_is_named_as_that():
 def test_a_blocked_end_and_the_limits_are_reported():
     assert live(lane(), patches=[strip("water", 6, 8)]).status == "invalid_goal"
     assert live(lane(block("post", (-0.1, 0.1), (-0.1, 0.1), UP))).status == "invalid_start"
+    heavy = simulate(Scenario(Task(lane(), Place((0, 0)), Place((5, 0)), Load.box([0.3] * 3, 200))))
+    assert heavy.status == "impossible" and "beyond human strength" in heavy.reason
     assert "time limit of 2 s" in live(lane(), time_limit=2).reason
     with pytest.raises(InputError, match="400 m from the start"):
         live(lane(), goal=(400, 0))

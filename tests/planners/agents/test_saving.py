@@ -15,6 +15,7 @@ from planners.folders.plans import load_result, save_result
 from planners.folders.simulations import load_simulation, save_simulation
 from planners.results import Result
 from planners.verifier import Fault
+from tests.commands import contents
 from tests.planners.agents.shuffles import HOSTILE, never_started, shuffle, stopped_short
 from worlds.errors import InputError
 from worlds.patches import Patch
@@ -28,10 +29,6 @@ def plain(value):
     if isinstance(value, np.ndarray):
         return [str(value.dtype), value.shape, value.tolist()]
     return [type(value), *map(plain, value)] if isinstance(value, tuple) else value
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 @pytest.fixture(scope="module")

@@ -1,12 +1,11 @@
 """The commands from end to end, on a short walk past a crate."""
 
-import json
 import shutil
 
 import numpy as np
 import pytest
 
-from planners.cli import main
+from tests.commands import mannequin, summary
 from tests.worlds.io.samples import save, text_stl
 
 TASK = """
@@ -23,14 +22,6 @@ heading = 0
 position = [1, -1.5]
 heading = 0
 """
-
-
-def mannequin(*arguments):
-    return main([str(argument) for argument in arguments])
-
-
-def summary(folder):
-    return json.loads((folder / "result.json").read_text())
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ import pytest
 
 from planners import load_simulation
 from planners.cli import main
+from tests.commands import contents
 
 FIELD = """[world]
 floor = 0
@@ -39,10 +40,6 @@ def run(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     return run
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def test_the_folder_keeps_the_contract_and_its_files_agree(run, tmp_path, capsys):

@@ -11,6 +11,7 @@ from PIL import Image
 
 from experiments.routes.scenes import hills
 from planners.cli import main
+from tests.commands import summary
 from tests.worlds.io.maps.samples import tiff
 
 ENDS = ((43.35, -111.0), (43.34, -110.985))
@@ -23,10 +24,6 @@ ON_THE_PLAN = "start.position = [1, 1]\ngoal.position = [5, 1]\n"
 def run(command, folder, text, *options, out="out"):
     (folder / "task.toml").write_text(text)
     return main([command, str(folder / "task.toml"), "--out", str(folder / out), *options])
-
-
-def summary(folder):
-    return json.loads((folder / "out" / "result.json").read_text())
 
 
 def write_hills(folder):
@@ -54,7 +51,7 @@ def folder(tmp_path):
 
 
 def test_result_json_has_the_contracts_fields_and_a_path_in_the_rasters_coordinates(routed):
-    result = summary(routed)
+    result = summary(routed / "out")
     assert (result["version"], result["status"], result["seed"]) == (1, "solved", 0)
     assert result["reason"] and {"read", "search"} <= result["timings"].keys()
     path = np.array(result["path"])
@@ -79,14 +76,16 @@ def test_kml_gpx_and_geojson_hold_the_same_line_from_the_start_to_the_goal(route
 def test_the_table_compares_the_shortest_with_the_least_energy(routed):
     rows = list(csv.DictReader((routed / "out" / "route-table.csv").read_text().splitlines()))
     assert [row["way"] for row in rows] == ["least energy", "shortest"]
-    assert float(rows[0]["minutes"]) == pytest.approx(summary(routed)["duration_s"] / 60, abs=1e-3)
+    assert float(rows[0]["minutes"]) == pytest.approx(
+        summary(routed / "out")["duration_s"] / 60, abs=1e-3
+    )
 
 
 def test_the_cost_map_is_a_geotiff_whose_value_at_the_goal_is_the_routes(routed):
     with rasterio.open(routed / "out" / "route-cost.tif") as file:
-        (cost,) = next(file.sample([summary(routed)["path"][-1][:2]]))
+        (cost,) = next(file.sample([summary(routed / "out")["path"][-1][:2]]))
         assert file.crs == "EPSG:32612" and file.units == ("kcal",)
-    assert cost == pytest.approx(summary(routed)["energy_kcal"], rel=0.05)
+    assert cost == pytest.approx(summary(routed / "out")["energy_kcal"], rel=0.05)
 
 
 @pytest.mark.parametrize("name", ["map", "profile", "cost", "trade-off"])
@@ -99,7 +98,8 @@ def test_a_route_on_a_picture_is_walked_and_verified(folder, capsys):
     task = f'world = {{file = "map.png", cell = 0.1}}\n{ON_THE_PLAN}'
     assert run("route", folder, task, "--cost-map") == 0
     assert (
-        summary(folder)["climb_m"] == pytest.approx(0.17) and "shortest" in capsys.readouterr().out
+        summary(folder / "out")["climb_m"] == pytest.approx(0.17)
+        and "shortest" in capsys.readouterr().out
     )
     assert np.load(folder / "out" / "route-cost.npz")["values"].shape == (40, 60)
     assert main(["verify", str(folder / "out")]) == 2 and "--along" in capsys.readouterr().err
@@ -117,7 +117,7 @@ def test_no_route_exits_with_1_and_leaves_nothing_of_an_earlier_one(folder):
     assert run("route", folder, f'world.file = "hills.tif"\n{IN_DEGREES}') == 0
     walled = f'world = {{file = "map.png", cell = 0.1, riser = 0.6}}\n{ON_THE_PLAN}'
     assert run("route", folder, walled) == 1
-    assert summary(folder)["path"] == [] and summary(folder)["length_m"] is None
+    assert summary(folder / "out")["path"] == [] and summary(folder / "out")["length_m"] is None
     left = {path.name for path in (folder / "out").iterdir()}
     assert left == {"result.json", "report.html", "route-map.png"}
 

@@ -1,6 +1,5 @@
 """`mannequin simulate`, on a few steps across a field."""
 
-import json
 import shutil
 
 import numpy as np
@@ -8,6 +7,7 @@ import pytest
 
 from planners.cli import main
 from planners.folders.simulations import load_simulation
+from tests.commands import summary
 
 FIELD = """
 [world]
@@ -38,10 +38,6 @@ def simulate(folder, text, *options):
     return main(["simulate", str(folder / "scenario.toml"), "--out", str(folder / "out"), *options])
 
 
-def summary(folder):
-    return json.loads((folder / "out" / "result.json").read_text())
-
-
 @pytest.fixture(scope="module")
 def arrived(tmp_path_factory):
     folder = tmp_path_factory.mktemp("field")
@@ -50,7 +46,7 @@ def arrived(tmp_path_factory):
 
 
 def test_an_agent_arrives_and_its_folder_verifies_from_another_place(arrived, tmp_path, capsys):
-    found = summary(arrived)
+    found = summary(arrived / "out")
     assert (found["status"], found["seed"], found["mode"]) == ("solved", 3, "planner")
     assert found["length_m"] == pytest.approx(4, abs=0.5) and "read" in found["timings"]
     moved = shutil.copytree(arrived / "out", tmp_path / "moved")
@@ -78,7 +74,7 @@ def test_the_same_seed_gives_the_same_bytes(arrived, tmp_path, capsys):
 def test_an_agent_that_gives_up_exits_with_1_and_keeps_its_steps_and_nets(tmp_path, capsys):
     assert simulate(tmp_path, FIELD + NET.format('{ give_up = "too far" }'), "--mode", "nets") == 1
     assert "too far" in capsys.readouterr().out
-    found, out = summary(tmp_path), tmp_path / "out"
+    found, out = summary(tmp_path / "out"), tmp_path / "out"
     assert (found["status"], found["mode"]) == ("not_found", "nets")
     assert found["frames"] == len(np.load(out / "motion.npz")["time"]) > 30
     assert "Sulk" in (out / "patnets.txt").read_text() and any(out.glob("patnet-*-Sulk.svg"))
@@ -86,7 +82,7 @@ def test_an_agent_that_gives_up_exits_with_1_and_keeps_its_steps_and_nets(tmp_pa
 
 def test_a_blocked_start_exits_with_1_and_has_no_motion(tmp_path):
     assert simulate(tmp_path, FIELD + "[[object]]\nbox = [1, 1, 3]\nposition = [0.6, 0]\n") == 1
-    assert summary(tmp_path)["status"] == "invalid_start"
+    assert summary(tmp_path / "out")["status"] == "invalid_start"
     assert not (tmp_path / "out" / "motion.npz").exists()
 
 

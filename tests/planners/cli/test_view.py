@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from planners.cli import main
+from tests.commands import mannequin
 from tests.mannequin.view.walks import overlays_in
 from tests.worlds.io.samples import save, text_stl
 
@@ -24,10 +24,6 @@ heading = 0
 position = [1, -1.5]
 heading = 0
 """
-
-
-def mannequin(*arguments):
-    return main([str(argument) for argument in arguments])
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,10 @@
 import dataclasses
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
 
+from experiments.examples import EXAMPLES
 from planners import read_scenario
 from planners.crowds import Crowd, Person, Venue, Visit
 from planners.crowds.comparing import compare
@@ -12,7 +12,7 @@ from planners.crowds.comparison import COSTS, FAILURES, Comparison
 from tests.rooms import hall
 from worlds.errors import InputError
 
-LAYOUTS = Path(__file__).parents[3] / "planners" / "examples" / "layouts"
+LAYOUTS = EXAMPLES / "layouts"
 NOISE = np.array([[0.3, 0.0], [-0.1, 0.1], [-0.2, 0.0], [0.1, -0.2]])
 
 

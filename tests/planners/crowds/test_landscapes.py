@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from experiments.crowds.landscapes import EXAMPLES, RIVER, SUMMIT, grids, outing, variants
+from experiments.crowds.landscapes import FOLDER, RIVER, SUMMIT, grids, outing, variants
 
 
 @functools.cache
@@ -17,7 +17,7 @@ def run(name):
 
 def test_the_examples_terrains_are_those_that_the_script_makes():
     for name, text in grids().items():
-        assert (EXAMPLES / name).read_text() == text
+        assert (FOLDER / name).read_text() == text
 
 
 def test_a_crowd_splits_round_a_hill_to_save_energy():

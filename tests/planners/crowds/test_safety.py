@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from experiments.benchmarks.reference import building, queries
+from experiments.benchmarks.reference import building, query_named
 from experiments.crowds import doorways
 from experiments.crowds.plans import Plan, rectangle
 from experiments.crowds.tracks import tracked
@@ -189,7 +189,7 @@ def test_a_floor_plan_has_its_walls_and_its_steps():
 
 @pytest.mark.parametrize("name", ["house-2", "warehouse-1", "office-1"])
 def test_people_cross_a_real_building_both_ways(data, name):
-    query = next(query for query in queries() if query.name == name)
+    query = query_named(name)
     ends = query.start.position, query.goal.position
     result, _ = run(between(building(query.scene), *ends, 4, 4, size=1.0))
     assert min(day.length_m for day in result.days) > 0.7 * query.reference_length

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from experiments.benchmarks.reference import queries
+from experiments.benchmarks.reference import query_named
 from mannequin import Load, Mannequin
 from planners import Place, Task, plan
 from tests.figures import block
@@ -115,5 +115,5 @@ def test_a_sealed_room_is_proven_with_or_without_a_load(load):
 
 
 def test_the_door_of_a_real_ward_is_found_and_measured(data):
-    query = next(query for query in queries() if query.name == "hospital-2")
+    query = query_named("hospital-2")
     assert refuted(replace(query.task(), load=CUBE)).width == approx(0.9, abs=0.04)

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from experiments.blocks import block
 from experiments.lifting.rates import faults_of, first_handling
-from experiments.lifting.rests import START, block, room, support
+from experiments.lifting.rests import START, room, support
 from mannequin import Load, Mannequin
 from mannequin.skeleton import DOF_NAMES, FIRST_DOF, HAND, SHANK
 from planners import Place, Result, Task, verify

@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from experiments.lifting.rests import START, block, room
+from experiments.blocks import block
+from experiments.lifting.rests import START, room
 from mannequin import Load
 from planners import Place, Task
 from planners.handling.rests import rest_of, seated

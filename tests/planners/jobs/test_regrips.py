@@ -1,10 +1,9 @@
 """Setting a load down to take a new grip."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
+from experiments.examples import EXAMPLES
 from mannequin import Load
 from mannequin.skeleton import HAND
 from planners import Place, plan, read_task
@@ -15,7 +14,7 @@ from planners.jobs.ways import Ways
 from tests.figures import block
 from tests.rooms import crossing, hall, partition, solved
 
-EXAMPLES = Path(__file__).parents[3] / "planners" / "examples" / "jobs"
+JOBS = EXAMPLES / "jobs"
 CRATE = Load.box((0.45, 0.8, 0.6), mass=6)
 
 
@@ -30,7 +29,7 @@ def left_hand(motion, frame):
 
 
 def test_a_box_that_must_be_turned_round_is_set_on_the_stool_and_taken_from_its_other_side():
-    motion = solved(read_task(EXAMPLES / "turn_it_round.toml"), timeout=600).motion
+    motion = solved(read_task(JOBS / "turn_it_round.toml"), timeout=600).motion
     first, down, again, _ = changes(motion)
     assert motion.T_world_load[down + 1, :3, 3] == pytest.approx((0, 0.6, 0.75 + 0.125), abs=0.2)
     assert left_hand(motion, first)[1] > 0.2 and left_hand(motion, again)[1] < -0.2
@@ -38,7 +37,7 @@ def test_a_box_that_must_be_turned_round_is_set_on_the_stool_and_taken_from_its_
 
 def test_a_crate_that_sticks_in_a_door_is_taken_again_by_its_end(monkeypatch):
     monkeypatch.setattr(rescue, "FIRST_TRY", 1)
-    motion = solved(read_task(EXAMPLES / "narrow_door.toml"), timeout=600).motion
+    motion = solved(read_task(JOBS / "narrow_door.toml"), timeout=600).motion
     down, _ = changes(motion)
     assert motion.hand_contact[[0, -1]].all()
     assert motion.T_world_load[down, 0, 3] < -0.5

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
 
+from experiments.examples import EXAMPLES
 from experiments.teams.buildings import door_and_corner, quarter_turn, staircase
 from mannequin import Load, Mannequin
 from mannequin.skeleton import HAND, ROOT_YAW
@@ -17,7 +17,7 @@ from tests.figures import block
 from tests.rooms import hall, solved
 from worlds import InputError, World, shapes
 
-EXAMPLES = Path(__file__).parents[3] / "planners" / "examples" / "teams"
+TEAMS = EXAMPLES / "teams"
 ANYONE, SHORT, TALL = Mannequin(), Mannequin(1.55, 54), Mannequin(1.93, 92)
 CRATE, SOFA = Load.box((2.4, 0.3, 0.2), 25), Load.box((2.0, 0.85, 0.8), 40)
 EFFORT = 12_000  # enough for one round of a search that is stuck
@@ -25,7 +25,7 @@ EFFORT = 12_000  # enough for one round of a search that is stuck
 
 @cache
 def example(name):
-    return solved(read_task(EXAMPLES / f"{name}.toml"))
+    return solved(read_task(TEAMS / f"{name}.toml"))
 
 
 def across_the_hall(load, **more):

@@ -1,10 +1,9 @@
 """Two people pick a load up, carry it and put it down."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
+from experiments.examples import EXAMPLES
 from experiments.teams.buildings import staircase
 from mannequin import Load, Mannequin
 from planners import Place, Task, plan, read_task, verify
@@ -18,12 +17,12 @@ from planners.teams.trials import Trial
 from tests.figures import block
 from tests.rooms import hall, solved
 
-EXAMPLES = Path(__file__).parents[3] / "planners" / "examples" / "teams"
+TEAMS = EXAMPLES / "teams"
 CRATE = Load.box((1.6, 0.35, 0.3), 30)
 
 
 def test_both_walk_up_lift_together_and_put_the_crate_on_the_bench():
-    result = solved(read_task(EXAMPLES / "pallet_to_bench.toml"))
+    result = solved(read_task(TEAMS / "pallet_to_bench.toml"))
     motion = result.motion
     assert verify(result.task, motion).passed
     lifted, lowered = np.flatnonzero(np.diff(motion.resting))
