@@ -10,12 +10,16 @@ from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.catching import CAUGHT, caught
 from planners.agents.crawling import Crawler
-from planners.agents.obstacles import braking, next_stretch
-from planners.agents.standard_nets import GIVING_UP, Escape, FollowRoute, Hide, at
+from planners.agents.escaping import Escape
+from planners.agents.following import FollowRoute
+from planners.agents.hiding import Hide
+from planners.agents.standard_nets import at
 from planners.agents.steering import go_to, keep_still, regain_the_way, take_a_step
+from planners.agents.stretches import braking, next_stretch
 from planners.agents.tactics import get_past
 from planners.clock import Progress
 
+GIVING_UP = 20.0  # s without progress, with no PaT-Net to help
 DOCKING = 1.4  # m from the goal, within which it makes for the exact stance
 SLACK = 0.12  # m by which it makes sure of a goal that moves
 FACINGS = (0.0, math.pi / 2, -math.pi / 2, math.pi)  # that it tries at a goal with a free heading

@@ -12,8 +12,9 @@ from mannequin.manoeuvres.clips import Clip, Stance
 from planners.agents._kernels.sensing import CELL, CRAWL
 from planners.agents.actor import Actor
 from planners.agents.atlas import PACE, line_between
-from planners.agents.obstacles import Stretch, along, next_stretch, way_under
+from planners.agents.obstacles import way_under
 from planners.agents.steering import go_to, hiding
+from planners.agents.stretches import Stretch, along, next_stretch
 from planners.agents.tactics import is_safe
 from planners.agents.threats import CRAWLING
 from worlds.arrays import Floats

@@ -8,6 +8,9 @@ from typing import Any, TypeVar
 from planners.agents.behaviours import Attract, Avoid, Behaviour, BehaviouralNet, Sensor
 from planners.agents.declared_actions import FREE_GAZE, known
 from planners.agents.declared_nets import nets_of
+from planners.agents.escaping import Escape
+from planners.agents.following import FollowRoute
+from planners.agents.hiding import Hide
 from planners.agents.scenario import MAX_TIME_LIMIT, Observer, Scenario, Senses
 from planners.agents.scenario_courses import (
     Grounding,
@@ -24,7 +27,6 @@ from planners.agents.scenario_tables import (
     ScenarioTables,
 )
 from planners.agents.sensors import BEHAVIOURS, SENSORS
-from planners.agents.standard_nets import Escape, FollowRoute, Hide
 from planners.inputs.task_file import task_in
 from planners.inputs.task_problems import item_label, refuse_suite, validated
 from planners.inputs.task_sources import Sources, check_source, mesh_of, table_named

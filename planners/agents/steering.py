@@ -13,8 +13,8 @@ from planners.agents.actor import Actor
 from planners.agents.agent import POSTURES
 from planners.agents.atlas import line_between
 from planners.agents.motor import Option
-from planners.agents.obstacles import along
 from planners.agents.simulation import Move
+from planners.agents.stretches import along
 from planners.agents.threats import CRAWLING, CROUCHED, NO_COVER
 from planners.agents.weighing import weigh
 from worlds.arrays import Floats

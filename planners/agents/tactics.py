@@ -14,9 +14,10 @@ from planners.agents._kernels.sensing import CELL, DUCK, NARROW, UNSEEN
 from planners.agents.actor import Actor
 from planners.agents.atlas import line_between
 from planners.agents.motor import Option
-from planners.agents.obstacles import Obstacle, Slit, Stretch, along, braking, obstacle_in, slit_in
+from planners.agents.obstacles import Obstacle, Slit, obstacle_in, slit_in
 from planners.agents.simulation import Move
 from planners.agents.steering import Outcome, duck_for, go_to, step_until
+from planners.agents.stretches import Stretch, along, braking
 from worlds.arrays import Floats
 
 STRIDE_FROM, MANOEUVRE_FROM, CLOSE_UP = 2.6, 1.3, 0.6  # m from a stretch: see `get_past`

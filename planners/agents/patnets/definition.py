@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from types import MethodType
 from typing import Any
 
-from planners.agents.patnets.diagrams import END, Arc, Diagram
+from planners.agents.patnets.arcs import END, Arc
+from planners.agents.patnets.diagrams import Diagram
 from worlds.errors import InputError
 
 Action = Callable[[Any], Any]

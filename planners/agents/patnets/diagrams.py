@@ -2,13 +2,8 @@
 
 from typing import NamedTuple
 
-END = "(end)"  # the target of an arc that ends its net
-
-
-class Arc(NamedTuple):
-    source: str
-    target: str
-    label: str
+from planners.agents.patnets.arcs import END, Arc
+from planners.agents.patnets.drawing import svg_of
 
 
 class Diagram(NamedTuple):
@@ -21,9 +16,7 @@ class Diagram(NamedTuple):
 
     def svg(self) -> str:
         """A drawing in the page's text colour, with each state a <g data-state="name">."""
-        from planners.agents.patnets.drawing import svg_of
-
-        return svg_of(self)
+        return svg_of(self.name, self.states, self.arcs, self.monitors)
 
     def dot(self) -> str:
         """The same in Graphviz's language."""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from html import escape
 from itertools import pairwise
 
-from planners.agents.patnets.diagrams import END, Diagram
+from planners.agents.patnets.arcs import END, Arc
 from planners.agents.patnets.layout import Node, lay_out
 
 FONT, LINE, LETTER = 12.0, 15.0, 7.3  # px: a monospaced font's size, line and advance
@@ -17,14 +17,14 @@ PADDING, LOOP, MARK, ARROW = 8.0, 24.0, 7.0, 7.0  # px
 STROKE = 'fill="none" stroke="currentColor"'
 
 
-def svg_of(diagram: Diagram) -> str:
+def svg_of(title: str, states: Sequence[str], arcs: Sequence[Arc], monitors: Sequence[str]) -> str:
     start = Node(MARK, MARK, 2 * MARK)
-    ends = (end for arc in diagram.arcs for end in arc[:2])
-    loops: dict[str, list[str]] = {name: [] for name in (*diagram.states, *ends)}
-    for arc in diagram.arcs:
+    ends = (end for arc in arcs for end in arc[:2])
+    loops: dict[str, list[str]] = {name: [] for name in (*states, *ends)}
+    for arc in arcs:
         if arc.source == arc.target:
             loops[arc.source] += _lines(arc.label) or [""]
-    arcs = [arc for arc in diagram.arcs if arc.source != arc.target]
+    arcs = [arc for arc in arcs if arc.source != arc.target]
     ports = Counter(end for arc in arcs for end in arc[:2])
     boxes = {name: _box(name, lines, ports[name]) for name, lines in loops.items()}
     labels = [_lines(arc.label) for arc in arcs]
@@ -32,7 +32,7 @@ def svg_of(diagram: Diagram) -> str:
         (boxes[arc.source], Node(0.0, _width(lines) + 5.0, LINE * len(lines)), boxes[arc.target])
         for arc, lines in zip(arcs, labels, strict=True)
     ]
-    entry = [(start, Node(), boxes[name]) for name in diagram.states[:1]]
+    entry = [(start, Node(), boxes[name]) for name in states[:1]]
     paths = lay_out([start, *boxes.values()], entry + links)
 
     parts = [f'<circle cx="{start.x:.1f}" cy="{start.y:.1f}" r="{MARK:g}"/>']
@@ -45,7 +45,7 @@ def svg_of(diagram: Diagram) -> str:
     left = min(node.x - node.left for node in nodes)
     right = max(node.x + node.right for node in nodes)
     bottom = max(node.y + node.height / 2 for node in nodes)
-    for label in diagram.monitors:
+    for label in monitors:
         lines = _lines(f"monitor: {label}")
         width, height = _width(lines) + 2 * PADDING, LINE * len(lines) + PADDING
         top = bottom + PADDING * 1.5
@@ -59,7 +59,7 @@ def svg_of(diagram: Diagram) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="{left - PADDING:.0f} {-PADDING:.0f} {width:.0f} {height:.0f}" role="img" '
         f'fill="currentColor" font-family="monospace" font-size="{FONT:g}">'
-        f"<title>{_escaped(diagram.name)}</title>{''.join(parts)}</svg>"
+        f"<title>{_escaped(title)}</title>{''.join(parts)}</svg>"
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from planners.agents.patnets.arcs import END
 from planners.agents.patnets.definition import (
     Definition,
     Monitor,
@@ -12,7 +13,7 @@ from planners.agents.patnets.definition import (
     name_of,
     unknown_state,
 )
-from planners.agents.patnets.diagrams import END, Diagram
+from planners.agents.patnets.diagrams import Diagram
 from planners.agents.patnets.foresight import names_used
 from worlds.errors import InputError
 

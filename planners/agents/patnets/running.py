@@ -6,8 +6,8 @@ from collections.abc import Generator
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
+from planners.agents.patnets.arcs import END
 from planners.agents.patnets.channels import PriorityQueue, Request, Semaphore
-from planners.agents.patnets.diagrams import END
 from planners.agents.patnets.events import Event
 from planners.agents.patnets.nets import PatNet
 from worlds.errors import InputError

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from planners.agents.patnets.arcs import END
 from planners.agents.patnets.channels import ACTING, PriorityQueue, Semaphore
 from planners.agents.patnets.deadlocks import check_deadlock
-from planners.agents.patnets.diagrams import END, Diagram
+from planners.agents.patnets.diagrams import Diagram
 from planners.agents.patnets.events import Event
 from planners.agents.patnets.nets import Net, PatNet
 from planners.agents.patnets.running import Run
