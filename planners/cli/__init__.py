@@ -1,47 +1,61 @@
 """The `mannequin` command: the only code that prints, and that turns errors into exit statuses."""
 
-import atexit
-import gc
-import sys
 import time
 from collections.abc import Sequence
 
-from planners.cli.output import BAD_INPUT, INTERRUPTED, complain
+from planners.cli import process
+from planners.cli.output import BAD_INPUT, BROKEN, INTERRUPTED, complain
 from worlds.errors import InputError
 
 __all__ = ["main"]
 
-GARBAGE = 500_000  # new objects between two collections
-
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the command, by default with the process's own arguments, and return its exit status."""
+    """Run the command, by default with the process's own arguments, and return its exit status.
+    A caller who gives the arguments gets a fault of ours as the exception that it is."""
     started = time.monotonic()  # before the imports, which --timeout covers too
-    if arguments is None:
-        # Collecting numba's many objects would add half a second at each end of the process.
-        gc.set_threshold(GARBAGE)
-        atexit.register(_skip_last_collection)
     try:
+        if arguments is None:
+            process.take_over()
         from planners.cli.commands import run
 
         return run(arguments, started)
-    except InputError as error:
-        complain(f"error: {error}")
-        return BAD_INPUT
     except BaseException as error:
-        if not _caused_by_interrupt(error):
+        process.wind_up()
+        if _caused_by(KeyboardInterrupt, error):
+            complain("interrupted")
+            return INTERRUPTED
+        if isinstance(error, InputError):
+            complain(f"error: {error}")
+            return BAD_INPUT
+        if _caused_by(MemoryError, error):
+            complain("error: out of memory; close other programs, or give a smaller input")
+            return BAD_INPUT
+        if arguments is not None or isinstance(error, SystemExit):
             raise
-        complain("interrupted")
-        return INTERRUPTED
+        _report(error)
+        return BROKEN
+    finally:
+        process.wind_up()
 
 
-def _skip_last_collection() -> None:
-    if "ompl" not in sys.modules:  # Its bindings would report all that they hold as leaked.
-        gc.freeze()
-
-
-def _caused_by_interrupt(error: BaseException | None) -> bool:
-    """Ctrl-C inside a compiled kernel, or inside an import, arrives wrapped in another error."""
-    while error is not None and not isinstance(error, KeyboardInterrupt):
+def _caused_by(kind: type[BaseException], error: BaseException | None) -> bool:
+    """An error inside a compiled kernel, or inside an import, arrives wrapped in another."""
+    while error is not None and not isinstance(error, kind):
         error = error.__cause__ or error.__context__
     return error is not None
+
+
+def _report(error: BaseException) -> None:
+    import tempfile
+    import traceback
+
+    complain(f"internal error: {type(error).__name__}: {error}")
+    details = "".join(traceback.format_exception(error))
+    try:
+        with tempfile.NamedTemporaryFile(prefix="mannequin-", suffix=".txt", delete=False) as file:
+            file.write(details.encode(errors="backslashreplace"))
+    except OSError:
+        complain(details)
+    else:
+        complain(f"to report it, send the command and {file.name}")

@@ -7,18 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, Token
 
-from planners.cli.output import complain, say
-
 if TYPE_CHECKING:
-    from planners.agents.simulation import Simulation
-    from planners.crowds.result import CrowdResult
-    from planners.results import Result
     from planners.tasks import Task
 
 MAX_SEED = 2**63 - 1
 
 Started = Annotated[float, Parameter(parse=False)]  # time.monotonic() when the command began
 Switch = Annotated[bool, Parameter(negative="")]
+Words = Annotated[list[str] | None, Parameter(consume_multiple=True, negative="")]
 
 
 def _whole_number(_: type, tokens: Sequence[Token]) -> int:
@@ -72,37 +68,3 @@ class Choices:
 
 
 AS_IN_THE_FILE = Choices()
-
-
-def crowd_in(folder: Path) -> "CrowdResult | None":
-    """The folder's result, if it is a crowd's."""
-    from planners.storage.summaries import is_crowd, load_summary
-
-    if not is_crowd(load_summary(folder)):
-        return None
-    from planners.folders.crowds import load_crowd
-
-    return load_crowd(folder)
-
-
-def moving_result(folder: Path) -> "Result | Simulation | None":
-    """The folder's plan or simulation, or None after saying that it has no motion."""
-    from planners.folders.plans import load_result
-    from planners.storage.summaries import NotSolvedError, is_simulation, load_summary
-
-    if is_simulation(load_summary(folder)):
-        from planners.folders.agents import load_agent
-
-        simulation = load_agent(folder)
-        ending = f"simulation ended as {simulation.status}: {simulation.reason}"
-        if simulation.motion is None:
-            say(f"{folder} holds no motion: its {ending}")
-            return None
-        if not simulation.solved:
-            complain(f"note: this {ending}")
-        return simulation
-    try:
-        return load_result(folder)
-    except NotSolvedError as error:
-        say(str(error))
-        return None

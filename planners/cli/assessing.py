@@ -1,6 +1,5 @@
 """The command that says who can do a job."""
 
-import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,8 +7,8 @@ from cyclopts import Parameter
 
 from planners.assessment import PERSON_TIMEOUT
 from planners.cli.arguments import AS_IN_THE_FILE, Choices, Count, Seed, Switch
-from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
-from worlds.errors import InputError
+from planners.cli.output import FAILURE, SUCCESS, complain, say, say_written, showing_progress
+from planners.cli.timing import check_timeout
 
 if TYPE_CHECKING:
     from planners.assessment.outcomes import Assessment
@@ -52,13 +51,11 @@ def assess(
     motions
         Also write each verified motion to a folder person-N, for `view`, `verify` and `export`.
     """
-    if not 0 < timeout < math.inf:
-        raise InputError(f"--timeout is {timeout:g}; give a positive number of seconds")
+    check_timeout(timeout)
     out = out or Path(f"{task.stem}-assessment")
     with showing_progress(f"reading {task}") as progress:
         from planners.assessment import assessing, tables
         from planners.folders.assessments import check_assessment_folder, save_assessment
-        from planners.storage.names import REPORT_FILE
 
         check_assessment_folder(out, motions)
         sample = tables.SAMPLE if people is None else people
@@ -76,7 +73,7 @@ def assess(
         progress("writing the report")
         save_assessment(assessment, out)
     _tell(assessment)
-    say(f"wrote {out}; open {out / REPORT_FILE}")
+    say_written(out)
     return SUCCESS if assessment.able else FAILURE
 
 

@@ -1,6 +1,7 @@
 """The command that compares planners."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,9 +10,9 @@ from cyclopts import Parameter
 
 from planners.bench.built_in import GROUPS, SUITES
 from planners.bench.contenders import CONTENDERS
-from planners.cli.arguments import Switch
+from planners.cli.arguments import Switch, Words
 from planners.cli.batching import Redo, Scheduler, Workers, batch_notes, resumable
-from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
+from planners.cli.output import FAILURE, SUCCESS, complain, say, say_written, showing_progress
 from worlds.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,7 +31,6 @@ Planners = Annotated[
         f"or {', '.join(CONTENDERS)}.",
     ),
 ]
-Names = Annotated[list[str] | None, Parameter(consume_multiple=True, negative="")]
 
 
 def bench(
@@ -39,7 +39,7 @@ def bench(
     *,
     out: Path | None = None,
     planners: Planners = None,
-    tasks: Names = None,
+    tasks: Words = None,
     seeds: str | None = None,
     timeout: float | None = None,
     baseline: str | None = None,
@@ -109,7 +109,7 @@ def bench(
     say(bench_tables.findings(found))
     for note in batch_notes(records):
         complain(f"note: {note}")
-    say(f"wrote {out}; open {out / REPORT_FILE}")
+    say_written(out, REPORT_FILE)
     ran = any(trial.status not in ("crashed", "overran", "unsupported") for trial in found.trials)
     return SUCCESS if ran and not found.unsound else FAILURE
 
@@ -125,7 +125,7 @@ def _export(suite: "Suite", folder: Path) -> int:
             progress(f"writing {case.name}")
             path = write_case(case, folder / case.name)
     say(f"wrote {len(cases):,} of {len(suite.tasks):,} tasks to {folder}; try")
-    say(f"  mannequin plan {path} --out out")
+    say(f"  mannequin plan {shlex.quote(str(path))} --out out")
     return SUCCESS
 
 

@@ -15,9 +15,11 @@ from planners.cli.explaining import explain
 from planners.cli.exporting import export
 from planners.cli.inspecting import init, inspect
 from planners.cli.output import BAD_INPUT, SUCCESS
-from planners.cli.planning import learn, plan, route, verify
+from planners.cli.planning import learn, plan
 from planners.cli.plugins import plugins
+from planners.cli.routing import route
 from planners.cli.simulating import simulate
+from planners.cli.verifying import verify
 from planners.cli.viewing import view
 from worlds.errors import InputError
 

@@ -1,11 +1,11 @@
 """Running a crowd for `simulate`, and the command that compares two layouts."""
 
-import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planners.cli.arguments import Count, Seed, Whole
-from planners.cli.output import FAILURE, SUCCESS, say, say_faults, showing_progress
+from planners.cli.output import FAILURE, SUCCESS, say, say_faults, say_written, showing_progress
+from planners.cli.timing import with_reading
 from planners.clock import Progress
 from worlds.errors import InputError, check_range
 
@@ -41,7 +41,7 @@ def simulate_crowd(
                 crowd, seed=seed, progress=progress, threads=threads, trajectories=staged
             )
         progress("writing the report")
-        result = dataclasses.replace(result, timings={"read": reading, **result.timings})
+        result = with_reading(result, reading)
         save_crowd(result, out, trajectories=staged)
     return result
 
@@ -96,7 +96,7 @@ def compare(
     with showing_progress(f"reading {first}") as progress:
         from planners.crowds import comparing
         from planners.folders.comparisons import save_comparison
-        from planners.storage.names import COMPARISON_FILES, REPORT_FILE
+        from planners.storage.names import COMPARISON_FILES
         from planners.storage.writing import check_folder
 
         check_range("--seeds", seeds, 1, comparing.MAX_SEEDS)
@@ -116,7 +116,7 @@ def compare(
         save_comparison(comparison, out)
     say(f"{_table(comparison)}\n{comparison.verdict}")
     say_faults(comparison.faults)
-    say(f"wrote {out}; open {out / REPORT_FILE}")
+    say_written(out)
     return SUCCESS if comparison.solved else FAILURE
 
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
-from planners.cli.arguments import Seed, Whole
+from planners.cli.arguments import Seed, Whole, Words
 from planners.cli.batching import Redo, Scheduler, Workers, batch_notes, resumable
-from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
+from planners.cli.output import FAILURE, SUCCESS, complain, say, say_written, showing_progress
 from planners.datasets.recipes import SAMPLE_TIMEOUT, SPLITS, Recipe
 
 Source = Annotated[
@@ -21,7 +21,6 @@ Source = Annotated[
         "The samples take them in turn."
     ),
 ]
-Words = Annotated[list[str] | None, Parameter(consume_multiple=True, negative="")]
 
 
 def dataset(
@@ -88,7 +87,7 @@ def dataset(
         say(f"the first ended as {failures[0]['status']}: {failures[0]['reason']}")
     for note in (*batch_notes(records), *cautions(made.about)):
         complain(f"note: {note}")
-    say(f"wrote {out}; open {out / CARD_FILE}")
+    say_written(out, CARD_FILE)
     if made:
         say(f"to watch one: mannequin view {shlex.quote(str(made[0].folder))}")
     return SUCCESS if len(made) == recipe.samples else FAILURE

@@ -4,8 +4,8 @@ import dataclasses
 from pathlib import Path
 
 from planners.cli.arguments import AS_IN_THE_FILE, Choices, Seed, Started
-from planners.cli.output import FAILURE, SUCCESS, say, showing_progress
-from planners.cli.planning import _check_timeout, _left, _read
+from planners.cli.output import FAILURE, SUCCESS, say, say_written, showing_progress
+from planners.cli.timing import check_timeout, time_left, timed, with_reading
 from planners.remedies import DEFAULT_TIMEOUT
 
 
@@ -32,22 +32,22 @@ def explain(
     timeout
         Seconds for all the plans together, apart from compiling on the first run.
     """
-    _check_timeout(timeout)
+    check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
         from planners.folders.explanations import EXPLANATION_FILES, save_explanation
         from planners.remedies import explaining
-        from planners.storage.names import REPORT_FILE
         from planners.storage.writing import check_folder
         from planners.warmup import prepare
 
         check_folder(out, EXPLANATION_FILES)
-        question, reading = _read(task, choices)
+        question, reading = timed(choices.task_in, task)
         progress("loading the kernels")
         deadline = started + timeout + prepare(progress, question.world)
-        found = explaining.explain(question, seed=seed, timeout=_left(deadline), progress=progress)
+        found = explaining.explain(
+            question, seed=seed, timeout=time_left(deadline), progress=progress
+        )
         progress("writing the reports")
-        timings = {"read": reading, **found.result.timings}
-        result = dataclasses.replace(found.result, timings=timings)
+        result = with_reading(found.result, reading)
         save_explanation(dataclasses.replace(found, result=result), out)
     say(f"{result.status}: {result.reason}")
     if found.remedies:
@@ -56,5 +56,5 @@ def explain(
         say(f"  {remedy.text} ({out / remedy.kind})")
     for note in found.notes:
         say(f"note: {note}")
-    say(f"wrote {out}; open {out / REPORT_FILE}")
+    say_written(out)
     return SUCCESS if result.solved else FAILURE

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from planners.cli.arguments import Switch
-from planners.cli.bodies import chosen_motion
+from planners.cli.motions import chosen_motion
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 

@@ -2,8 +2,11 @@
 
 import os
 import shlex
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from cyclopts import Parameter
 
 from planners.cli.arguments import Switch
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
@@ -11,24 +14,13 @@ from planners.clock import Clock
 from worlds.errors import InputError
 
 
-def inspect(
-    file: Path,
-    /,
-    *,
-    units: str | None = None,
-    up: str | None = None,
-    floor: float | None = None,
-    cell: float | None = None,
-    crs: str | None = None,
-    out: Path | None = None,
-    parts: Switch = False,
-) -> int:
-    """Show a file's size, units, storeys and walkable area, and draw it from above.
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How to read the file.
 
     Parameters
     ----------
-    file
-        A mesh, a terrain, a floor plan or a task.
     units
         m, cm, mm, in or ft, instead of the file's own.
     up
@@ -39,6 +31,36 @@ def inspect(
         The metres that a pixel of a floor plan or a terrain is wide.
     crs
         The terrain's coordinate system, such as EPSG:32612.
+    """
+
+    units: str | None = None
+    up: str | None = None
+    floor: float | None = None
+    cell: float | None = None
+    crs: str | None = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
+
+
+AS_IT_SAYS = Reading()
+
+
+def inspect(
+    file: Path,
+    /,
+    *,
+    reading: Reading = AS_IT_SAYS,
+    out: Path | None = None,
+    parts: Switch = False,
+) -> int:
+    """Show a file's size, units, storeys and walkable area, and draw it from above.
+
+    Parameters
+    ----------
+    file
+        A mesh, a terrain, a floor plan or a task.
     out
         The PNG picture; by default NAME-top.png, in the current folder.
     parts
@@ -54,8 +76,7 @@ def inspect(
         from planners.inspection.top_view import top_view
         from worlds.io.atomic import write_atomically
 
-        given = _given(units=units, up=up, floor=floor, cell=cell, crs=crs)
-        found = examine(file, given, Clock(progress=progress))
+        found = examine(file, reading.given, Clock(progress=progress))
         for source in found.sources:
             _check_output(out, source)
         if parts and found.mesh is None:
@@ -76,11 +97,7 @@ def init(
     /,
     *,
     out: Path = Path("task.toml"),
-    units: str | None = None,
-    up: str | None = None,
-    floor: float | None = None,
-    cell: float | None = None,
-    crs: str | None = None,
+    reading: Reading = AS_IT_SAYS,
     force: Switch = False,
 ) -> int:
     """Write a commented task for a file, with a start and a goal that have been tried.
@@ -91,16 +108,6 @@ def init(
         A mesh, a terrain or a floor plan.
     out
         The task's TOML file.
-    units
-        m, cm, mm, in or ft, instead of the file's own.
-    up
-        x, y or z, instead of the mesh's own.
-    floor
-        Add level ground to the mesh at this height.
-    cell
-        The metres that a pixel of a floor plan or a terrain is wide.
-    crs
-        The terrain's coordinate system, such as EPSG:32612.
     force
         Replace the task file if there is one.
     """
@@ -117,7 +124,7 @@ def init(
         from worlds.io.atomic import write_atomically
 
         clock = Clock(progress=progress)
-        found = examine(file, _given(units=units, up=up, floor=floor, cell=cell, crs=crs), clock)
+        found = examine(file, reading.given, clock)
         task = first_task(found, out.parent, clock)
         _check_new(out, force)  # The trial takes long enough for one to have been saved.
         write_atomically({out: task.text.encode()})
@@ -133,10 +140,6 @@ def init(
         f"next: mannequin {task.command} {shlex.quote(str(out))} --out out"
     )
     return SUCCESS
-
-
-def _given(**options: Any) -> dict[str, Any]:
-    return {key: value for key, value in options.items() if value is not None}
 
 
 def _check_output(out: Path, source: Path) -> None:

@@ -6,11 +6,14 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import TextIO
 
 from planners.clock import Progress
+from planners.storage.names import REPORT_FILE
+from worlds.errors import InputError
 
-SUCCESS, FAILURE, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+SUCCESS, FAILURE, BAD_INPUT, BROKEN, INTERRUPTED = 0, 1, 2, 3, 130
 
 LINE_INTERVAL = 2.0  # s before the first plain progress line, and between two
 REPEAT_INTERVAL = 10.0  # s before an unchanged line is printed again
@@ -20,6 +23,10 @@ MAX_LISTED_FAULTS = 20
 def say(message: str) -> None:
     """Print a result."""
     _write(message, sys.stdout)
+
+
+def say_written(folder: Path, page: str = REPORT_FILE) -> None:
+    say(f"wrote {folder}; open {folder / page}")
 
 
 def say_faults(faults: Sequence[object]) -> None:
@@ -90,6 +97,8 @@ def _write(message: str, stream: TextIO) -> None:
     text = _printable(message).encode(encoding, "backslashreplace").decode(encoding)
     try:
         print(text, file=stream, flush=True)
-    except BrokenPipeError:
-        # The reader has left, as `head` does. The work and its exit status still stand.
+    except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        # If the reader has left, as `head` does, the work and its exit status still stand.
+        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+            raise InputError(f"cannot write the standard output: {error.strerror}") from error

@@ -1,14 +1,14 @@
 """The command that runs an agent or a crowd."""
 
 import dataclasses
-import time
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from planners.cli.arguments import Count, Seed
 from planners.cli.crowds import simulate_crowd, summarise_crowd
-from planners.cli.output import FAILURE, SUCCESS, say, say_faults, showing_progress
+from planners.cli.output import FAILURE, SUCCESS, say, say_faults, say_written, showing_progress
+from planners.cli.timing import timed, with_reading
 from planners.clock import Progress
 from worlds.errors import InputError
 
@@ -46,13 +46,11 @@ def simulate(
     with showing_progress(f"reading {scenario}") as progress:
         from planners.crowds.crowd import Crowd
         from planners.simulations import read_scenario
-        from planners.storage.names import AGENT_FILES, REPORT_FILE
+        from planners.storage.names import AGENT_FILES
         from planners.storage.writing import check_folder
 
         check_folder(out, AGENT_FILES)
-        before = time.monotonic()
-        question = read_scenario(scenario)
-        reading = time.monotonic() - before
+        question, reading = timed(read_scenario, scenario)
         if isinstance(question, Crowd):
             if mode is not None:
                 raise InputError(f"--mode is for an agent, and {scenario} is a crowd; leave it out")
@@ -65,7 +63,7 @@ def simulate(
             simulation = _simulate_agent(question, scenario, out, seed, reading, progress)
             solved, summarise = simulation.solved, partial(_summarise, simulation)
     summarise()
-    say(f"wrote {out}; open {out / REPORT_FILE}")
+    say_written(out)
     return SUCCESS if solved else FAILURE
 
 
@@ -80,8 +78,7 @@ def _simulate_agent(
     with naming(file):  # Nets that deadlock are found only as they run.
         simulation = run.simulate(scenario, seed=seed, progress=progress)
     progress("writing the report")
-    timings = {"read": reading, **simulation.timings}
-    save_agent(dataclasses.replace(simulation, timings=timings), out)
+    save_agent(with_reading(simulation, reading), out)
     return simulation
 
 

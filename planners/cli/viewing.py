@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planners.cli.arguments import Switch, crowd_in
-from planners.cli.bodies import chosen_motion
+from planners.cli.arguments import Switch
+from planners.cli.motions import chosen_motion, crowd_in
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 

@@ -1,10 +1,9 @@
-"""The whole-body walks in a crowd's folder, for the commands that verify, play and export one."""
+"""The motion that a folder holds, for the commands that verify, play and export one."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planners.cli.arguments import crowd_in, moving_result
-from planners.cli.output import FAILURE, SUCCESS, complain, say, say_faults, showing_progress
+from planners.cli.output import complain, say
 from worlds.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,6 +14,40 @@ if TYPE_CHECKING:
 MOST_NAMED = 8  # people in a message
 
 
+def crowd_in(folder: Path) -> "CrowdResult | None":
+    """The folder's result, if it is a crowd's."""
+    from planners.storage.summaries import is_crowd, load_summary
+
+    if not is_crowd(load_summary(folder)):
+        return None
+    from planners.folders.crowds import load_crowd
+
+    return load_crowd(folder)
+
+
+def moving_result(folder: Path) -> "Result | Simulation | None":
+    """The folder's plan or simulation, or None after saying that it has no motion."""
+    from planners.folders.plans import load_result
+    from planners.storage.summaries import NotSolvedError, is_simulation, load_summary
+
+    if is_simulation(load_summary(folder)):
+        from planners.folders.agents import load_agent
+
+        simulation = load_agent(folder)
+        ending = f"simulation ended as {simulation.status}: {simulation.reason}"
+        if simulation.motion is None:
+            say(f"{folder} holds no motion: its {ending}")
+            return None
+        if not simulation.solved:
+            complain(f"note: this {ending}")
+        return simulation
+    try:
+        return load_result(folder)
+    except NotSolvedError as error:
+        say(str(error))
+        return None
+
+
 def chosen_motion(folder: Path, person: str, walk: int | None) -> "Result | Simulation | None":
     """As `moving_result`; of a crowd, the `walk` of the `person`, who may go unnamed if alone."""
     crowd = crowd_in(folder)
@@ -22,7 +55,7 @@ def chosen_motion(folder: Path, person: str, walk: int | None) -> "Result | Simu
         if person or walk is not None:
             raise InputError(f"{folder} holds no crowd; leave out --person and --walk")
         return moving_result(folder)
-    walks = _walks_of(crowd, person)
+    walks = walks_of(crowd, person)
     if not walks:
         say(f"{folder} holds no whole-body motion; give someone on the floor `whole_body`")
         return None
@@ -35,7 +68,7 @@ def chosen_motion(folder: Path, person: str, walk: int | None) -> "Result | Simu
         complain(f"note: {name} has {len(walks)} walks, and this is the first; choose with --walk")
     chosen = walks[(walk or 1) - 1]
     if chosen.motion is None:
-        say(f"{_title(crowd, chosen)} has no motion: {chosen.reason}")
+        say(f"{title_of(crowd, chosen)} has no motion: {chosen.reason}")
         return None
 
     from planners.exports import as_plan
@@ -43,29 +76,7 @@ def chosen_motion(folder: Path, person: str, walk: int | None) -> "Result | Simu
     return as_plan(chosen)
 
 
-def verify_walks(result: "CrowdResult", person: str = "") -> int:
-    """Verify everyone's walks, or one person's, and say how each did."""
-    from planners.crowds.bodies.leaves import verify_walk
-
-    status = SUCCESS
-    for walk in _walks_of(result, person):
-        title = _title(result, walk)
-        if walk.motion is None:
-            say(f"failed: {title} has no motion: {walk.reason}")
-            status = FAILURE
-            continue
-        with showing_progress(f"verifying {title}"):
-            verdict = verify_walk(walk)
-        if verdict.passed:
-            say(f"passed: {title}, {len(walk.motion.time):,} frames")
-        else:
-            say(f"failed: {title}:")
-            say_faults(verdict.faults)
-            status = FAILURE
-    return status
-
-
-def _walks_of(result: "CrowdResult", person: str) -> "list[Walk]":
+def walks_of(result: "CrowdResult", person: str) -> "list[Walk]":
     people = result.crowd.people
     walks = [walk for walk in result.walks if person in ("", people[walk.person].name)]
     if person and not walks:
@@ -83,6 +94,6 @@ def _choices(result: "CrowdResult") -> str:
     return f"give --person one of {', '.join(map(repr, names[:MOST_NAMED]))}{more}"
 
 
-def _title(result: "CrowdResult", walk: "Walk") -> str:
+def title_of(result: "CrowdResult", walk: "Walk") -> str:
     number = 1 + sum(w.person == walk.person and w.begins < walk.begins for w in result.walks)
     return f"walk {number} of {result.crowd.people[walk.person].name}"
