@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING
 from worlds.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from planners.agents.behaviours import Attract, Avoid, Signal
+    from planners.agents.mind.behaviours import Attract, Avoid, Signal
+    from planners.agents.mind.sensors import (
+        EncounterSensor,
+        HostileSensor,
+        ObjectSensor,
+        ProximitySensor,
+        RangeSensor,
+        TerrainSensor,
+        WaySensor,
+    )
     from planners.agents.patnets import (
         END,
         PatNet,
@@ -17,15 +26,6 @@ if TYPE_CHECKING:
         state,
     )
     from planners.agents.scenario import Observer, Senses
-    from planners.agents.sensors import (
-        EncounterSensor,
-        HostileSensor,
-        ObjectSensor,
-        ProximitySensor,
-        RangeSensor,
-        TerrainSensor,
-        WaySensor,
-    )
 
 __all__ = [
     "END",
@@ -51,9 +51,11 @@ __all__ = [
 ]
 __getattr__ = lazy_exports(
     __name__,
-    behaviours="Attract Avoid Signal",
     patnets="END PatNet PriorityQueue Scheduler Semaphore format_trace monitor state",
     scenario="Observer Senses",
-    sensors="EncounterSensor HostileSensor ObjectSensor ProximitySensor RangeSensor "
-    "TerrainSensor WaySensor",
+    **{
+        "mind.behaviours": "Attract Avoid Signal",
+        "mind.sensors": "EncounterSensor HostileSensor ObjectSensor ProximitySensor RangeSensor "
+        "TerrainSensor WaySensor",
+    },
 )

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from planners.agents.behaviours import BehaviouralNet
 from planners.agents.conditions import Comparison, Logic, condition_of
+from planners.agents.mind.behaviours import BehaviouralNet
+from planners.agents.mind.sensors import reading_names
 from planners.agents.scenario import MAX_TIME_LIMIT
 from planners.agents.scenario_tables import ActionTable
-from planners.agents.sensors import reading_names
 from planners.inputs.task_problems import choices, item_label
 from planners.settings import Settings
 from worlds.errors import InputError, check_range

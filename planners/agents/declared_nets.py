@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
-from planners.agents.behaviours import BehaviouralNet
 from planners.agents.declared_actions import WAITS, Step, Vocabulary, known, perform
+from planners.agents.mind.behaviours import BehaviouralNet
 from planners.agents.patnets import END, PatNet, Semaphore
 from planners.agents.patnets.definition import ARCS, Monitor, State, Transition
 from planners.agents.scenario_tables import (

@@ -8,7 +8,7 @@ from mannequin.energy.model import JOULES_PER_KCAL
 from mannequin.landmarks import floor_under
 from mannequin.motion import Motion
 from mannequin.skeleton import HEAD
-from planners.agents.actor import Actor
+from planners.agents.acting.actor import Actor
 from planners.agents.catching import caught
 from planners.agents.scenario import Scenario
 from planners.costs import rate_of

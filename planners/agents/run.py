@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from planners.agents.actor import Actor
+from planners.agents.acting.actor import Actor
+from planners.agents.acting.conduct import Conduct
 from planners.agents.catching import CAUGHT
-from planners.agents.conduct import Conduct
 from planners.agents.outcome import exposure, has_met_the_goal, length_and_energy
 from planners.agents.scenario import Scenario
 from planners.agents.simulation import Simulation

@@ -13,7 +13,7 @@ from worlds.moving import Mover, Timetable
 from worlds.patches import Patch
 
 if TYPE_CHECKING:
-    from planners.agents.behaviours import Behaviour, Sensor
+    from planners.agents.mind.behaviours import Behaviour, Sensor
     from planners.agents.patnets import PatNet
 
 Mode = Literal["nets", "patnets", "planner"]

@@ -5,12 +5,13 @@ from dataclasses import MISSING, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from planners.agents.behaviours import Attract, Avoid, Behaviour, BehaviouralNet, Sensor
 from planners.agents.declared_actions import FREE_GAZE, known
 from planners.agents.declared_nets import nets_of
-from planners.agents.escaping import Escape
-from planners.agents.following import FollowRoute
-from planners.agents.hiding import Hide
+from planners.agents.mind.behaviours import Attract, Avoid, Behaviour, BehaviouralNet, Sensor
+from planners.agents.mind.escaping import Escape
+from planners.agents.mind.following import FollowRoute
+from planners.agents.mind.hiding import Hide
+from planners.agents.mind.sensors import BEHAVIOURS, SENSORS
 from planners.agents.scenario import MAX_TIME_LIMIT, Observer, Scenario, Senses
 from planners.agents.scenario_courses import (
     Grounding,
@@ -26,7 +27,6 @@ from planners.agents.scenario_tables import (
     ObserverTable,
     ScenarioTables,
 )
-from planners.agents.sensors import BEHAVIOURS, SENSORS
 from planners.inputs.task_file import task_in
 from planners.inputs.task_problems import item_label, refuse_suite, validated
 from planners.inputs.task_sources import Sources, check_source, mesh_of, table_named

@@ -5,9 +5,9 @@ from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
 from pydantic import BeforeValidator, Field, create_model
 
-from planners.agents import sensors
-from planners.agents.agent import Posture
-from planners.agents.behaviours import Behaviour
+from planners.agents.mind import sensors
+from planners.agents.mind.agent import Posture
+from planners.agents.mind.behaviours import Behaviour
 from planners.agents.scenario import Mode, Observer, Scenario, Senses
 from planners.inputs.task_tables import (
     KINDS,

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from planners.agents.behaviours import Attract, Avoid
+from planners.agents.mind.behaviours import Attract, Avoid
 from planners.agents.scenario import Observer, Scenario, Senses
 from planners.storage.stored import VERSION, Arrays, array_in, check_version, json_in, json_text
 from planners.storage.stored_tasks import stored_world, world_arrays

@@ -5,13 +5,13 @@ import numpy as np
 from mannequin.manoeuvres import moves
 from planners.agents import motor
 from planners.agents._kernels.sensing import NARROW
-from planners.agents.actor import Actor
-from planners.agents.obstacles import obstacle_in, slit_in
-from planners.agents.routing import Router
+from planners.agents.acting.actor import Actor
+from planners.agents.acting.obstacles import obstacle_in, slit_in
+from planners.agents.acting.steering import take_a_step
+from planners.agents.acting.stretches import Stretch
+from planners.agents.mind.routing import Router
 from planners.agents.scenario import Observer, Scenario, Senses
 from planners.agents.site import site_of
-from planners.agents.steering import take_a_step
-from planners.agents.stretches import Stretch
 from planners.clock import Progress
 from planners.compiling import rehearse
 from planners.tasks import Place, Task

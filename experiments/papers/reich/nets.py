@@ -16,8 +16,8 @@ from experiments.papers import charts
 from experiments.papers.charts import BLUE, COLORS, GREEN, GREY, INK, ORANGE, RED, panels
 from experiments.papers.items import Claim, Effort, Finding, item, solved
 from planners import Simulation, read_scenario, simulate
+from planners.agents.mind.sensors import BEHAVIOURS, SENSORS
 from planners.agents.patnets import Diagram
-from planners.agents.sensors import BEHAVIOURS, SENSORS
 
 TITLE_HEIGHT, BETWEEN = 26, 36  # px over the drawing of a net, and between two
 

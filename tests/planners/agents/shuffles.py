@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from planners.agents.behaviours import Attract, Avoid
+from planners.agents.mind.behaviours import Attract, Avoid
 from planners.agents.patnets import END, Arc, Diagram, Event
 from planners.agents.scenario import Observer, Scenario, Senses
 from planners.agents.simulation import FIELD_SIDE, Decision, Knowledge, Simulation

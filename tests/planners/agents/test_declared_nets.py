@@ -6,9 +6,9 @@ import pytest
 from pytest import approx
 
 from planners import read_scenario, simulate
-from planners.agents.agent import Agent
 from planners.agents.conditions import condition_of
-from planners.agents.sensors import reading_names
+from planners.agents.mind.agent import Agent
+from planners.agents.mind.sensors import reading_names
 from tests.planners.agents.ticking import entered, noted, ticked
 from tests.worlds.io.samples import save
 from worlds.errors import InputError

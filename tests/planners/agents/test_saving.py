@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from planners.agents.behaviours import Attract, Signal
+from planners.agents.mind.behaviours import Attract, Signal
 from planners.folders.plans import load_result, save_result
 from planners.folders.simulations import load_simulation, save_simulation
 from planners.results import Result

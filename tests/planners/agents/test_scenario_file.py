@@ -1,6 +1,5 @@
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,12 +8,13 @@ from pytest import approx
 from planners import Place, read_scenario, read_task
 from planners.agents import Attract, Avoid, ObjectSensor, RangeSensor, Senses, TerrainSensor
 from planners.agents import scenario_tables as tables
-from planners.agents.sensors import BEHAVIOURS, SENSORS
+from planners.agents.mind.sensors import BEHAVIOURS, SENSORS
 from planners.inputs.task_tables import TaskTables
+from tests.manual.pages import blocks, text_of
 from tests.worlds.io.samples import obj, save
 from worlds.errors import InputError
 
-PAGE = (Path(__file__).parents[3] / "docs" / "scenario-file.md").read_text()
+PAGE = text_of("docs/scenario-file.md")
 FIELD = "[world]\nfloor = 0\n[start]\nposition = [0, 0]\n[goal]\n"
 TASK = f"{FIELD}position = [9, 0]\n"
 CART = "[[mover]]\nname = 'cart'\nbox = [1, 0.5, 0.8]\n"
@@ -250,7 +250,7 @@ def test_a_fault_names_the_file_the_table_and_the_fix(read, text, message):
 
 
 def test_the_pages_examples_are_one_scenario(read):
-    first, goal, *others = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+    first, goal, *others = blocks("docs/scenario-file.md", "toml")
     scenario = read("".join(others), re.sub(r"\[goal\]\n.*\n", goal, first))
     assert [mover.name for mover in scenario.movers] == ["cart", "gate"]
     assert scenario.goal_path and scenario.nets[0].diagram().states == ("walk", "freeze", "dash")

@@ -7,8 +7,8 @@ import numpy as np
 
 from planners.agents._kernels.charting import MOST_BERTH, Chart, rechart
 from planners.agents._kernels.sensing import CELL, CLOSED, NARROW, UNSEEN, Build, Cells
+from planners.agents.knowledge.traffic import Sighting
 from planners.agents.simulation import Knowledge
-from planners.agents.traffic import Sighting
 from worlds.arrays import Floats, Ints
 
 REFUSED, OCCUPIED = 1, 2  # bits of `Chart.barred`: it has failed there; a mover stands there

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from planners.agents.memory import Memory
+from planners.agents.knowledge.memory import Memory
 from planners.agents.patnets import PatNet, state
 
 HURRY, FASTEST_HURRY = 1.35, 1.8  # times its speed, while it is seen; m/s

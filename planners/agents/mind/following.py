@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 
-from planners.agents.atlas import OCCUPIED
-from planners.agents.behaviours import Behaviour
-from planners.agents.memory import Memory
+from planners.agents.knowledge.atlas import OCCUPIED
+from planners.agents.knowledge.memory import Memory
+from planners.agents.mind.behaviours import Behaviour
+from planners.agents.mind.leading import IMPATIENT, Steering, at
+from planners.agents.mind.routing import Router
 from planners.agents.patnets import state
-from planners.agents.routing import Router
-from planners.agents.standard_nets import IMPATIENT, Steering, at
 
 PATIENCE, DOORSTEP = 45.0, 2.2  # s for which it waits for a door, and m before it
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from planners.agents.atlas import REFUSED
-from planners.agents.contours import WallFollower
-from planners.agents.memory import Memory
+from planners.agents.knowledge.atlas import REFUSED
+from planners.agents.knowledge.memory import Memory
+from planners.agents.mind.contours import WallFollower
+from planners.agents.mind.leading import IMPATIENT, Steering, at
 from planners.agents.patnets import monitor, state
-from planners.agents.standard_nets import IMPATIENT, Steering, at
 
 STALLED = 1.4  # s without progress, which show a dead end
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from planners.agents._kernels.sensing import CELL
-from planners.agents.atlas import REFUSED
-from planners.agents.memory import Memory
+from planners.agents.knowledge.atlas import REFUSED
+from planners.agents.knowledge.memory import Memory
+from planners.agents.mind.sensors import BEHAVIOURS
 from planners.agents.patnets import PatNet
-from planners.agents.sensors import BEHAVIOURS
 from worlds.arrays import Floats
 
 STUCK = 7.0  # s without progress, though it has a way to follow

@@ -6,17 +6,17 @@ import numpy as np
 
 from mannequin.manoeuvres.clips import Stance
 from planners.agents._kernels.sensing import CRAWL, DUCK
-from planners.agents.actor import Actor
-from planners.agents.atlas import line_between
+from planners.agents.acting.actor import Actor
+from planners.agents.acting.crawling import Crawler
+from planners.agents.acting.steering import go_to, keep_still, regain_the_way, take_a_step
+from planners.agents.acting.stretches import braking, next_stretch
+from planners.agents.acting.tactics import get_past
 from planners.agents.catching import CAUGHT, caught
-from planners.agents.crawling import Crawler
-from planners.agents.escaping import Escape
-from planners.agents.following import FollowRoute
-from planners.agents.hiding import Hide
-from planners.agents.standard_nets import at
-from planners.agents.steering import go_to, keep_still, regain_the_way, take_a_step
-from planners.agents.stretches import braking, next_stretch
-from planners.agents.tactics import get_past
+from planners.agents.knowledge.atlas import line_between
+from planners.agents.mind.escaping import Escape
+from planners.agents.mind.following import FollowRoute
+from planners.agents.mind.hiding import Hide
+from planners.agents.mind.leading import at
 from planners.clock import Progress
 
 GIVING_UP = 20.0  # s without progress, with no PaT-Net to help

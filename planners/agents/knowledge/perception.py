@@ -6,10 +6,10 @@ from functools import partial
 import numpy as np
 
 from planners.agents._kernels.sensing import NEAR, look, sees_each
-from planners.agents.atlas import OCCUPIED
-from planners.agents.memory import Memory
+from planners.agents.knowledge.atlas import OCCUPIED
+from planners.agents.knowledge.memory import Memory
+from planners.agents.knowledge.traffic import FORGOTTEN, Habits, Sighting
 from planners.agents.site import Site
-from planners.agents.traffic import FORGOTTEN, Habits, Sighting
 from planners.walker import Lie, walker_of
 from worlds.arrays import Floats
 from worlds.index import index_of

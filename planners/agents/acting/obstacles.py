@@ -11,11 +11,11 @@ from mannequin.manoeuvres.abilities import abilities, run_up
 from mannequin.manoeuvres.clips import Stance
 from planners.agents._kernels.probing import GRAIN, profile, rooms
 from planners.agents._kernels.sensing import CLOSED, DUCK
-from planners.agents.actor import Actor
-from planners.agents.atlas import line_between
-from planners.agents.memory import Memory
+from planners.agents.acting.actor import Actor
+from planners.agents.acting.stretches import SHIFTS, Stretch, along
+from planners.agents.knowledge.atlas import line_between
+from planners.agents.knowledge.memory import Memory
 from planners.agents.simulation import Move
-from planners.agents.stretches import SHIFTS, Stretch, along
 from worlds.arrays import Floats
 from worlds.index import index_of
 

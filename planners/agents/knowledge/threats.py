@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from planners.agents._kernels.probing import exposures
-from planners.agents.atlas import Atlas
+from planners.agents.knowledge.atlas import Atlas
 from planners.agents.scenario import Observer
 from worlds._kernels.bvh import Index
 from worlds.arrays import Floats, Ints

@@ -5,10 +5,10 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from planners.agents.behaviours import BehaviouralNet, Signal
-from planners.agents.memory import Memory
+from planners.agents.knowledge.memory import Memory
+from planners.agents.mind.behaviours import BehaviouralNet, Signal
+from planners.agents.mind.sensors import BEHAVIOURS, SENSORS, ObjectSensor, reading_names
 from planners.agents.scenario import Scenario
-from planners.agents.sensors import BEHAVIOURS, SENSORS, ObjectSensor, reading_names
 from planners.settings import SPEED_RANGE
 from worlds.bounded import bounded_array
 from worlds.errors import InputError, shown

@@ -11,9 +11,9 @@ import math
 import numpy as np
 
 from planners.agents._kernels.sensing import CELL, CLOSED, NARROW, UNSEEN
-from planners.agents.atlas import NOOK, line_between
-from planners.agents.memory import Memory
-from planners.agents.routing import SNAP, way_to
+from planners.agents.knowledge.atlas import NOOK, line_between
+from planners.agents.knowledge.memory import Memory
+from planners.agents.mind.routing import SNAP, way_to
 from worlds.arrays import Floats
 
 LEAD = 3.0  # m from the agent, beyond which the mark waits

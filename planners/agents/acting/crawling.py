@@ -10,13 +10,13 @@ from mannequin.manoeuvres import moves
 from mannequin.manoeuvres.abilities import abilities
 from mannequin.manoeuvres.clips import Clip, Stance
 from planners.agents._kernels.sensing import CELL, CRAWL
-from planners.agents.actor import Actor
-from planners.agents.atlas import PACE, line_between
-from planners.agents.obstacles import way_under
-from planners.agents.steering import go_to, hiding
-from planners.agents.stretches import Stretch, along, next_stretch
-from planners.agents.tactics import is_safe
-from planners.agents.threats import CRAWLING
+from planners.agents.acting.actor import Actor
+from planners.agents.acting.obstacles import way_under
+from planners.agents.acting.steering import go_to, hiding
+from planners.agents.acting.stretches import Stretch, along, next_stretch
+from planners.agents.acting.tactics import is_safe
+from planners.agents.knowledge.atlas import PACE, line_between
+from planners.agents.knowledge.threats import CRAWLING
 from worlds.arrays import Floats
 
 LEAD = 1.0  # m along its line, toward which it steers

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from planners.agents._kernels.sensing import CLOSED, DUCK
-from planners.agents.behaviours import BehaviouralNet
-from planners.agents.memory import Memory
+from planners.agents.knowledge.memory import Memory
+from planners.agents.mind.behaviours import BehaviouralNet
 from planners.agents.motor import Option
 from planners.agents.simulation import FIELD_SIDE, FIELD_SPACING
 from worlds.arrays import Floats

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mannequin.manoeuvres.clips import Stance
-from planners.agents.atlas import Atlas, line_between
-from planners.agents.threats import Threats
-from planners.agents.traffic import Sighting
+from planners.agents.knowledge.atlas import Atlas, line_between
+from planners.agents.knowledge.threats import Threats
+from planners.agents.knowledge.traffic import Sighting
 from worlds.arrays import Floats, Ints
 from worlds.lines import distances_along
 

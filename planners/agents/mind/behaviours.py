@@ -14,7 +14,7 @@ from worlds.arrays import Floats
 from worlds.errors import InputError, check_range
 
 if TYPE_CHECKING:
-    from planners.agents.memory import Memory
+    from planners.agents.knowledge.memory import Memory
 
 
 class Signal(NamedTuple):

@@ -8,8 +8,8 @@ from functools import partial
 import numpy as np
 
 from planners.agents._kernels.sensing import CELL, UNSEEN
-from planners.agents.atlas import OCCUPIED, PACE
-from planners.agents.memory import Memory
+from planners.agents.knowledge.atlas import OCCUPIED, PACE
+from planners.agents.knowledge.memory import Memory
 from planners.routes._kernels.field import GRADES, Field, Tariff
 from planners.routes.search import Search, moves_for
 from worlds.arrays import Floats

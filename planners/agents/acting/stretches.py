@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from planners.agents._kernels.sensing import CLOSED, DUCK, NARROW, UNSEEN
-from planners.agents.actor import Actor
-from planners.agents.memory import Memory
+from planners.agents.acting.actor import Actor
+from planners.agents.knowledge.memory import Memory
 from planners.agents.motor.approach import BRAKING
 from worlds.arrays import Bools, Floats
 from worlds.series import runs_in

@@ -9,19 +9,19 @@ import numpy as np
 
 from mannequin.body import Mannequin
 from mannequin.manoeuvres.clips import Clip, Stance
-from planners.agents.agent import Agent
-from planners.agents.atlas import Atlas
-from planners.agents.attention import Attention
-from planners.agents.headway import Headway
-from planners.agents.memory import Memory
+from planners.agents.acting.weighing import Weighing, weigh
+from planners.agents.knowledge.atlas import Atlas
+from planners.agents.knowledge.headway import Headway
+from planners.agents.knowledge.memory import Memory
+from planners.agents.knowledge.perception import Perception, motion_at
+from planners.agents.knowledge.threats import CRAWLING, CROUCHED, UPRIGHT, Threats
+from planners.agents.mind.agent import Agent
+from planners.agents.mind.attention import Attention
+from planners.agents.mind.sensors import reading_names
 from planners.agents.motor import Motor, Option
 from planners.agents.patnets import Scheduler
-from planners.agents.perception import Perception, motion_at
-from planners.agents.sensors import reading_names
 from planners.agents.simulation import Decision, Move
 from planners.agents.site import Site, build_of
-from planners.agents.threats import CRAWLING, CROUCHED, UPRIGHT, Threats
-from planners.agents.weighing import Weighing, weigh
 from worlds.arrays import Floats
 from worlds.index import index_of
 from worlds.world import World

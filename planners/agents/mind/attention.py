@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from planners.agents.memory import Memory
-from planners.agents.sensors import position_of
+from planners.agents.knowledge.memory import Memory
+from planners.agents.mind.sensors import position_of
 from worlds.arrays import Floats
 
 WAY, GOAL = "the way", "the goal"

@@ -2,7 +2,7 @@
 
 import math
 
-from planners.agents.memory import Memory
+from planners.agents.knowledge.memory import Memory
 
 GAIN, STRIDE = 0.15, 0.7  # m nearer the goal, or along a way, that count as progress
 FRESH = 60.0  # s after which ground that it has been on is new again

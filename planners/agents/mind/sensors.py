@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from planners.agents.atlas import REFUSED
-from planners.agents.behaviours import Attract, Avoid, Behaviour, Sensor, Signal
-from planners.agents.threats import VISIBILITY
+from planners.agents.knowledge.atlas import REFUSED
+from planners.agents.knowledge.threats import VISIBILITY
+from planners.agents.mind.behaviours import Attract, Avoid, Behaviour, Sensor, Signal
 from worlds.arrays import Floats
 from worlds.bounded import bounded_array
 from worlds.errors import InputError, check_range, shown
@@ -20,7 +20,7 @@ from worlds.frames import wrapped
 from worlds.lines import distances_along
 
 if TYPE_CHECKING:
-    from planners.agents.memory import Memory
+    from planners.agents.knowledge.memory import Memory
 
 STEP = 0.6  # m between the places ahead that the terrain sensor feels
 WORST_GROUND = 3.0  # the price at which it feels water, walls and whatever is dearer

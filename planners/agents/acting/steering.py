@@ -9,14 +9,14 @@ import numpy as np
 
 from mannequin.manoeuvres.clips import Stance
 from planners.agents._kernels.sensing import DUCK
-from planners.agents.actor import Actor
-from planners.agents.agent import POSTURES
-from planners.agents.atlas import line_between
+from planners.agents.acting.actor import Actor
+from planners.agents.acting.stretches import along
+from planners.agents.acting.weighing import weigh
+from planners.agents.knowledge.atlas import line_between
+from planners.agents.knowledge.threats import CRAWLING, CROUCHED, NO_COVER
+from planners.agents.mind.agent import POSTURES
 from planners.agents.motor import Option
 from planners.agents.simulation import Move
-from planners.agents.stretches import along
-from planners.agents.threats import CRAWLING, CROUCHED, NO_COVER
-from planners.agents.weighing import weigh
 from worlds.arrays import Floats
 
 TRIES, ALIKE = 10, 0.12  # rehearsals for one step; m within which a foot would fail alike

@@ -11,13 +11,13 @@ from mannequin.manoeuvres import moves
 from mannequin.manoeuvres.abilities import run_up
 from mannequin.manoeuvres.clips import Clip, Stance
 from planners.agents._kernels.sensing import CELL, DUCK, NARROW, UNSEEN
-from planners.agents.actor import Actor
-from planners.agents.atlas import line_between
+from planners.agents.acting.actor import Actor
+from planners.agents.acting.obstacles import Obstacle, Slit, obstacle_in, slit_in
+from planners.agents.acting.steering import Outcome, duck_for, go_to, step_until
+from planners.agents.acting.stretches import Stretch, along, braking
+from planners.agents.knowledge.atlas import line_between
 from planners.agents.motor import Option
-from planners.agents.obstacles import Obstacle, Slit, obstacle_in, slit_in
 from planners.agents.simulation import Move
-from planners.agents.steering import Outcome, duck_for, go_to, step_until
-from planners.agents.stretches import Stretch, along, braking
 from worlds.arrays import Floats
 
 STRIDE_FROM, MANOEUVRE_FROM, CLOSE_UP = 2.6, 1.3, 0.6  # m from a stretch: see `get_past`

@@ -1,0 +1,1 @@
+"""What an agent wants: its sensors, its behaviours, and the PaT-Nets that it is born with."""
