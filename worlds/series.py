@@ -18,4 +18,5 @@ def stretches_of(numbers: Ints, gap: int = 1) -> list[Ints]:
 
 def interpolated(at: ArrayLike, marks: ArrayLike, rows: Floats) -> Floats:
     """The rows (…×C) at some places, in straight lines between those (N×C) at rising `marks`."""
+    at, marks = np.asarray(at), np.asarray(marks)
     return np.stack([np.interp(at, marks, column) for column in rows.T], axis=-1)
