@@ -1,9 +1,9 @@
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
 from planners.agents import END, PatNet, PriorityQueue, Semaphore, monitor, state
+from tests.manual.pages import blocks
 from tests.planners.agents.ticking import noted, ticked
 from worlds.errors import InputError
 
@@ -125,8 +125,7 @@ def test_a_queue_gives_the_highest_priority_first_and_equals_in_order():
 def test_crossed_semaphores_give_the_error_that_the_page_shows():
     with pytest.raises(InputError) as raised:
         ticked(Left("l", ("a", "b")), Right("r", ("b", "a")), Worker(), seconds=1)
-    page = (Path(__file__).parents[3] / "docs" / "patnets.md").read_text()
-    assert f"```text\n{raised.value}\n```" in page
+    assert f"{raised.value}\n" in blocks("docs/patnets.md", "text")
 
 
 def test_a_ring_of_three_is_found_and_a_common_order_is_not_a_ring():

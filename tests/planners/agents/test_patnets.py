@@ -1,11 +1,10 @@
-import re
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 from pytest import approx
 
 from planners.agents import END, PatNet, Scheduler, monitor, state
+from tests.manual.pages import blocks
 from tests.planners.agents.ticking import entered, noted, ticked
 from worlds.errors import InputError
 
@@ -337,10 +336,10 @@ def test_the_page_runs_and_prints_what_it_shows(capsys):
         def reading(self, name):
             return {"seen": 1 <= names["net"].time < 12, "goal.distance": 5}[name]
 
-    page, names = (Path(__file__).parents[3] / "docs" / "patnets.md").read_text(), {}
-    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+    names = {}
+    for code in blocks("docs/patnets.md", "python"):
         exec(code, names)
-    assert f"```text\n{capsys.readouterr().out}```" in page
+    assert capsys.readouterr().out in blocks("docs/patnets.md", "text")
     names["net"] = names["Timid"]()
     run = ticked(names["net"], seconds=20, agent=Agent())
     assert entered(run) == [(0, "walk"), (1, "hide"), (14, "crawl"), (19, "walk")]

@@ -4,7 +4,6 @@ import hashlib
 import math
 import platform
 import random
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +14,7 @@ from planners.batches import Run, read_batch
 from planners.batches.dispatch import Backlog
 from planners.batches.orders import orders_of
 from planners.cli.batching import batch_notes
-from tests.planners.batches.stage import ROOT
+from tests.manual.pages import blocks, text_of
 from worlds import InputError
 
 
@@ -131,8 +130,7 @@ def test_a_worker_keeps_to_its_group_and_then_helps_with_the_longest(stage):
 
 
 def test_the_pages_example_plans_what_one_process_does(stage, monkeypatch):
-    page = (ROOT / "docs" / "batches.md").read_text()
-    study, script = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    study, script = blocks("docs/batches.md", "python")
     (stage.home / "study.py").write_text(study)
     (stage.home / "task.toml").write_text(
         '[world]\nscene = "monkey_bars"\n[start]\nposition = [4, 6]\n[goal]\nposition = [6, 6]\n'
@@ -145,4 +143,4 @@ def test_the_pages_example_plans_what_one_process_does(stage, monkeypatch):
     assert [each.value for each in read_batch("out/study")] == [
         {"solved": True, "metres": metres} for metres in here
     ]
-    assert all(f"`{name}" in page for name in batches.__all__)
+    assert all(f"`{name}" in text_of("docs/batches.md") for name in batches.__all__)

@@ -3,9 +3,7 @@
 import hashlib
 import json
 import math
-import re
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -148,9 +146,3 @@ def test_another_library_reads_an_exported_mesh_as_closed_solids(tmp_path):
     mesh = trimesh.load_mesh(folder / "world.obj", process=False)
     assert len(mesh.faces) == len(world.faces) and mesh.is_volume
     assert np.allclose(mesh.bounds, world.bounds)
-
-
-def test_the_example_of_the_benchmarks_page_runs():
-    page, names = (Path(__file__).parents[3] / "docs" / "benchmark.md").read_text(), {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
-    assert names["result"].solved

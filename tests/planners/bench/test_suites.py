@@ -1,6 +1,5 @@
 """Which tasks, planners and seeds a suite has, before anything is run."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -9,9 +8,9 @@ from planners.bench.built_in import SUITES
 from planners.bench.cases import cases_of
 from planners.bench.suite_file import read_suite
 from planners.bench.suites import changed
+from tests.manual.pages import blocks, text_of
 from worlds import InputError
 
-DOCS = Path(__file__).parents[3] / "docs" / "bench.md"
 SUITE = """\
 version = 1
 name = "Doors, again"
@@ -76,7 +75,7 @@ def test_tasks_alone_are_a_suite_and_a_pattern_passes_over_the_suite_itself():
 
 def test_the_manuals_example_is_a_suite():
     Path("study/lab/shut.toml").touch()
-    suite = read(re.search(r"```toml\n(.*?)```", DOCS.read_text(), re.DOTALL)[1])
+    suite = read(blocks("docs/bench.md", "toml")[0])
     assert len(suite.planners) > 2 and suite.tasks[-1].solvable is False
 
 
@@ -150,4 +149,4 @@ def test_without_the_real_buildings_a_suite_says_what_it_lacks(tmp_path, monkeyp
 
 
 def test_every_built_in_suite_is_in_the_manual():
-    assert [name for name in SUITES if f"| `{name}`" not in DOCS.read_text()] == []
+    assert [name for name in SUITES if f"| `{name}`" not in text_of("docs/bench.md")] == []

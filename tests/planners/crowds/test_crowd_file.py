@@ -7,9 +7,9 @@ import pytest
 
 from planners import Place, read_scenario, read_task
 from planners.crowds.files.written_times import duration_in, time_in
+from tests.manual.pages import blocks
 from worlds.errors import InputError
 
-ROOT = Path(__file__).parents[3]
 PLACES = """[world]
 floor = 0
 [[place]]
@@ -35,8 +35,7 @@ def read(tmp_path, monkeypatch):
 
 
 def test_the_pages_examples_are_one_crowd(read):
-    page = (ROOT / "docs" / "crowd-file.md").read_text()
-    text, roster = (re.search(rf"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("toml", "csv"))
+    text, roster = (blocks("docs/crowd-file.md", kind)[0] for kind in ("toml", "csv"))
     Path("people.csv").write_text(roster)
     crowd = read(text.replace("[crowd]", '[crowd]\nroster = "people.csv"'), head="")
     lecturer, *students, porter, cook = crowd.people

@@ -17,6 +17,7 @@ from scipy.spatial.transform import Rotation
 from planners import plan
 from planners.cli import main
 from planners.datasets import Recipe, make_dataset, read_dataset
+from tests.manual.pages import blocks
 from worlds import InputError
 
 YARD = """
@@ -175,8 +176,7 @@ def test_a_sample_that_overruns_is_a_failure_and_is_not_drawn_again(tmp_path, ca
 
 
 def test_the_manuals_reader_runs_and_loads_no_kernel(made, tmp_path):
-    page = (Path(__file__).parents[3] / "docs" / "dataset.md").read_text()
-    code = page.split("```python\n")[1].split("```")[0].replace('"walks"', repr(str(made)))
+    code = blocks("docs/dataset.md", "python")[0].replace('"walks"', repr(str(made)))
     code += "\nimport sys; print(joints.shape[1:], 'numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith(
         "(1, 20, 3) False\n"

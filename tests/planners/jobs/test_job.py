@@ -1,6 +1,5 @@
 """Whole jobs: the walk up, the lift, the carry, the set-down and the walk away."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from mannequin.skeleton import FOOT, ROOT_YAW
 from planners import Place, Task, load_result, plan, read_task, save_result, verify
 from tests import rooms
 from tests.figures import block
+from tests.manual.pages import blocks
 from tests.rooms import hall, partition
 
 ROOT = Path(__file__).parents[3]
@@ -35,7 +35,7 @@ def job():
 
 
 def test_a_box_goes_from_a_warehouse_shelf_onto_a_pallet(data, tmp_path):
-    text = re.search(r"```toml\n(.*?)```", (ROOT / "docs/jobs.md").read_text(), re.DOTALL)[1]
+    text = blocks("docs/jobs.md", "toml")[0]
     scene = (data / "scenes" / "warehouse.obj").as_posix()
     (tmp_path / "task.toml").write_text(text.replace("warehouse.obj", scene))
     result = solved(read_task(tmp_path / "task.toml"))

@@ -1,20 +1,15 @@
 """Packages of plug-ins in a temporary folder: those of docs/plugins.md, and any other."""
 
 import importlib
-import re
 import sys
 import tomllib
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[3] / "docs" / "plugins.md").read_text(encoding="utf-8")
+from tests.manual.pages import blocks
 
-
-def blocks(language):
-    """The first is the tutorial's, and the rest make the package `extras`."""
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+PAGE = "docs/plugins.md"  # Its first blocks are the tutorial's, and the rest make `extras`.
 
 
 def write_package(folder, name, source, entry_points, version="1.0"):
@@ -31,9 +26,9 @@ def write_package(folder, name, source, entry_points, version="1.0"):
 
 
 def write_examples(folder, version="1.0"):
-    sources = blocks("python")
+    sources = blocks(PAGE, "python")
     packages = {"two_trees": sources[0], "extras": "\n\n".join(sources[1:])}
-    for (name, source), project in zip(packages.items(), blocks("toml"), strict=True):
+    for (name, source), project in zip(packages.items(), blocks(PAGE, "toml"), strict=True):
         entry_points = tomllib.loads(project)["project"]["entry-points"]
         write_package(folder, name, source, entry_points, version)
     return folder

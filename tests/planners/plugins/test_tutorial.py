@@ -8,7 +8,8 @@ from pathlib import Path
 from site import addsitedir
 
 from planners.cli import main
-from tests.planners.plugins.packages import blocks, write_package
+from tests.manual.pages import blocks
+from tests.planners.plugins.packages import PAGE, write_package
 from tests.planners.plugins.test_kinds import TASK
 
 SMALL = ["--seeds", "1", "--timeout", "30", "--workers", "1", "--no-plots"]
@@ -23,13 +24,13 @@ def runs_in(folder):
 def test_the_tutorial_is_under_fifty_lines_and_ends_in_a_comparison(
     site, tmp_path, monkeypatch, capsys
 ):
-    files = {"pyproject.toml": blocks("toml")[0], "two_trees.py": blocks("python")[0]}
+    files = {"pyproject.toml": blocks(PAGE, "toml")[0], "two_trees.py": blocks(PAGE, "python")[0]}
     assert sum(len(text.splitlines()) for text in files.values()) < 50
     (folder := tmp_path / "two-trees").mkdir()
     monkeypatch.chdir(folder)
     for name, text in files.items():
         Path(name).write_text(text)
-    install, listing, bench = map(shlex.split, blocks("sh")[0].splitlines())
+    install, listing, bench = map(shlex.split, blocks(PAGE, "sh")[0].splitlines())
 
     subprocess.run([sys.executable, "-m", *install, *OFFLINE, "--target", site], check=True)
     # Only a real site folder follows the link of an editable install; in the workers too.

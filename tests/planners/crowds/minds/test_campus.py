@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 from planners import read_scenario
@@ -17,11 +16,3 @@ def test_the_campus_morning_has_the_papers_scenes():
     assert "hurrying" in seen.doings("runner")
     assert seen.notes("latecomer") == "gave up hall: too late"
     assert seen.day["junior"].entries[1][2:5] == ("accompanying", "library", "senior")
-
-
-def test_the_example_of_the_guide_runs():
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "crowds.md").read_text(), re.DOTALL)
-    names = {}
-    exec(code[1], names)
-    assert names["result"].solved
-    assert {"accompanying", "queueing"} <= {x.doing for x in names["result"].days[1].entries}
