@@ -16,6 +16,7 @@ from worlds.arrays import Floats, Ints
 from worlds.bounded import bounded_array
 from worlds.errors import InputError, check_range, shown
 from worlds.frames import transform_of
+from worlds.selection import keeping
 from worlds.world import Part, World
 
 SIZE_RANGE = (0.001, 6.0)  # m along any axis
@@ -103,6 +104,7 @@ class Load:
         if turn is not None and bounded_array(turn).shape != (3,):
             raise InputError(f"turn is {shown(turn)}; give [roll, pitch, yaw], in degrees")
         mesh = World.from_parts([Part("load", vertices, faces)])
+        mesh = keeping(mesh, np.ones(len(mesh.faces), bool))  # without the vertices of no face
         extent = float(np.ptp(mesh.bounds, axis=0).max())
         if not 10 * SIZE_RANGE[0] <= extent <= SIZE_RANGE[1]:
             raise InputError(

@@ -2,11 +2,14 @@
 
 import difflib
 import fnmatch
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
 
+from worlds.arrays import Bools
 from worlds.errors import InputError
+from worlds.wording import folded
 from worlds.world import World
 
 SUGGESTED = 5  # names in a message
@@ -25,15 +28,23 @@ def without(world: World, leave_out: Sequence[str], prefix: str = "") -> World:
             f"leave_out removes every part; keep one of {_listed(world.part_names)}, "
             "or export the file with separate parts"
         )
-    stays = kept[world.part_of_face]
-    used, faces = np.unique(world.faces[stays], return_inverse=True)
+    return keeping(world, kept[world.part_of_face])
+
+
+def keeping(world: World, faces: Bools) -> World:
+    """The world of some of its faces, with only the vertices and the parts that those use."""
+    used, parts = np.zeros(len(world.vertices), bool), np.zeros(len(world.part_names), bool)
+    corners, owners = world.faces[faces], world.part_of_face[faces]
+    used[corners], parts[owners] = True, True
+    if used.all() and faces.all():
+        return world
     return World(
         world.vertices[used],
-        faces.reshape(-1, 3),
-        (np.cumsum(kept) - 1)[world.part_of_face[stays]],
-        tuple(name for name in world.part_names if name not in gone),
-        world.part_colors[kept],
-        world.floor if kept[-1] else None,
+        (np.cumsum(used) - 1)[corners],
+        (np.cumsum(parts) - 1)[owners],
+        tuple(itertools.compress(world.part_names, parts)),
+        world.part_colors[parts],
+        world.floor if parts[-1] else None,
     )
 
 
@@ -43,17 +54,17 @@ def _picked(names: Sequence[str], pattern: str, prefix: str) -> list[str]:
         return [pattern.removeprefix(prefix)]
     if pattern in names:
         return [pattern]
-    folded = {name: name.casefold() for name in names}
-    wanted = pattern.casefold()
+    keys = {name: folded(name) for name in names}
+    wanted = folded(pattern)
     # Exporters number their parts as "Wall [312]", so brackets are text and never a set.
     wildcard = wanted.replace("[", "[[]")
-    for before in dict.fromkeys(("", prefix.casefold())):
-        if found := [n for n in folded if fnmatch.fnmatchcase(before + folded[n], wildcard)]:
+    for before in dict.fromkeys(("", folded(prefix))):
+        if found := [n for n in keys if fnmatch.fnmatchcase(before + keys[n], wildcard)]:
             return found
-    core = wanted.removeprefix(prefix.casefold()).strip("*? ")[:100]
-    alike = difflib.get_close_matches(core, set(folded.values()), SUGGESTED)
-    close = [name for name in folded if core and core in folded[name]]
-    close = close or [name for key in alike for name in folded if folded[name] == key]
+    core = wanted.removeprefix(folded(prefix)).strip("*? ")[:100]
+    alike = difflib.get_close_matches(core, set(keys.values()), SUGGESTED)
+    close = [name for name in keys if core and core in keys[name]]
+    close = close or [name for key in alike for name in keys if keys[name] == key]
     hint = f"did you mean {_listed(close)}?" if close else f"the parts are {_listed(names)}"
     raise InputError(f"leave_out has {pattern[:100]!r}, which matches no part; {hint}")
 

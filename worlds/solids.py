@@ -89,6 +89,11 @@ def triangle_bounds(world: World) -> tuple[Floats, Floats]:
     return world._derive("triangle bounds", build)
 
 
+def weld_keys(vertices: Floats) -> Ints:
+    """A number for each vertex, which those in one place share."""
+    return (np.rint(vertices / WELD).astype(np.int64).view(np.uint64) @ _MIX).view(np.int64)
+
+
 def _shells_around(world: World, point: Floats) -> list[_Shell]:
     """The closed shells that contain a point, innermost first."""
     low, high = triangle_bounds(world)
@@ -145,8 +150,7 @@ def _is_room(world: World, shell: _Shell) -> bool:
 
 def pieces_of(world: World) -> Pieces:
     def build() -> Pieces:
-        cells = np.rint(world.vertices / WELD).astype(np.int64).view(np.uint64)
-        _, welded = np.unique(cells @ _MIX, return_inverse=True)
+        _, welded = np.unique(weld_keys(world.vertices), return_inverse=True)
         corners = welded[world.faces]
         links = np.column_stack([corners[:, :2].ravel(), corners[:, 1:].ravel()])
         labels = components(int(welded.max()) + 1, links)

@@ -19,6 +19,8 @@ from worlds.world import World
 WHOLE_AREA = 40_000.0  # m²: a larger world gets a surface only round the task
 WINDOW_BORDER = 50.0  # m round the start and the goal
 MAX_AREA = 250_000.0  # m²
+MAX_SPANS = 250_000_000  # before those that coincide are merged; each takes 12 bytes
+_CELLS_AT_ONCE = 4_000_000_000  # that may be counted before the limit is first checked: seconds
 
 
 def surface_of(world: World, points: Floats) -> Surface:
@@ -75,7 +77,7 @@ def surface_between(world: World, low: Floats, high: Floats) -> Surface:
     nx, ny = (int(cells) + 1 for cells in (high - low) / CELL)
     counts = np.zeros(nx * ny + 1, np.int32)
     grid = Surface(float(low[0]), float(low[1]), nx, ny, counts, counts[:0], np.empty(0))
-    rasterise(triangles, grid, False)
+    _count_spans(triangles, grid)
     offsets = (np.cumsum(counts) - counts).astype(np.int32)
     grid = grid._replace(
         first=offsets.copy(), column=np.empty(offsets[-1], np.int32), height=np.empty(offsets[-1])
@@ -84,6 +86,20 @@ def surface_between(world: World, low: Floats, high: Floats) -> Surface:
     grid = grid._replace(first=offsets)
     count = merge_spans(grid)
     return grid._replace(column=grid.column[:count].copy(), height=grid.height[:count].copy())
+
+
+def _count_spans(triangles: Floats, grid: Surface) -> None:
+    """In runs of triangles that double in length, so that too many are refused early."""
+    start, end = 0, _CELLS_AT_ONCE // len(grid.first) + 1
+    while start < len(triangles):
+        rasterise(triangles[start:end], grid, False)
+        if grid.first.sum(dtype=np.int64) > MAX_SPANS:
+            raise InputError(
+                f"the world has more than the limit of {MAX_SPANS * CELL**2:,.0f} m² of level "
+                f"faces over the {grid.nx * CELL:.0f} × {grid.ny * CELL:.0f} m of the task; check "
+                "its units, or leave out the storeys that are not needed"
+            )
+        start, end = end, 2 * end
 
 
 def spans_in(surface: Surface, tags: Ints, columns: Ints) -> tuple[Ints, Ints]:

@@ -1,5 +1,6 @@
 """Counts, places and users' names, as messages and pictures write them."""
 
+import unicodedata
 from collections.abc import Iterable
 
 
@@ -13,6 +14,11 @@ def one_line(text: str, most: int | None = None) -> str:
     if most is None or len(line) <= most:
         return line
     return f"{line[: most // 2]}…{line[most // 2 - most + 1 :]}"
+
+
+def folded(name: str) -> str:
+    """For comparing names in either case, whether an accent is one character or two."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def coordinates(point: Iterable[float]) -> str:

@@ -13,7 +13,7 @@ from worlds.errors import InputError
 from worlds.frames import rotation_about
 from worlds.io import markup
 from worlds.io.collada_geometry import Ids, child, linked, read_geometry, values
-from worlds.io.model import Model, as_color, check_size, damaged, numbers, placed
+from worlds.io.model import Model, affine, as_color, check_size, damaged, numbers, placed
 from worlds.io.source import decode
 from worlds.world import DEFAULT_COLOR, Color, Part
 
@@ -76,8 +76,8 @@ def _parts(ids: Ids, scene: Element, stem: str) -> list[Part]:
         if depth > MAX_DEPTH:
             raise damaged(f"a node is inside itself, or more than {MAX_DEPTH} deep")
         if node not in sizes:
-            shapes = filter(None, (shape(e) for e in node if e.tag in _INSTANCES))
-            rows = [(0, 0, 1), *((len(part.faces), len(part.vertices), 0) for part in shapes)]
+            shapes = list(filter(None, (shape(e) for e in node if e.tag in _INSTANCES)))
+            rows = [(len(part.faces), len(part.vertices), 1) for part in shapes] or [(0, 0, 1)]
             rows += [measure(inner, depth + 1) for inner in _inner_nodes(ids, node)]
             triangles, vertices, nodes = map(sum, zip(*rows, strict=True))
             check_size(triangles=triangles, vertices=vertices, nodes=nodes)
@@ -85,13 +85,13 @@ def _parts(ids: Ids, scene: Element, stem: str) -> list[Part]:
         return sizes[node]
 
     measure(scene, 0)
-    parts = []
+    parts, transform = [], cache(_transform)
     waiting = [(node, np.eye(4), "") for node in reversed(list(_inner_nodes(ids, scene)))]
     while waiting:
         node, T_world_parent, name = waiting.pop()
         if not sizes[node][0]:
             continue
-        T_world_node, name = T_world_parent @ _transform(node), node.get("name") or name
+        T_world_node, name = T_world_parent @ transform(node), node.get("name") or name
         for part in filter(None, (shape(e) for e in node if e.tag in _INSTANCES)):
             parts.append(placed(part, name or node.get("id") or stem, T_world_node))
         waiting += [(e, T_world_node, name) for e in reversed(list(_inner_nodes(ids, node)))]
@@ -124,7 +124,7 @@ def _transform(node: Element) -> Floats:
     for element in node:
         step = np.eye(4)
         if element.tag == "matrix":
-            step = values(element, 16).reshape(4, 4)
+            step = affine(values(element, 16).reshape(4, 4))
         elif element.tag == "translate":
             step[:3, 3] = values(element, 3)
         elif element.tag == "scale":

@@ -5,22 +5,29 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from worlds.arrays import Floats
 from worlds.errors import InputError
-from worlds.io.gltf_data import Document
-from worlds.io.model import Model, as_color, check_size, damaged, joined, placed, vertex_indices
+from worlds.io.gltf_data import Document, Entry
+from worlds.io.gltf_extensions import DRACO, INSTANCING, check_extension, draco_triangles
+from worlds.io.model import (
+    Model,
+    affine,
+    as_color,
+    check_size,
+    damaged,
+    joined,
+    placed,
+    vertex_indices,
+)
 from worlds.io.polygons import fan, strip
 from worlds.world import DEFAULT_COLOR, Color, Part
 
-Entry = dict[str, Any]
-
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _POINTS_AND_LINES = (0, 1, 2, 3)
-_INSTANCING = "EXT_mesh_gpu_instancing"
-_COMPRESSIONS = {"draco": "Draco", "meshopt": "meshopt"}
-# A required extension whose name has one of these words is either read or leaves shapes alone.
-_HARMLESS = ("material", "texture", "light", "technique", "quantization", "gpu_instancing")
+_COLORS_READ = 1000  # of a list that many primitives may share
+_MISSHAPEN = (TypeError, ValueError, AttributeError, IndexError, OverflowError)
 
 
 def read(content: bytes, path: Path) -> Model:
@@ -28,29 +35,19 @@ def read(content: bytes, path: Path) -> Model:
     try:
         document = Document(content, path)
         for extension in document.tree.get("extensionsRequired", []):
-            _check_extension(extension)
+            check_extension(extension)
         return Model(parts_of(document, path.stem), 1.0, "y")
     except InputError:
         raise
     # Any value in the JSON may be absent or of the wrong type.
     except KeyError as error:
-        raise damaged(f"{error} is missing from it, or is not known to glTF") from error
-    except (TypeError, ValueError, AttributeError, IndexError, OverflowError, RecursionError) as e:
-        raise damaged(f"it breaks the rules of glTF ({e})") from e
-
-
-def _check_extension(extension: str) -> None:
-    for word, name in _COMPRESSIONS.items():
-        if word in extension.lower():
-            raise InputError(
-                f"uses {name} compression ({extension}), which is not supported; "
-                "export it without compression"
-            )
-    if not any(word in extension.lower() for word in _HARMLESS):
-        raise InputError(f"needs the extension {extension}; export it as plain glTF 2")
+        raise damaged(f"{error!s:.60} is missing from it, or is not known to glTF") from error
+    except (*_MISSHAPEN, RecursionError) as error:
+        raise damaged(f"it breaks the rules of glTF ({error!s:.200})") from error
 
 
 def parts_of(document: Document, stem: str) -> list[Part]:
+    """Those that have no name of their own, or above them, take `stem`."""
     nodes = {index: (T, name) for index, T, name in _walk(document)}
     meshes: dict[tuple[Any, ...], Part | None] = {}
     instances = []
@@ -67,16 +64,21 @@ def parts_of(document: Document, stem: str) -> list[Part]:
         if (mesh := meshes[key]) is None:
             continue
         if "skin" in node:
-            poses = [_skin_pose(document, node["skin"], nodes)]
-        else:
-            poses = [T_world_node @ T for T in _copies(document, node)]
-        count += len(poses)
-        triangles += len(poses) * len(mesh.faces)
-        vertices += len(poses) * len(mesh.vertices)
+            T_world_node = _skin_pose(document, node["skin"], nodes)
+        copies = _copies(document, node)
+        number = max(map(len, copies.values()), default=1)
+        count += number
+        triangles += number * len(mesh.faces)
+        vertices += number * len(mesh.vertices)
         check_size(triangles=triangles, vertices=vertices, nodes=count)
         name = str(node.get("name") or inherited or entry.get("name") or stem)
-        instances += [(mesh, name, T) for T in poses]
-    return [placed(*instance) for instance in instances]
+        instances.append((mesh, name, T_world_node, copies))
+    # Nothing is copied until all is counted.
+    return [
+        placed(mesh, name, T_world_copy)
+        for mesh, name, T_world_node, copies in instances
+        for T_world_copy in _poses(T_world_node, copies)
+    ]
 
 
 def _walk(document: Document) -> Iterator[tuple[int, Floats, str]]:
@@ -103,7 +105,7 @@ def _walk(document: Document) -> Iterator[tuple[int, Floats, str]]:
 
 def _transform(node: Entry) -> Floats:
     if "matrix" in node:
-        return np.array(node["matrix"], dtype=float).reshape(4, 4).T
+        return affine(np.array(node["matrix"], dtype=float).reshape(4, 4).T)
     quaternion = np.array(node.get("rotation", (0, 0, 0, 1)), dtype=float)
     x, y, z, w = quaternion / np.linalg.norm(quaternion)
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
@@ -114,19 +116,21 @@ def _transform(node: Entry) -> Floats:
     return T
 
 
-def _copies(document: Document, node: Entry) -> list[Floats]:
-    """T_node_copy of each copy of a node's mesh."""
-    given = node.get("extensions", {}).get(_INSTANCING, {}).get("attributes", {})
-    columns = {
+def _copies(document: Document, node: Entry) -> dict[str, Floats]:
+    """A row for each copy of a node's mesh, under the keys of a node; or nothing."""
+    given = node.get("extensions", {}).get(INSTANCING, {}).get("attributes", {})
+    return {
         name: document.array(given[name.upper()], width)
         for name, width in (("translation", 3), ("rotation", 4), ("scale", 3))
         if name.upper() in given
     }
-    if not columns:
-        return [np.eye(4)]
-    check_size(nodes=max(map(len, columns.values())))
-    rows = zip(*columns.values(), strict=True)
-    return [_transform(dict(zip(columns, row, strict=True))) for row in rows]
+
+
+def _poses(T_world_node: Floats, copies: dict[str, Floats]) -> list[Floats]:
+    if not copies:
+        return [T_world_node]
+    rows = zip(*copies.values(), strict=True)
+    return [T_world_node @ _transform(dict(zip(copies, row, strict=True))) for row in rows]
 
 
 def _skin_pose(document: Document, index: int, nodes: dict[int, tuple[Floats, str]]) -> Floats:
@@ -151,24 +155,24 @@ def _mesh(document: Document, mesh: Entry, weights: list[float]) -> Part | None:
 
 
 def _primitive(document: Document, primitive: Entry, weights: list[float]) -> Part:
-    position = primitive["attributes"]["POSITION"]
-    if not {"bufferView", "sparse"} & document.item("accessors", position).keys():
+    position, mode = primitive["attributes"]["POSITION"], primitive.get("mode", _TRIANGLES)
+    if {"bufferView", "sparse"} & document.item("accessors", position).keys():
+        vertices, corners = _plain_corners(document, primitive)
+    elif DRACO in primitive.get("extensions", {}):
+        (vertices, corners), mode = draco_triangles(document, primitive), _TRIANGLES
+    else:
         for extension in primitive.get("extensions", {}):
-            _check_extension(extension)
+            check_extension(extension)
         raise damaged(f"accessors[{position}] has no data")
-    vertices = document.array(position, 3)
+    corners = vertex_indices(corners, len(vertices), "it")
     for weight, target in zip(weights, primitive.get("targets", []), strict=False):
         if weight and "POSITION" in target:
-            vertices = vertices + weight * document.array(target["POSITION"], 3)
-    if "indices" in primitive:
-        corners = vertex_indices(document.array(primitive["indices"], 1)[:, 0], len(vertices), "it")
-    else:
-        corners = np.arange(len(vertices))
+            document.spend(vertices.nbytes)
+            vertices = vertices + float(weight) * document.array(target["POSITION"], 3)
     # Primitives often share one long list of vertices, which must not be copied for each.
     if len(corners) < len(vertices):
         used, corners = np.unique(corners, return_inverse=True)
         vertices = vertices[used]
-    mode = primitive.get("mode", _TRIANGLES)
     if mode == _TRIANGLES and len(corners) % 3:
         raise damaged(f"a list of triangles has {len(corners)} corners")
     faces = (
@@ -177,15 +181,22 @@ def _primitive(document: Document, primitive: Entry, weights: list[float]) -> Pa
     return Part("", vertices.astype(np.float64), faces, _color(document, primitive))
 
 
+def _plain_corners(document: Document, primitive: Entry) -> tuple[NDArray[Any], NDArray[Any]]:
+    vertices = document.array(primitive["attributes"]["POSITION"], 3)
+    if "indices" in primitive:
+        return vertices, document.array(primitive["indices"], 1)[:, 0]
+    return vertices, np.arange(len(vertices))
+
+
 def _color(document: Document, primitive: Entry) -> Color:
     try:
-        if "COLOR_0" in primitive["attributes"]:
-            index = primitive["attributes"]["COLOR_0"]
-            width = 4 if document.item("accessors", index)["type"] == "VEC4" else 3
-            return _as_shown(document.array(index, width).mean(axis=0))
+        index = primitive["attributes"].get("COLOR_0")
+        if index is not None and "bufferView" in (accessor := document.item("accessors", index)):
+            colors = document.array(index, 4 if accessor["type"] == "VEC4" else 3)
+            return _as_shown(colors[:: len(colors) // _COLORS_READ + 1].mean(axis=0))
         material = document.item("materials", primitive["material"])
         return _as_shown(material["pbrMetallicRoughness"]["baseColorFactor"])
-    except (InputError, KeyError):
+    except (*_MISSHAPEN, KeyError):
         return DEFAULT_COLOR
 
 

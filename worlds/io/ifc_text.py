@@ -22,8 +22,6 @@ _REVISIONS = {"IFC2X3": "IFC2X3", "IFC4": "IFC4", "IFC4X3": "IFC4X3_ADD2"}
 
 def checked(content: bytes) -> str:
     """The whole file in ASCII without comments, each entity on the line where it was."""
-    if content.startswith(b"PK\x03\x04"):
-        raise InputError("is a zip archive; unzip it, and give the .ifc file inside")
     text = decode(content)
     if text.lstrip().startswith("<?xml"):
         raise InputError("is XML, and ifcXML is not supported; export it as a plain .ifc file")

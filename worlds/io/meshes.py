@@ -1,5 +1,6 @@
 """A world from a mesh file: choose the reader, then convert to metres with z up."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -12,8 +13,9 @@ from worlds.bounded import MAX_COORDINATE
 from worlds.errors import InputError
 from worlds.io.model import MAX_FILE_BYTES, Model
 from worlds.io.source import naming, read_bytes
-from worlds.io.unsupported import unsupported
-from worlds.selection import without
+from worlds.io.unsupported import check_content, unsupported
+from worlds.selection import keeping, without
+from worlds.slivers import loose_slivers
 from worlds.world import World
 
 _READERS = {
@@ -35,6 +37,7 @@ _UNITS = (
     (0.0254, "in inch inches"),
     (0.3048, "ft foot feet"),
 )
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 # For each up axis, which of the file's axes becomes x, y and z, and with what sign (as COLLADA).
 AXES = {
     "z": ((0, 1, 2), (1.0, 1.0, 1.0)),
@@ -95,19 +98,38 @@ def read_mesh(
             model = _read_model(path, given, axis, _doors_shut(doors), joints or {})
             if not any(len(part.faces) for part in model.parts):
                 raise InputError("has no triangles; export surfaces, not points or lines")
-            world = without(World.from_parts(model.parts), leave_out, prefix)
+            world = World.from_parts(model.parts)
+            world = replace(world, part_names=tuple(map(_plain, world.part_names)))
             metres, axis = given or model.metres or 1.0, axis or model.up
-            order, signs = AXES[axis]
-            vertices = world.vertices.take(order, axis=1)
-            vertices *= np.array(signs) * metres
-            vertices += 0.0  # no −0
-        reach = max(vertices.max(), -vertices.min())
-        if reach > MAX_COORDINATE:
-            raise InputError(
-                f"has a vertex {reach:.3g} m from the origin, past the limit of "
-                f"{MAX_COORDINATE:g} m; check its units, or repair it"
-            )
-        return Reading(replace(world, vertices=vertices), metres, axis, model.metres is not None)
+            world = _converted(without(world, leave_out, prefix), metres, axis)
+            _check_reach(world)
+            kept = ~loose_slivers(world)
+        if not kept.any():
+            raise InputError("has no area, only lines; export its surfaces")
+        return Reading(keeping(world, kept), metres, axis, model.metres is not None)
+
+
+def _plain(name: str) -> str:
+    """Without the control codes and the halves of characters that JSON's escapes can hold."""
+    return _UNPRINTABLE.sub("\ufffd", name)
+
+
+def _converted(world: World, metres: float, up: str) -> World:
+    order, signs = AXES[up]
+    vertices = world.vertices.take(order, axis=1)
+    vertices *= np.array(signs) * metres
+    vertices += 0.0  # no −0
+    return replace(world, vertices=vertices)
+
+
+def _check_reach(world: World) -> None:
+    if (reach := np.abs(world.bounds).max()) > MAX_COORDINATE:
+        far = (np.abs(world.vertices) == reach).any(axis=1)
+        part = world.part_name(int(far[world.faces].any(axis=1).argmax()))
+        raise InputError(
+            f"has a vertex {reach:.3g} m from the origin in {part[:80]!r}, past the limit of "
+            f"{MAX_COORDINATE:g} m; check its units, or repair or leave out that part"
+        )
 
 
 def check_options(
@@ -162,4 +184,5 @@ def _read_model(
         "urdf": (path, joints),
     }
     content = read_bytes(path, MAX_FILE_BYTES)
+    check_content(content)
     return import_module(f"worlds.io.{reader}").read(content, *arguments.get(reader, (path,)))

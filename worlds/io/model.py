@@ -23,6 +23,8 @@ MAX_NODES = 200_000  # of a scene graph, with every instance counted
 WORDS_AT_ONCE = 50_000
 _SPACE = re.compile(r"\s")
 
+_ROUNDING = 1e-4  # of a number in a matrix
+
 EXPORT_AGAIN = "export or copy it again"
 
 
@@ -106,6 +108,13 @@ def joined(name: str, pieces: Sequence[Part]) -> Part:
     mesh = join(Mesh(piece.vertices, piece.faces) for piece in pieces)
     color = max(pieces, key=lambda piece: len(piece.faces)).color
     return Part(name, mesh.vertices, mesh.faces, color)
+
+
+def affine(T: Floats) -> Floats:
+    """A file's 4×4 matrix. One that is listed the wrong way round would lose its translation."""
+    if not np.allclose(T[3, :3], 0.0, rtol=0.0, atol=_ROUNDING):
+        raise damaged("a node's matrix has its rows and columns swapped, or is a projection")
+    return T
 
 
 def placed(part: Part, name: str, T_world_part: Floats) -> Part:

@@ -22,9 +22,11 @@ from worlds.io.model import (
 )
 from worlds.io.polygons import triangulate
 from worlds.io.source import MEGABYTE, decode, read_bytes
+from worlds.io.spelling import as_on_disk
 from worlds.world import Color, Part
 
 MAX_LIBRARY_BYTES = 10 * MEGABYTE
+MAX_LIBRARIES = 100  # any more are not read
 
 # Any other statement is refused: it could be geometry that would otherwise go missing.
 _IGNORED = (
@@ -38,6 +40,7 @@ _BLOCK = re.compile(
     r"|[ \t]*+(?:v|vt|vn|f|l)[ \t](?:[^\n#\\]*+\\\n)++[^\n]*+\n?"
     r"|[^\n]*+\n?"
 )
+_WINDOWS_NAN = re.compile(r"-?1[.,]#(?:IN[DF]|[QS]NAN|[IJQR]O?\b)\w*")  # where # starts no comment
 _AFTER_VERTEX_INDEX = re.compile(r"/\S*")
 
 
@@ -175,6 +178,8 @@ def _add_line(found: _Statements, line: str, number: int) -> None:
         return
     keyword = words[0].lower()
     if keyword in ("v", "f", "l", "p"):
+        if keyword == "v" and (found_nan := _WINDOWS_NAN.search(line)):
+            raise damaged(f"line {number} has {found_nan[0][:40]!r}, which is not a finite number")
         words = line.partition("#")[0].split()
     try:
         found.add(keyword, words[1:])
@@ -221,12 +226,12 @@ def _vertex_color(found: _Statements, vertices: Ints) -> Color:
 
 def _material_colors(folder: Path, libraries: list[str]) -> dict[str, Color]:
     colors, name = {}, ""
-    for library in dict.fromkeys(libraries):
+    for library in list(dict.fromkeys(libraries))[:MAX_LIBRARIES]:
         relative = Path(library.replace("\\", "/"))
         # An absolute path is another machine's, or a network share: look beside the file.
         path = folder / (relative.name if relative.anchor else relative)
         try:
-            text = decode(read_bytes(path, MAX_LIBRARY_BYTES))
+            text = decode(read_bytes(as_on_disk(path), MAX_LIBRARY_BYTES))
         except InputError:
             continue
         for keyword, *words in filter(None, map(str.split, text.split("\n"))):

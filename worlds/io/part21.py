@@ -12,7 +12,8 @@ from worlds.io.model import cut_short, damaged
 HEADER_LENGTH = 20_000  # characters, within which the schema is named
 
 _START, _END = "ISO-10303-21;", "END-ISO-10303-21;"
-_STRING_OR_COMMENT = re.compile(r"'(?:[^'\\]++|''|\\\\|\\S\\'(?![,)])|\\)*+'|/\*.*?\*/", re.DOTALL)
+_STRING = r"'(?<!\\S\\')(?:[^'\\]++|''|\\\\|\\S\\'(?![,)])|\\)*+'"
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|/\*.*?(?:\*/|\Z)", re.DOTALL)
 # A valid escape; or else a lone backslash, as in a Windows path, or a character past ASCII.
 _SPECIAL = re.compile(
     r"(\\\\|\\S\\[ -~]|\\P[A-I]\\|\\X\\[0-9A-F]{2}"

@@ -60,7 +60,7 @@ def read(content: bytes, path: Path) -> Model:
     form, elements = _header(opening)
     if form == "ascii":
         # As doubles, text is laid out just as a binary body is, and one reader serves both.
-        text = re.split(r"(?im)^\s*end_header", decode(content), maxsplit=1)[1]
+        text = re.split(r"(?im)^[^\S\n]*+end_header", decode(content), maxsplit=1)[1]
         body = numbers_in(text, "its body").tobytes()
     else:
         end = re.search(rb"(?im)^[ \t]*end_header[ \t]*(\r\n|\n|\r)", content)

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from worlds.arrays import Floats, Ints
+from worlds.errors import InputError
 from worlds.io.model import check_size
+
+MAX_CORNERS = 20_000  # of one concave face: a tangled one takes the square of that in time
 
 
 def triangulate(vertices: Floats, corners: Ints, sizes: Ints) -> Ints:
@@ -25,7 +28,10 @@ def triangulate(vertices: Floats, corners: Ints, sizes: Ints) -> Ints:
         areas = _fan_areas(vertices[rings])
         folded = (np.einsum("ptk,pk->pt", areas, areas.sum(axis=1)) < 0).any(axis=1)
         faces.append(fan(rings[~folded]))
-        faces.extend(clip_ears(vertices, [ring]) for ring in rings[folded])
+        if size == 4:  # by the other diagonal, which also serves a quad that is far from flat
+            faces.append(fan(np.roll(rings[folded], 1, axis=1)))
+        else:
+            faces.extend(clip_ears(vertices, [ring]) for ring in rings[folded])
     return np.concatenate(faces)
 
 
@@ -34,6 +40,11 @@ def clip_ears(vertices: Floats, rings: Sequence[Ints]) -> Ints:
     import mapbox_earcut
 
     corners = np.concatenate(rings)
+    if len(corners) > MAX_CORNERS:
+        raise InputError(
+            f"has a concave face of {len(corners):,} corners, past the limit of {MAX_CORNERS:,}; "
+            "export it as triangles"
+        )
     normal = _fan_areas(vertices[rings[0]]).sum(axis=0)
     if not np.isfinite(vertices[corners]).all():
         return fan(corners)  # kept, so that the world's own check names the part

@@ -1,8 +1,9 @@
 """A path as the disk spells it. Windows and macOS let a file name another with any case, and an
 accent may be one character or two."""
 
-import unicodedata
 from pathlib import Path
+
+from worlds.wording import folded
 
 
 def as_on_disk(path: Path) -> Path:
@@ -14,7 +15,7 @@ def as_on_disk(path: Path) -> Path:
         names = [other.name for other in folder.iterdir()]
     except (OSError, ValueError, RecursionError):
         return path
-    alike = [name for name in names if _folded(name) == _folded(path.name)]
+    alike = [name for name in names if folded(name) == folded(path.name)]
     return folder / (alike[0] if len(alike) == 1 else path.name)
 
 
@@ -24,9 +25,5 @@ def near_miss(path: Path) -> str | None:
         names = sorted(other.name for other in path.parent.iterdir() if other.is_file())
     except OSError:
         return None
-    wanted = f"{_folded(path.name)}."
-    return next((name for name in names if f"{_folded(name)}.".startswith(wanted)), None)
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    wanted = f"{folded(path.name)}."
+    return next((name for name in names if f"{folded(name)}.".startswith(wanted)), None)

@@ -49,8 +49,6 @@ _PREFIXES = {"$": 1.0, "KILO": 1e3, "DECI": 0.1, "CENTI": 0.01, "MILLI": 1e-3, "
 
 def checked(content: bytes) -> str:
     """The whole file in ASCII without comments, each entity on the line where it was."""
-    if content.startswith((b"PK\x03\x04", b"\x1f\x8b")):
-        raise InputError("is a compressed archive; unpack it, and give the STEP file inside")
     schema, data = part21.checked(decode(content), "a STEP file", _FAULTS)
     if schema.strip().upper().startswith("IFC"):
         raise InputError("is an IFC file; give it the extension .ifc")

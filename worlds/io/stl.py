@@ -14,11 +14,12 @@ _HEADER_BYTES = 84
 _SNIFF_BYTES = 1024
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 
-_SOLID = re.compile(r"\s*solid([^\n]*)", re.IGNORECASE)
+_SOLID = re.compile(r"\s*solid(.*?(?=\sfacet normal\s)|.*)", re.IGNORECASE)
 _END_SOLID = re.compile(r"end ?solid[^\n]*\s*", re.IGNORECASE)
 _VERTEX = r"vertex\s+(\S+)\s+(\S+)\s+(\S+)\s+"
+_NORMAL = r"(?:(?!outer\s)\S++\s++){0,4}+"
 _TEXT_FACET = re.compile(
-    rf"\s*facet\s[^\n]*?\s*outer\s+loop\s+{_VERTEX * 3}end ?loop\s+end ?facet", re.IGNORECASE
+    rf"\s*+facet\s++{_NORMAL}outer\s+loop\s+{_VERTEX * 3}end ?loop\s+end ?facet", re.IGNORECASE
 )
 _COLOR_LINE = re.compile(r"\s*(color\s[^\n]*\s*)?", re.IGNORECASE)
 
@@ -30,7 +31,7 @@ def read(content: bytes, path: Path) -> Model:
     # Binary headers often start with "solid" too, so the size and the zero bytes decide.
     opening = decode(content[:_SNIFF_BYTES])
     if spare != 0 and "\0" not in opening and _SOLID.match(opening):
-        return Model(_solids(decode(content), path.stem))
+        return Model(_solids(decode(content).rstrip("\0"), path.stem))
     if "\0" not in opening and spare != 0:
         raise damaged("it is text that does not start with 'solid', so it is not an STL file")
     if spare < 0:
@@ -51,7 +52,7 @@ def _solids(text: str, stem: str) -> list[Part]:
             raise damaged(f"line {_line(text, at)} should start a solid")
         name = start[1].strip().strip('"') or stem
         at = _skip_color(text, start.end())
-        what, pieces, words = f"solid {name!r}", [], list[str]()
+        what, pieces, words = f"solid {name[:80]!r}", [], list[str]()
         while facet := _TEXT_FACET.match(text, at):
             words += facet.groups()
             at = facet.end()
@@ -61,7 +62,7 @@ def _solids(text: str, stem: str) -> list[Part]:
         at = _skip_color(text, at)
         end = _END_SOLID.match(text, at)
         if end is None and not _END_SOLID.search(text, at):
-            raise cut_short(f"solid {name!r} has no 'endsolid'")
+            raise cut_short(f"{what} has no 'endsolid'")
         if end is None:
             raise damaged(f"line {_line(text, at)} should start a facet of three vertices")
         parts.append(_part(name, np.concatenate([*pieces, numbers(words, what)])))

@@ -1,14 +1,19 @@
 """Formats that people bring and that are not read, each with what to do instead."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from worlds.errors import InputError
 
+_ARCHIVE = "is a compressed archive; unzip it, and give the model inside"
+_ARCHIVE_MARKS = (b"PK\x03\x04", b"\x1f\x8b\x08", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ")
+_WEB_PAGE = re.compile(rb"\s*+<(?:!doctype\s++)?html\b", re.IGNORECASE)
 _INSTEAD = {
     ".ifczip": "is a zipped IFC file; unzip it, and give the .ifc file inside",
     ".stpz": "is a zipped STEP file; unzip it, and give the .step file inside",
-    ".zip .gz .7z .rar .tar .tgz": "is an archive; unpack it, and give the model inside",
+    ".zip .gz .bz2 .xz .zst .7z .rar .tar .tgz": _ARCHIVE,
+    ".mtl": "holds only the materials of a model; give the .obj file",
     ".kmz .zae": "is a zipped COLLADA file; unzip it, and give the .dae file inside",
     ".xacro": "is a xacro macro file; expand it with `xacro FILE > robot.urdf`",
 }
@@ -35,11 +40,20 @@ _EXPORTS = {
         ".3mf .amf": "a file for 3D printing",
         ".usd .usda .usdc .usdz": "a USD file",
         ".wrl .vrml .x3d": "a VRML or X3D file",
+        ".drc": "a bare Draco mesh",
         ".nwd .nwc": "a Navisworks file",
     },
     "URDF, or place its meshes as objects": {".sdf .world": "a Gazebo SDF file"},
     "a mesh, in PLY or GLB": {".e57 .las .laz .pcd .xyz": "a point cloud"},
 }
+
+
+def check_content(content: bytes) -> None:
+    """Refuse what a download or an exporter may leave under a mesh file's name."""
+    if content.startswith(_ARCHIVE_MARKS):
+        raise InputError(_ARCHIVE)
+    if _WEB_PAGE.match(content):
+        raise InputError("is a web page; download the file itself, not the page that shows it")
 
 
 def unsupported(path: Path, supported: Iterable[str]) -> InputError:

@@ -19,13 +19,16 @@ from worlds.io.source import decode, naming
 from worlds.io.urdf_elements import check_elements
 from worlds.io.urdf_shapes import Shapes, pose, vector
 
+MAX_MIMICS = 100  # joints that follow one another in a chain
+
 _TURNING, _SLIDING = ("revolute", "continuous"), ("prismatic",)
 _AT_REST = ("fixed", "floating", "planar", "spherical")
 _EXPAND = "has xacro macros; expand them with `xacro FILE > robot.urdf`"
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+# What is never closed runs to the end, so that the end is sought only once.
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _XACRO = re.compile(r"<xacro:|=\s*[\"'][^\"'<>]*\$[{(]")
 _EXTENSIONS = re.compile(
-    r"<(gazebo|transmission|ros2_control)\b[^<>]*(?<!/)>.*?</\1\s*>", re.DOTALL
+    r"<(gazebo|transmission|ros2_control)\b[^<>]*(?<!/)>.*?(?:</\1\s*>|\Z)", re.DOTALL
 )
 
 
@@ -131,6 +134,8 @@ def _positions(joints: dict[str, Element], given: Mapping[str, float]) -> dict[s
             if leader not in joints or leader in seen:
                 raise damaged(f"joint {name!r} mimics {leader!r}, which is missing or mimics it")
             seen.add(leader)
+            if len(seen) > MAX_MIMICS:
+                raise damaged(f"joint {name!r} ends a chain of over {MAX_MIMICS} that mimic")
         positions[name] = gain * own[leader] + offset
     return positions
 

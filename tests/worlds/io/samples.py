@@ -80,6 +80,23 @@ def gltf_tree(nodes=({"mesh": 0, "name": "crate"},), roots=(0,)):
     }
 
 
+def draco_tree(vertices=CORNERS):
+    import DracoPy
+
+    packed, tree = DracoPy.encode(vertices, TRIANGLES), gltf_tree()
+    uri = "data:;base64," + base64.b64encode(packed).decode()
+    for accessor in tree["accessors"]:
+        del accessor["bufferView"]
+    tree["meshes"][0]["primitives"][0]["extensions"] = {
+        "KHR_draco_mesh_compression": {"bufferView": 0, "attributes": {"POSITION": 0}}
+    }
+    return tree | {
+        "extensionsRequired": ["KHR_draco_mesh_compression"],
+        "bufferViews": [{"buffer": 0, "byteLength": len(packed)}],
+        "buffers": [{"byteLength": len(packed), "uri": uri}],
+    }
+
+
 def gltf(tree=None):
     return json.dumps(tree or gltf_tree(), indent=1)
 

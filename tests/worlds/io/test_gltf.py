@@ -4,7 +4,16 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.worlds.io.samples import BUFFER, CORNERS, areas, gltf, gltf_tree, save, volume
+from tests.worlds.io.samples import (
+    BUFFER,
+    CORNERS,
+    areas,
+    draco_tree,
+    gltf,
+    gltf_tree,
+    save,
+    volume,
+)
 from worlds.errors import InputError
 from worlds.io import read_world
 
@@ -110,26 +119,71 @@ def test_a_buffer_beside_the_file_is_needed_whole(read, tmp_path):
         read(tree)
     save(tmp_path, "my crate.bin", BUFFER)
     assert volume(read(tree)) == approx(6)
-
-
-def test_a_buffer_at_a_url_is_not_fetched(read, tmp_path):
-    tree = gltf_tree()
-    tree["buffers"][0]["uri"] = save(tmp_path, "crate.bin", BUFFER).as_uri()
-    with pytest.raises(InputError, match="not fetched"):
-        read(tree)
+    tree["buffers"][0]["uri"] = ".\\My Crate.BIN"
+    assert volume(read(tree)) == approx(6)
 
 
 @pytest.mark.parametrize(
     ("extension", "message"),
     [
-        ("KHR_draco_mesh_compression", "Draco compression"),
-        ("EXT_meshopt_compression", "meshopt compression"),
+        ("EXT_meshopt_compression", "meshopt compression.*gltfpack"),
+        ("KHR_meshopt_compression", "meshopt compression"),
+        ("WEB3D_quantized_attributes", "WEB3D_quantized_attributes"),
         ("EXT_unheard_of", "EXT_unheard_of"),
     ],
 )
 def test_a_required_extension_that_changes_geometry_is_refused_by_name(read, extension, message):
     with pytest.raises(InputError, match=message):
         read(gltf_tree() | {"extensionsRequired": [extension]})
+
+
+@pytest.mark.parametrize("extension", ["KHR_texture_basisu", "EXT_texture_webp"])
+def test_compressed_textures_and_broken_materials_do_not_matter(read, extension):
+    tree = gltf_tree() | {"extensionsRequired": [extension], "materials": [None]}
+    assert volume(read(tree)) == approx(6)
+
+
+def test_a_draco_mesh_is_unpacked_and_placed(read):
+    world = read(draco_tree() | {"nodes": [{"mesh": 0, "translation": [10, 0, 0]}]})
+    assert world.bounds == approx(np.array([[10, 0, 0], [11, 2, 3]]), abs=1e-3)
+    assert (volume(world), world.part_colors[0, 0]) == (approx(6, abs=0.01), approx(1))
+
+
+def test_draco_positions_that_are_quantised_too_become_fractions(read):
+    tree = draco_tree((CORNERS > 0) * 32767.0)
+    tree["accessors"][0] |= {"componentType": 5122, "normalized": True}
+    assert volume(read(tree)) == approx(1)
+
+
+def test_a_draco_mesh_is_counted_before_it_is_unpacked(read):
+    tree = draco_tree()
+    tree["accessors"][1]["count"], tree["bufferViews"][0]["byteLength"] = 3 * 10**9, 20
+    with pytest.raises(InputError, match="limit of 5,000,000 triangles"):
+        read(tree)
+    tree["accessors"][1]["count"] = 36
+    with pytest.raises(InputError, match="Draco mesh that cannot be unpacked"):
+        read(tree)
+
+
+def test_a_small_file_cannot_unpack_to_any_size(read, monkeypatch):
+    monkeypatch.setattr("worlds.io.gltf_data.MAX_UNPACKED_BYTES", 10**6)
+    tree = gltf_tree()
+    rows = {"bufferView": 1, "componentType": 5123}
+    sparse = {"count": 1, "indices": rows, "values": {"bufferView": 0}}
+    tree["accessors"][0] = {"componentType": 5126, "count": 10**7, "type": "VEC3", "sparse": sparse}
+    with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
+        read(tree)
+
+
+def test_whole_numbers_may_have_a_decimal_point(read):
+    tree = gltf_tree([{"mesh": 0.0}])
+    tree["accessors"][0]["count"] = 8.0
+    assert volume(read(tree)) == approx(6)
+
+
+def test_a_name_holds_no_control_code_and_no_half_of_a_character(read):
+    (name,) = read(gltf_tree([{"mesh": 0, "name": "pièce\x1b\ud800"}])).part_names
+    assert name == "pièce\ufffd\ufffd"
 
 
 def test_undeclared_draco_is_not_read_as_zeros(read):
@@ -144,6 +198,8 @@ def test_undeclared_draco_is_not_read_as_zeros(read):
     ("node", "message"),
     [
         ({"mesh": 0, "children": [0]}, "inside itself"),
+        ({"mesh": 0, "matrix": [1, 0, 0, 5, *np.eye(4)[1:].flat]}, "rows and columns swapped"),
+        ({"mesh": 0, "scale": [1e308] * 3}, "finite"),
         ({"mesh": 3}, r"meshes\[3\]"),
         ({"mesh": 0, "scale": "big"}, "rules of glTF"),
         ({"mesh": 0, "rotation": [0, 0, 0, 0]}, "finite"),

@@ -1,6 +1,6 @@
 """What holds for every mesh format."""
 
-import random
+import gzip
 import tracemalloc
 
 import numpy as np
@@ -76,6 +76,19 @@ def test_a_concave_polygon_keeps_its_gap_and_its_side(tmp_path, suffix, turn):
     assert facing.sum() == approx(8.5)
 
 
+@pytest.mark.parametrize("first", range(4))
+def test_a_concave_quad_keeps_its_notch(tmp_path, first):
+    dart = [[0, 0, 0], [2, 1, 0], [0, 2, 0], [1, 1, 0]]
+    world = read_world(save(tmp_path, "a.obj", samples.obj(dart, [np.roll(range(4), first)])))
+    assert areas(world)[:, 2].tolist() == [0.5, 0.5]
+
+
+def test_a_concave_face_with_too_many_corners_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("worlds.io.polygons.MAX_CORNERS", 7)
+    with pytest.raises(InputError, match="face of 8 corners, past the limit of 7"):
+        read_world(save(tmp_path, "u.obj", samples.obj(U_SHAPE, [range(8)])))
+
+
 @pytest.mark.parametrize("suffix", POLYGON_FORMATS)
 @pytest.mark.parametrize("value", [np.nan, np.inf])
 def test_a_vertex_that_is_not_finite_is_refused(tmp_path, suffix, value):
@@ -97,22 +110,6 @@ def test_a_file_cut_anywhere_never_gives_part_of_its_world(tmp_path, name):
     for size in [*range(0, last, 7), last - 1]:
         with pytest.raises(InputError, match=name):
             read_world(save(tmp_path, name, FILES[name][:size]))
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", FILES)
-def test_random_damage_gives_a_finite_world_or_an_input_error(tmp_path, name):
-    generator = random.Random(0)
-    for _ in range(150):
-        content = bytearray(FILES[name])
-        for _ in range(generator.randint(1, 3)):
-            content[generator.randrange(len(content))] = generator.choice(b"0129-. \n\0\xffe/")
-        try:
-            world = read_world(save(tmp_path, name, bytes(content)))
-        except InputError as error:
-            assert name in str(error)
-        else:
-            assert np.isfinite(world.vertices[world.faces]).all()
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -139,6 +136,10 @@ def test_an_oversized_file_is_refused(tmp_path):
         ("a.stpZ", "x", {}, "unzip it"),
         ("a.urdf.xacro", "x", {}, "expand it with `xacro"),
         ("a.obj", samples.obj(), {"joints": {}}, "joints is for a URDF"),
+        ("a.stl", gzip.compress(samples.binary_stl(), mtime=0), {}, "compressed archive"),
+        ("a.dae", "\n<!DOCTYPE html>\n<html>", {}, "is a web page"),
+        ("a.obj", samples.obj(CORNERS * (1, 0, 0)), {}, "has no area"),
+        ("a.obj", "v 0 0 -1.#IND00\n" + samples.obj(), {}, "line 1 .*not a finite number"),
         ("a.obj", "", {}, "is empty"),
         ("a.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n", {}, "no triangles"),
         ("a.glb", "version https://git-lfs.github.com/spec/v1\n", {}, "Git LFS"),

@@ -65,6 +65,11 @@ def test_stl_solids_are_named_parts(tmp_path):
     assert read_world(save(tmp_path, "yard.stl", text)).part_names == ("big crate", "yard")
 
 
+def test_a_text_stl_may_be_one_line_and_padded_with_zeros(tmp_path):
+    world = read_world(save(tmp_path, "a.stl", samples.text_stl().replace("\n", " ") + "\0" * 99))
+    assert (world.part_names, volume(world)) == (("crate",), approx(6))
+
+
 def test_an_stl_facet_with_a_lost_vertex_is_refused(tmp_path):
     text = samples.text_stl().replace("  vertex 0 0 0\n", "", 1)
     with pytest.raises(InputError, match="line 2 should start a facet of three"):
