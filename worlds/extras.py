@@ -17,20 +17,20 @@ EXTRAS = {
 }
 
 
-def require(library: str) -> None:
-    """Refuse to go on without a library, which is not imported."""
+def require(library: str, subject: str = "") -> None:
+    """Refuse to go on without a library, which is not imported. `subject` is what needs it."""
     if find_spec(library) is None:
-        raise InputError(f"needs {library}; {how_to_install(EXTRAS[library])}")
+        raise InputError(f"{subject} needs {library}; {how_to_install(EXTRAS[library])}".lstrip())
 
 
-def from_extra(module: str) -> ModuleType:
+def from_extra(module: str, subject: str = "") -> ModuleType:
     library = module.partition(".")[0]
-    require(library)
+    require(library, subject)
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        advice = how_to_install(EXTRAS[library])
-        raise InputError(f"needs {library}, which does not load ({error}); {advice}") from error
+        problem = f"{subject} needs {library}, which does not load ({error})".lstrip()
+        raise InputError(f"{problem}; {how_to_install(EXTRAS[library])}") from error
 
 
 def how_to_install(extra: str) -> str:

@@ -23,7 +23,6 @@ from planners.batches.worker import HOST_LOST, POLL, Lost, Outcome
 from worlds.errors import InputError
 from worlds.extras import require
 from worlds.io.atomic import write_atomically
-from worlds.io.source import naming
 
 CONNECTING = 5.0  # s for the scheduler to answer
 ROLL_CALL = 1.0  # s between two lists of the workers
@@ -51,8 +50,7 @@ def check_scheduler(address: object) -> None:
     found = _ADDRESS.fullmatch(address) if isinstance(address, str) else None
     if found is None or not 0 < int(found[1]) <= MAX_PORT:
         raise InputError(f"the scheduler is {address!r}; give its address, as tcp://HOST:PORT")
-    with naming("a scheduler", separator=" "):
-        require("distributed")
+    require("distributed", "a scheduler")
 
 
 class Cluster:
@@ -131,11 +129,12 @@ class Cluster:
                 host.files.add(file.path)
 
     def _submit(self, host: _Host, verb: str, *arguments: Any) -> Any:
+        # Dask may take an argument that is a task's key for that task, so no key is passed.
         key = f"mannequin_{verb}-{uuid.uuid4().hex}"
         try:
             return self._client.submit(
                 _errand(),
-                host.stay or key,
+                host.stay,
                 verb,
                 *arguments,
                 key=key,

@@ -27,10 +27,11 @@ _stays: dict[str, "_Stay"] = {}
 
 
 class _Stay:
-    """It lasts while dask keeps the task `lease`, which it drops when the client ends or dies."""
+    """It lasts while dask keeps the task that began it, until the client ends or dies."""
 
-    def __init__(self, lease: str, prepare: str | None) -> None:
-        self.host, self.lease, self.prepare = get_worker(), lease, prepare
+    def __init__(self, prepare: str | None) -> None:
+        self.host, self.prepare = get_worker(), prepare
+        self.lease = self.host.get_current_task()
         self.versions, self.over = Versions(), threading.Event()
         self.folder = Path(tempfile.mkdtemp(prefix="batch-", dir=self.host.local_directory))
         self.workers: dict[int, tuple[Worker, threading.Lock]] = {}
@@ -82,10 +83,10 @@ class _Stay:
 
 
 def answer(name: str, verb: str, *arguments: Any) -> dict[str, Any]:
-    """Begin a stay with the lease `name`, or call a method of the stay `name`."""
+    """Begin a stay, or call a method of the stay `name`."""
     try:
         if verb == "begin":
-            stay = _Stay(name, *arguments)
+            stay = _Stay(*arguments)
             _stays[stay.name] = stay
             return {"answer": stay.name}
         if name not in _stays:  # Dask has restarted the worker, and given it the task again.

@@ -17,7 +17,7 @@ GROUPS = (
     ("Picking up and putting down", "plan", "jobs/*.toml"),
     ("Two carriers", "plan", "teams/*.toml"),
     ("Tasks that fail, and what would make them work", "explain", "failures/*.toml"),
-    ("Routes of least energy", "route", "hills.toml steps.toml"),
+    ("Routes of least energy (the hills need the extra `geo`)", "route", "steps.toml hills.toml"),
     ("An agent that senses its way", "simulate", "agents/*.toml"),
     ("Crowds", "simulate", "campus.toml crowds/*.toml"),
     ("Two layouts for one crowd", "compare", "layouts/*.toml"),
