@@ -61,11 +61,15 @@ def _floors(system: System, end: str, place: Place) -> list[float]:
     if not len(heights):
         raise Blocked(end, place, _no_ground(heights, system.task.world.bounds))
     roomy = [float(z) for z in heights if not _obstruction(system, x, y, z)]
-    if len(roomy) > 1:
-        sky = np.array([[x, y, roomy[-1] + UNDERFOOT, FAR_ABOVE, 0.01]])
-        if cylinder_hits(system.task.world, sky)[0] < 0:  # A roof, or the top of a cupboard.
-            roomy.pop()
+    if len(roomy) > 1 and _under_the_sky(system, x, y, roomy[-1]):
+        roomy.pop()
     return roomy
+
+
+def _under_the_sky(system: System, x: float, y: float, z: float) -> bool:
+    """As a roof is, or the top of a cupboard."""
+    sky = np.array([[x, y, z + UNDERFOOT, FAR_ABOVE, 0.01]])
+    return bool(cylinder_hits(system.task.world, sky)[0] < 0)
 
 
 def _choose(
@@ -76,11 +80,14 @@ def _choose(
     if len(floors) > 1:
         levels = " and ".join(f"{z:.3f}" for z in floors)
         raise InputError(f"{end}: position has floors at z = {levels}; give it as [x, y, z]")
-    # Under a table the floor is meant, and is blocked, though there is room on the table. But a
-    # platform is meant, if steps lead from it to the other end.
-    heights = heights_at(system.ground.surface, *place.position[:2])
+    # Under a table the floor is meant, and is blocked, though there is room on the table or the
+    # roof. But a platform is meant, if steps lead from it to the other end.
+    x, y = place.position[:2]
+    heights = heights_at(system.ground.surface, x, y)
     level = [z for z in heights if any(abs(z - height) <= SILL for height in other)]
-    if level and (not floors or 0 < floors[0] - level[-1] < system.task.mannequin.stature):
+    on_top = floors and _under_the_sky(system, x, y, floors[0])
+    reach = math.inf if on_top else system.task.mannequin.stature
+    if level and (not floors or 0 < floors[0] - level[-1] < reach):
         ends = [(*place.position, z) for z in floors] + [(*far.position[:2], level[-1])]
         if not (floors and joined(system, np.array(ends))):
             return float(level[-1])

@@ -183,6 +183,9 @@ def test_x_and_y_alone_mean_the_floor_and_not_a_roof_or_a_table_but_two_storeys_
     assert solved(crossing(hall(roof), **flat)).motion.q[0, 0, 2] < 1
     table = block("table", (-3.6, -2.4), (-1.6, -0.4), (0.7, 0.75))
     assert "'table'" in plan(crossing(hall(table), **flat)).reason
+    press = block("press", (-3.6, -2.4), (-1.6, -0.4), (0, 2.2))
+    blocked = plan(crossing(hall(roof, press), **flat))
+    assert blocked.status == "invalid_start" and "'press'" in blocked.reason
     with pytest.raises(InputError, match=r"start: position has floors at z = 0.000 and 2.700"):
         plan(crossing(hall(roof, attic), **flat))
 
