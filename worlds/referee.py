@@ -1,7 +1,7 @@
 """The verifier's collision queries, answered by python-fcl and by nothing in `_kernels`.
 
-Only `fcl.collide` is used. Bounding boxes decide which pairs are worth asking about. Every value
-must be finite, because FCL takes NaN for free space.
+Only `fcl.collide` is used. Bounding boxes decide which pairs are worth asking about. They would
+hide NaN as FCL does, so a value that is not finite raises ValueError before they are compared.
 """
 
 from collections import deque
@@ -11,6 +11,7 @@ import fcl
 import numpy as np
 
 from worlds.arrays import Bools, Floats, Ints
+from worlds.fcl_inputs import mesh_of, require_finite, sized
 from worlds.solids import triangle_bounds
 from worlds.world import World
 
@@ -40,6 +41,7 @@ class Obstacles:
     def __init__(self, world: World, low: Floats, high: Floats, tick: Tick) -> None:
         self._world, self._tick = world, tick
         lows, highs = triangle_bounds(world)
+        require_finite(np.abs([low, high]).sum())
         faces = faces_near(world, low - 2 * SLACK, high + 2 * SLACK, tick)
         self._pieces = _cut(faces, lows, tick)
         self._low = np.array([lows[:, piece].min(axis=1) for piece in self._pieces]).reshape(-1, 3)
@@ -55,7 +57,7 @@ class Obstacles:
         sides, places = 2 * (halves + SLACK), centres - self._origin
 
         def place(n: int) -> fcl.CollisionObject:
-            box.side = sides[n].tolist()
+            box.side = [sized(side) for side in sides[n].tolist()]
             shape.setRotation(rotations[n])
             shape.setTranslation(places[n])
             return shape
@@ -73,9 +75,12 @@ class Obstacles:
         x, y, bottom, top, radius = cylinders.T
         centres = np.column_stack([x, y, (bottom + top) / 2])
         halves = np.column_stack([radius, radius, (top - bottom) / 2])
+        cylinder = fcl.Cylinder(1.0, 1.0)
+        shape = fcl.CollisionObject(cylinder)
 
         def place(n: int) -> fcl.CollisionObject:
-            shape = fcl.CollisionObject(fcl.Cylinder(radius[n] + SLACK, 2 * (halves[n, 2] + SLACK)))
+            cylinder.radius = sized(radius[n] + SLACK)
+            cylinder.lz = sized(2 * (halves[n, 2] + SLACK))
             shape.setTranslation(centres[n] - self._origin)
             return shape
 
@@ -83,6 +88,7 @@ class Obstacles:
 
     def touching_triangles(self, triangles: Floats, margins: Floats) -> Ints:
         """For triangles N×3×3, each grown by its margin: a prism with a capsule on each edge."""
+        require_finite(np.abs(triangles).sum() + margins.sum())
         normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
         areas = np.linalg.norm(normals, axis=1)
         wide = np.flatnonzero(areas > _FLAT)
@@ -103,6 +109,7 @@ class Obstacles:
     def _touching(
         self, low: Floats, high: Floats, place: Callable[[int], fcl.CollisionObject]
     ) -> Ints:
+        require_finite(np.abs([low, high]).sum())
         faces = np.full(len(low), FREE)
         near = (low[:, None] - SLACK <= self._high) & (high[:, None] + SLACK >= self._low)
         rows, pieces = np.nonzero(near[..., 0] & near[..., 1] & near[..., 2])
@@ -119,14 +126,8 @@ class Obstacles:
 
     def _model(self, piece: int) -> fcl.CollisionObject:
         if piece not in self._models:
-            corners = self._world.faces[self._pieces[piece]].ravel()
-            model = fcl.BVHModel()
-            model.beginModel(len(corners) // 3, len(corners))
-            model.addSubModel(
-                self._world.vertices[corners] - self._origin, np.arange(len(corners)).reshape(-1, 3)
-            )
-            model.endModel()
-            self._models[piece] = fcl.CollisionObject(model)
+            triangles = self._world.vertices[self._world.faces[self._pieces[piece]]]
+            self._models[piece] = mesh_of(triangles - self._origin)
         return self._models[piece]
 
 
@@ -207,6 +208,7 @@ def _cut(faces: Ints, lows: Floats, tick: Tick) -> list[Ints]:
 
 def _capsule_placer(capsules: Floats, origin: Floats) -> Callable[[int], fcl.CollisionObject]:
     """A function that turns one FCL object into capsule n; making a new one costs more."""
+    require_finite(np.abs(capsules).sum())
     axes = capsules[:, 3:6] - capsules[:, :3]
     centres = capsules[:, :3] + axes / 2 - origin
     lengths = np.linalg.norm(axes, axis=1)
@@ -218,7 +220,7 @@ def _capsule_placer(capsules: Floats, origin: Floats) -> Callable[[int], fcl.Col
     shape = fcl.CollisionObject(capsule)
 
     def place(n: int) -> fcl.CollisionObject:
-        capsule.radius, capsule.lz = capsules[n, 6] + SLACK, lengths[n]
+        capsule.radius, capsule.lz = sized(capsules[n, 6] + SLACK), sized(lengths[n])
         shape.setQuatRotation(turns[n])
         shape.setTranslation(centres[n])
         return shape

@@ -16,6 +16,7 @@ from planners.search.ompl_space import Pose, Space
 from planners.search.system import System
 from worlds._kernels.ground import CELL
 from worlds._kernels.room import STEEPEST
+from worlds.fcl_inputs import require_finite
 
 RESOLUTION = 2 * LOAD_MARGIN  # m between states: the coarsest that the load's margin covers
 GROUND_STRIDE = CELL / 2  # m between two looks at the ground
@@ -76,6 +77,7 @@ class FclChecks:
         return spans if abs(z - b[2]) <= most else []
 
     def _free(self, x: float, y: float, span: int, heading: float, hold: Pose) -> bool:
+        require_finite(x + y + heading + sum(hold))
         z: float = self._level[span]
         at, bottom = self._at, self._bottom[span]
         steps = max(round((z + self._size.crouched - bottom) / HEIGHT_STEP), 1)
