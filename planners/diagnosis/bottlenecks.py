@@ -125,4 +125,4 @@ def _at_setbacks(task: Task, setbacks: Floats) -> Bottleneck:
             n = min(range(HEADINGS), key=lambda n: (found[n][0].mover == "load", len(found[n])))
             return at_touches(task.world, "contact", poses[n], found[n])
     parts = parts_of(task.world, nearest(task.world, at[None], SAME_PLACE)[1])
-    return Bottleneck(point_of(at), A_FOOT, parts, "", *poses[0], kind="contact")
+    return Bottleneck(point_of(at), A_FOOT, parts, "", *poses[0], kind="footing")

@@ -75,6 +75,8 @@ def told(world: World, found: Bottleneck) -> str:
     meets = f"where the {mover_in_words(found.mover)} meets {parts}"
     if found.gap is None or width is None:
         noun = {"sealed": "a wall with no opening ", "wedged": "a turn or a tight place "}
+        if found.kind == "footing":
+            return f"{at}, where the way is clear but the steps on {parts} failed"
         if found.kind == "hole":
             who = "the load" if found.mover == "load" else "the feet"
             return f"{at}, where there is too little ground for {who}"

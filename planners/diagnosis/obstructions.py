@@ -20,6 +20,7 @@ from planners.search.system import System
 from planners.tasks import Task
 from worlds._kernels.ground import CELL
 from worlds.arrays import Floats
+from worlds.footing import SILL
 from worlds.frames import unit
 from worlds.index import cylinder_hits
 from worlds.world import World
@@ -53,6 +54,9 @@ def obstruction(task: Task, ends: Floats, sides: tuple[Floats, Floats]) -> Bottl
         at = sides[0][np.linalg.norm(sides[0] - ends[1], axis=1).argmin()]
         onward = ends[1] - at
         return at_a_squeeze(task, at[None], onward) or _on_a_ledge(task, at, _bearing(onward))
+    # On the level, what is met below the knees is no tread, though it leaves a place uncramped.
+    met = posts_hit(task.world, way.points, size.step, size.crouched, size.radius)
+    hindered = way.points[met & (np.ptp(way.points[:, 2]) < SILL)][:NEAR]
     way = Trespass(way.points[:NEAR], way.blocked[:NEAR], way.cramped[:NEAR])
     moves = np.diff(way.points, axis=0, append=way.points[-1:])
     feats = (np.abs(moves[:, :2]).sum(axis=1) > 1.5 * CELL) | (abs(moves[:, 2]) > size.step + 1e-3)
@@ -63,6 +67,7 @@ def obstruction(task: Task, ends: Floats, sides: tuple[Floats, Floats]) -> Bottl
     if len(faults):
         return _at_a_barrier(task, way, faults[0], onward)
     found = at_a_squeeze(task, way.points[way.cramped], onward)
+    found = found or at_a_squeeze(task, hindered, onward)
     return found or _on_a_ledge(task, way.points[len(way.points) // 2], _bearing(onward))
 
 

@@ -83,6 +83,8 @@ def failure_html(
     named = ", ".join(f'<b class="bad">{escape(part)}</b>' for part in parts[:MOST_NAMED]) + more
     at = ", ".join(f"{value:z.2f}" for value in bottleneck.at)
     what = f"The {escape(mover)} meets {named}" if parts else f"It concerns the {escape(mover)},"
+    if bottleneck.kind == "footing":
+        what = f"The way is clear, but the steps failed on {named or 'the ground'}"
     where = f"{what} at ({at})."
     if bottleneck.width is not None:
         where += f" The line there measures {bottleneck.width:.2f} m."

@@ -122,6 +122,18 @@ def test_paths_that_could_not_be_walked_are_blamed_where_most_of_them_failed():
     assert (found.mover, found.parts) == ("head", ("pipe",))
 
 
+def test_low_rails_that_leave_too_narrow_a_gap_are_not_told_as_a_lack_of_ground():
+    rails = [block("rail", (0, 0.01), y, (0.35, 0.36)) for y in ((-9, -0.15), (0.15, 9))]
+    found = timed_out(crossing(hall(*rails))).bottleneck
+    assert (found.kind, found.parts) == ("contact", ("rail",))
+
+
+def test_a_walk_that_failed_in_the_open_is_not_told_as_a_collision():
+    result = timed_out(crossing(hall()), setbacks=np.array([[0, 1, 0.0]]))
+    assert (result.bottleneck.kind, result.bottleneck.parts) == ("footing", ("floor",))
+    assert result.reason.endswith("where the way is clear but the steps on 'floor' failed")
+
+
 def test_no_bottleneck_is_made_up_where_the_time_was_only_too_short():
     result = timed_out(crossing(hall(*partition(1.2))))
     assert (result.bottleneck, result.reason) == (None, "the time ran out")
