@@ -11,7 +11,7 @@ from matplotlib.typing import ColorType
 
 from experiments.papers.items import Effort
 from mannequin.view.cutaway import below
-from mannequin.view.pictures import FIELD_OF_VIEW, draw
+from mannequin.view.drawing import FIELD_OF_VIEW, draw
 from mannequin.view.props import ABSENT, AT_ORIGIN, Prop
 from mannequin.view.show import Show
 from worlds import World

@@ -17,9 +17,9 @@ from mannequin.view.backs import two_sided
 from worlds.arrays import Floats, Ints
 from worlds.world import World
 
-# A mesh reaches pybullet through a buffer of 8 MB, and one that overflows it is silently not drawn.
-# A flat-shaded triangle shares no vertices, and takes 204 bytes.
-MAX_TRIANGLES = 32_768
+# A mesh reaches pybullet through a buffer of 8 MB, or 1 MB on macOS, and one that overflows it is
+# silently not drawn. A flat-shaded triangle shares no vertices, and takes 204 bytes.
+MAX_TRIANGLES = 2048 if sys.platform == "darwin" else 32_768
 COLOR_LEVELS = 32  # for each channel; parts that round to one colour share a mesh
 LIGHT = np.array([0.33, -0.54, 0.77])  # towards the light; a box's sides each get their own shade
 

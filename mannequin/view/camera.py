@@ -22,7 +22,7 @@ KEY_INTERVAL = 0.25  # s between the moments that are scored
 MAX_KEYS = 240
 TARGET_SMOOTHING = 0.3  # s, enough to hide the sway of each step
 TRACK_SMOOTHING = 0.6  # key intervals
-RAY_BATCH = 8192  # pybullet refuses 16,384 at once
+RAY_BATCH = 4000  # pybullet refuses 16,384 at once, and 4,096 on macOS
 # The places that should be seen, as shares of the way from the feet to the top of the head, and
 # what it costs to hide each.
 SIGHT_HEIGHTS = np.array([0.15, 0.5, 0.75, 0.93])
