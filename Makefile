@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 VENDOR := planners/report/web/vendor
 
-.PHONY: demo test lint bench papers install picture three
+.PHONY: demo test lint bench papers trust install picture three
 
 demo: install
 	$(BIN)/mannequin demo --out out/demo
@@ -26,6 +26,9 @@ bench: install
 
 papers: install
 	$(BIN)/python -m experiments.papers --out out/papers
+
+trust: install
+	$(BIN)/python -m experiments.trust --out out/trust
 
 # Needs Chromium.
 picture: install
