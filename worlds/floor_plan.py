@@ -7,12 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from worlds.arrays import Floats
+from worlds.errors import InputError
 from worlds.raster import Raster
 from worlds.shapes import Mesh, box
 from worlds.world import DEFAULT_COLOR, FLOOR_COLOR, FLOOR_NAME, Color, Part, World
 
 WALL_HEIGHT = 2.5  # m above the highest floor
 SLAB = 0.2  # m below the lowest
+MIN_CELL = 0.001  # m; the work of keeping a body off the walls grows with its width in cells
+MAX_LEVELS = 1000  # distinct heights, each of which is a part of the world
+MAX_BOXES = 400_000  # of wall and step; at 12 triangles each, within a mesh file's limit
 STAIR_COLOR: Color = (0.76, 0.58, 0.37)
 
 
@@ -20,18 +24,35 @@ STAIR_COLOR: Color = (0.76, 0.58, 0.37)
 class FloorPlan(Raster):
     """Each cell is level at its own height, or is a wall (NaN). Coordinates are in metres."""
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (cell := self.cell_sizes.min()) < MIN_CELL * (1.0 - 1e-9):
+            raise InputError(f"the cells are {cell:g} m wide; give {MIN_CELL:g} m or more")
+
     @cached_property
     def world(self) -> World:
         """The plan in three dimensions, for the mannequin to walk in."""
         levels = np.unique(self.heights[np.isfinite(self.heights)]).tolist() or [0.0]
-        bottom = levels[0] - SLAB
+        if len(levels) > MAX_LEVELS:
+            raise InputError(
+                f"the floor plan has {len(levels):,} heights, over the limit of {MAX_LEVELS:,}; "
+                "round them, or make it a Terrain"
+            )
         whole = np.array([[0, 0, *self.heights.shape[::-1]]])
-        parts = [Part(FLOOR_NAME, *self._boxes(whole, bottom, levels[0]), FLOOR_COLOR)]
-        for level in levels[1:]:
-            steps = self._boxes(_rectangles(self.heights == level), bottom, level)
-            parts.append(Part(f"step at {level:.2f} m", *steps, STAIR_COLOR))
-        walls = self._boxes(_rectangles(np.isnan(self.heights)), bottom, levels[-1] + WALL_HEIGHT)
-        return World.from_parts([*parts, Part("wall", *walls, DEFAULT_COLOR)])
+        raised = [(FLOOR_NAME, whole, levels[0], FLOOR_COLOR)]
+        for z in levels[1:]:
+            raised.append((f"step at {z:.2f} m", _rectangles(self.heights == z), z, STAIR_COLOR))
+        walls = _rectangles(np.isnan(self.heights))
+        raised.append(("wall", walls, levels[-1] + WALL_HEIGHT, DEFAULT_COLOR))
+        if (count := sum(len(tiles) for _, tiles, _, _ in raised)) > MAX_BOXES:
+            raise InputError(
+                f"the floor plan's walls and steps make {count:,} boxes, over the limit of "
+                f"{MAX_BOXES:,}; remove its specks and hatching, or use larger cells"
+            )
+        bottom = levels[0] - SLAB
+        return World.from_parts(
+            [Part(name, *self._boxes(at, bottom, top), color) for name, at, top, color in raised]
+        )
 
     def on_floor(self, position: Sequence[float]) -> tuple[float, ...]:
         """A position's x and y and, unless it is in a wall or off the plan, the floor's z there."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worlds.arrays import Bools, Floats, Ints
-from worlds.bounded import bounded_array
+from worlds.bounded import MAX_COORDINATE, bounded_array
 from worlds.errors import InputError, shown
 
 Transform = tuple[float, float, float, float, float, float]
@@ -19,28 +19,39 @@ MAX_SHEAR = 1e-3  # the cosine between a grid's axes
 class Raster:
     """`heights` is rows × columns, in metres, with NaN where nobody can stand.
 
-    `transform` (a, b, c, d, e, f) is GDAL's affine one: the corner where column i and row j begin
-    is at x = a i + b j + c, y = d i + e j + f. In *cell coordinates*, (column, row), the centres of
-    the cells are whole numbers.
+    `transform` (a, b, c, d, e, f) is in rasterio's order: the corner where column i and row j
+    begin is at x = a i + b j + c, y = d i + e j + f. In *cell coordinates*, (column, row), the
+    centres of the cells are whole numbers.
     """
 
     heights: NDArray[np.floating]  # kept as float32
     transform: Transform
 
     def __post_init__(self) -> None:
-        heights = np.ascontiguousarray(self.heights, dtype=np.float32)
+        try:
+            with np.errstate(over="ignore"):
+                masked = np.ma.asarray(self.heights, np.float32)  # as rasterio gives nodata
+            heights = np.ascontiguousarray(masked.filled(np.nan))
+        except (TypeError, ValueError, OverflowError):
+            raise InputError("heights is no grid of numbers; give rows × columns") from None
         if heights.ndim != 2 or not heights.size:
             raise InputError(f"heights has the shape {heights.shape}; give rows × columns")
         if np.isinf(heights).any():
             heights = np.where(np.isinf(heights), np.float32(np.nan), heights)
         transform = tuple(bounded_array(self.transform).ravel()[:6].tolist())
         if len(transform) < 6:
-            raise InputError(f"transform is {shown(self.transform)}; give six finite numbers")
+            fix = f"give six numbers within ±{MAX_COORDINATE:g}"
+            raise InputError(f"the grid's transform is {shown(self.transform)}; {fix}")
         a, b, _, d, e, _ = transform
         if not abs(a * b + d * e) < MAX_SHEAR * math.hypot(a, d) * math.hypot(b, e):
             raise InputError("the cells are sheared or have no size; resample them to rectangles")
         object.__setattr__(self, "heights", heights)
         object.__setattr__(self, "transform", transform)
+        if (reach := np.abs(Raster.to_world(self, self.corners)).max()) > MAX_COORDINATE:
+            raise InputError(
+                f"the grid reaches {reach:.3g} from the origin, past any map; correct its place "
+                "or the size of its cells"
+            )
 
     def to_world(self, cells: Floats) -> Floats:
         """From N×2 cell coordinates to the world's x and y."""

@@ -32,6 +32,8 @@ class Terrain(Raster):
     ground_types: Sequence[str | float] = ("paved",)
 
     def __post_init__(self) -> None:
+        if self.crs is not None:  # It may be a code, or rasterio's or pyproj's own value.
+            object.__setattr__(self, "crs", str(self.crs))
         super().__post_init__()
         if not 0 < len(self.factors) <= MAX_GROUND_TYPES:
             raise InputError(f"give 1 to {MAX_GROUND_TYPES} ground types")
@@ -59,7 +61,7 @@ class Terrain(Raster):
     @cached_property
     def world_crs(self) -> str | None:
         """The system of the world's coordinates."""
-        return geo.utm_at(*self._middle) if self.in_degrees else self.crs
+        return geo.utm_at(self._middle, str(self.crs)) if self.in_degrees else self.crs
 
     @property
     def crs_name(self) -> str | None:

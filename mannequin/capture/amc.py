@@ -9,7 +9,16 @@ import numpy as np
 
 from mannequin.capture.asf import DEGREE, Skeleton
 from mannequin.capture.recording import Recording
-from mannequin.capture.text import MAX_FRAMES, Line, broken, numbers, quoted, too_many, truncated
+from mannequin.capture.text import (
+    MAX_FRAMES,
+    MAX_VALUES,
+    Line,
+    broken,
+    numbers,
+    quoted,
+    too_many,
+    truncated,
+)
 
 DEFAULT_RATE = 120.0  # Hz, that of most of the CMU database; the format carries none
 
@@ -36,15 +45,18 @@ def read(lines: Iterator[Line], skeleton: Skeleton, rate: float | None) -> Recor
     first = next(frames)
     if not first.bones:
         raise broken(first.line, f"frame {first.number} has no bones")
-    given, count = array("d"), 0
+    given, count, channels = array("d"), 0, sum(map(len, skeleton.columns.values()))
     for count, frame in enumerate(itertools.chain([first], frames), 1):
         if count > MAX_FRAMES:
             raise too_many(frame.line, "frames", MAX_FRAMES, "export a shorter clip")
+        if count * channels > MAX_VALUES:
+            fix = "export a shorter clip, or the body's skeleton alone"
+            raise too_many(frame.line, "frames × channels", MAX_VALUES, fix)
         _check(frame, first, first.number + count - 1)
         for bone in first.bones:
             given.fromlist(frame.bones[bone])
     moving = [column for bone in first.bones for column in skeleton.columns[bone]]
-    values = np.zeros((count, sum(map(len, skeleton.columns.values()))))
+    values = np.zeros((count, channels))
     values[:, moving] = np.array(given).reshape(count, len(moving))
     values[:, [channel.column for joint in skeleton.joints for channel in joint.turns]] *= unit
     return Recording(skeleton.joints, values, rate or DEFAULT_RATE)

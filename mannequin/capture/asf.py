@@ -173,6 +173,8 @@ def _channels(dofs: Line, first: int) -> tuple[tuple[Channel, ...], tuple[Channe
     for column, word in enumerate(map(str.lower, words), first):
         if word not in _DOFS:
             raise broken(line, f"{quoted(word)} is not a channel", f"use {', '.join(_DOFS)}")
+        if word in map(str.lower, words[: column - first]):
+            raise broken(line, f"the channel {quoted(word)} is listed twice", "keep one")
         if word != "l":  # A bone's stretch changes no direction.
             found[word[0]].append(Channel(column, "xyz".index(word[1])))
     # The axes are fixed, so the first turn listed is the last factor.

@@ -12,6 +12,7 @@ MAX_SKELETON_BYTES = 1 * MEGABYTE
 MAX_JOINTS = 1000  # end sites included
 MAX_DEPTH = 100  # joints from the root to a tip
 MAX_FRAMES = 100_000  # 14 minutes at 120 Hz
+MAX_VALUES = 50_000_000  # frames × channels; a BVH file within its size has no more
 MAX_VALUE = 1e9  # in any unit of length or angle; exporters mark lost markers with larger ones
 
 Line = tuple[int, list[str]]  # its number, from 1, and its words

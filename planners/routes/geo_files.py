@@ -9,6 +9,7 @@ import numpy as np
 from planners.routes.styles import color_of
 from planners.routes.tables import figures
 from planners.routes.ways import Way
+from worlds import geo
 from worlds.extras import from_extra
 from worlds.terrain import Terrain
 
@@ -65,11 +66,13 @@ def geojson(terrain: Terrain, ways: Mapping[str, Way]) -> bytes:
 
 def geotiff(terrain: Terrain, values: np.ndarray, unit: str) -> bytes:
     """One band on the terrain's own grid, with NaN as nodata."""
+    # GDAL knows fewer ways to name a system than pyproj does.
+    crs = terrain.crs and geo.system(terrain.crs).to_wkt()
     rasterio = from_extra("rasterio")
     (height, width), transform = values.shape, rasterio.Affine(*terrain.transform)
     with rasterio.MemoryFile() as memory:
         with memory.open(
-            "GTiff", width, height, 1, terrain.crs, transform, "float32", np.nan, compress="deflate"
+            "GTiff", width, height, 1, crs, transform, "float32", np.nan, compress="deflate"
         ) as file:
             file.write(values, 1)
             file.units = (unit,)

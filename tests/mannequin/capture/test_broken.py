@@ -1,15 +1,33 @@
+import contextlib
 import re
 
 import numpy as np
 import pytest
 
-from mannequin.capture import cycles_of, read_capture, retarget
-from tests.mannequin.capture.strides import PERSON, walk
+import mannequin
+from mannequin import CapturedGait
+from mannequin.capture import amc, read_capture
+from tests.fuzzing import mutants, rounds
+from tests.mannequin.capture.strides import walk
 from tests.mannequin.capture.writers import acclaim, bvh
+from tests.rooms import block
+from worlds import World
 from worlds.errors import InputError
 
 WALK = walk()[:6]
-TEXTS = dict(zip(("bvh", "asf", "amc"), (bvh(WALK), *acclaim(WALK)), strict=True))
+FLOOR = World.from_parts([block("floor", (-2, 6), (-2, 2), (-0.1, 0))])
+
+
+def texts_of(q):
+    return dict(zip(("bvh", "asf", "amc"), (bvh(q), *acclaim(q)), strict=True))
+
+
+TEXTS = texts_of(WALK)
+
+
+def walked(path):
+    keys, gait = [(0, 0, 0, 0), (3, 2.5, 0, 0)], CapturedGait.from_files(path)
+    return np.isfinite(mannequin.walk(FLOOR, keys, gait=gait).q).all()
 
 
 def read(folder, kind, text):
@@ -108,19 +126,23 @@ def test_a_limb_of_no_length_is_refused(tmp_path):
         read(tmp_path, "bvh", text)
 
 
+def test_a_short_motion_of_a_huge_skeleton_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(amc, "MAX_VALUES", 100)
+    with pytest.raises(InputError, match="limit of 100 frames × channels"):
+        read(tmp_path, "amc", TEXTS["amc"])
+    with pytest.raises(InputError, match="'rx' is listed twice"):
+        read(tmp_path, "asf", TEXTS["asf"].replace("dof rx", "dof rx RX", 1))
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("kind", TEXTS)
-def test_random_damage_gives_an_input_error_or_finite_poses(tmp_path, kind):
-    rng = np.random.default_rng(0)
-    for _ in range(120):
-        words = re.split(r"(\s+)", TEXTS[kind])
-        start = rng.integers(len(words))
-        other = rng.choice(["", "0", "-1", "}", "{", "\n", "end", "²", rng.choice(words)])
-        words[start : start + rng.choice([1, 1, 5, 50, 10**6])] = [other]
-        try:
-            capture = read(tmp_path, kind, "".join(words))
-        except InputError:
-            continue
-        q = retarget(capture, PERSON)
-        assert np.isfinite(q).all()
-        assert cycles_of(q, capture.rate, PERSON) == []
+def test_a_damaged_capture_is_refused_or_can_be_walked(tmp_path, kind):
+    texts = texts_of(walk(cycles=2))
+    path = tmp_path / ("a.bvh" if kind == "bvh" else "a.amc")
+    for suffix, content in texts.items():
+        (tmp_path / f"a.{suffix}").write_text(content)
+    assert walked(path)
+    for mutant in mutants(texts[kind].encode(), 0, rounds(15)):
+        (tmp_path / f"a.{kind}").write_bytes(mutant)
+        with contextlib.suppress(InputError):
+            assert walked(path)

@@ -4,18 +4,19 @@ import reprlib
 import warnings
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from worlds.bounded import MAX_COORDINATE
-from worlds.errors import InputError
+from worlds.errors import InputError, is_real
 from worlds.io.source import MEGABYTE, naming, read_bytes
 
 MAX_TERRAIN_CELLS = 120_000_000
 MAX_PLAN_CELLS = 40_000_000
+MAX_SIDE = 100_000  # cells; some work is done for each row or column
 MIN_LENGTH = 1e-6  # m
 
 
@@ -42,19 +43,11 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         raise InputError(f"cannot be read: {error.strerror}; check the path") from error
 
 
-def beside(path: Path, *suffixes: str) -> Path | None:
-    """The file of the same name with one of these extensions, in either case."""
-    others = (path.with_suffix(case) for suffix in suffixes for case in (suffix, suffix.upper()))
-    try:
-        return next(filter(Path.is_file, others), None)
-    except OSError:
-        return None
-
-
 def check_size(rows: int, columns: int, limit: int) -> None:
-    if rows * columns > limit:
+    if rows * columns > limit or max(rows, columns) > MAX_SIDE:
+        most = f"{limit:,}" if rows * columns > limit else f"{MAX_SIDE:,} along a side"
         raise InputError(
-            f"has {columns:,} × {rows:,} cells, over the limit of {limit:,}; "
+            f"has {columns:,} × {rows:,} cells, over the limit of {most}; "
             "crop it, or resample it to larger cells"
         )
 
@@ -71,8 +64,7 @@ def wrong(name: str, value: object, fix: str) -> InputError:
 
 
 def is_number(value: Any, limit: float = MAX_COORDINATE) -> bool:
-    real = isinstance(value, Real) and not isinstance(value, bool)
-    return real and bool(-limit <= value <= limit)
+    return is_real(value) and bool(-limit <= value <= limit)
 
 
 def length(name: str, value: Any) -> float:

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worlds.errors import InputError
-from worlds.io.maps import checks
-from worlds.io.maps.grid import Grid, erase, text_beside
+from worlds.io.maps import checks, sidecars
+from worlds.io.maps.grid import Grid, erase
 from worlds.raster import Transform
 
 PIECE = 1 << 18  # characters
@@ -25,6 +25,8 @@ _FIELD = re.compile(
 )
 # NaN as Windows' C library, R and GRASS write it.
 _NO_VALUE = re.compile(r"[-+]?(1\.#(ind|qnan|inf)\d*|nan\(ind\))|na|null|\*", re.IGNORECASE)
+# A comma that cannot part thousands, as those of 1201,500 and 0,125 and 2,5 cannot.
+_DECIMAL_COMMA = re.compile(r",(?:(?<=\d{4},)|(?<=[ -]0,)|(?!\d{3}\b))")
 
 
 def read(path: Path) -> Grid:
@@ -32,7 +34,7 @@ def read(path: Path) -> Grid:
         encoding = json.detect_encoding(file.read(4))  # any Unicode text that opens with ASCII
         file.seek(0)
         with io.TextIOWrapper(file, encoding, errors="replace") as text:
-            pieces = _pieces(text)
+            pieces = _unambiguous(_pieces(text))
             header, rest = _header(next(pieces))
             rows, columns = _count(header, "nrows"), _count(header, "ncols")
             checks.check_size(rows, columns, checks.MAX_TERRAIN_CELLS)
@@ -40,7 +42,7 @@ def read(path: Path) -> Grid:
             values = _values(chain([rest], pieces), rows, columns)
     if "nodata" in header:
         erase(values, header["nodata"])
-    return Grid(values, transform, text_beside(path, ".prj"))
+    return sidecars.completed(Grid(values, transform), path)
 
 
 def _pieces(text: io.TextIOWrapper) -> Iterator[str]:
@@ -48,13 +50,28 @@ def _pieces(text: io.TextIOWrapper) -> Iterator[str]:
     rest = ""
     while piece := text.read(PIECE):
         piece = rest + piece
-        for blank in "\n\t\x1a\ufeff":
+        for blank in "\n\t;\x1a\ufeff":
             piece = piece.replace(blank, " ")
         whole, _, rest = piece.rpartition(" ")
         if len(rest) > PIECE:
             raise InputError("has no spaces between its values; export it as an ESRI ASCII grid")
         yield whole
     yield rest
+
+
+def _unambiguous(pieces: Iterator[str]) -> Iterator[str]:
+    """The same pieces. At their end, refuse commas that might all part thousands."""
+    example, decimal = "", False
+    for piece in pieces:
+        if not decimal and (at := piece.find(",")) >= 0:
+            example = example or piece[:at].rpartition(" ")[2] + piece[at : at + 4]
+            decimal = bool(_DECIMAL_COMMA.search(f" {piece}"))
+        yield piece
+    if example and not decimal:
+        raise InputError(
+            f"has numbers such as {example!r}, whose comma may mark decimals or thousands; "
+            "replace the commas with points, or remove them"
+        )
 
 
 def _header(text: str) -> tuple[dict[str, float], str]:
@@ -68,7 +85,10 @@ def _header(text: str) -> tuple[dict[str, float], str]:
             raise checks.wrong(field[1], field[2], "give a number")
         header[key], end = number, field.end()
     if not header:
-        raise InputError("does not open with ncols and nrows; export it as an ESRI ASCII grid")
+        raise InputError(
+            f"opens with {text.strip()[:30]!r}, not with ncols or nrows and a space; remove what "
+            "is above the header, or export it as an ESRI ASCII grid"
+        )
     return header, text[end:]
 
 

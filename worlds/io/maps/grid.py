@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from worlds.io.maps.checks import beside
-from worlds.io.source import MEGABYTE, decode, naming, read_bytes
 from worlds.raster import Transform
 
 STRIP = 1 << 20  # cells worked on at a time, which keeps temporary arrays small
@@ -60,11 +57,3 @@ def _stands_alone(values: NDArray[np.float32], sentinel: float) -> bool:
     gaps = (np.abs(values[rows] - sentinel) for rows in strips(values.shape))
     # Sentinels may be next to each other, as −32768 and −32767 are.
     return not any(((gap > 1.0) & (gap < SENTINEL_GAP)).any() for gap in gaps)
-
-
-def text_beside(path: Path, *suffixes: str) -> str | None:
-    """The text of a small file that goes with this one, such as its .prj."""
-    if (other := beside(path, *suffixes)) is None or not other.stat().st_size:
-        return None
-    with naming(other.name):
-        return decode(read_bytes(other, MEGABYTE)).strip() or None

@@ -9,7 +9,13 @@ PICTURES = (".png", ".pgm", ".bmp", ".jpg", ".jpeg", ".gif")
 ROS_MAPS = (".yaml", ".yml")
 TERRAINS = (*TIFFS, ".asc", ".hgt", *PICTURES)
 FLOOR_PLANS = (*PICTURES, *TIFFS, ".map", *ROS_MAPS)
-PACKED_TILES = (".hgt.zip", ".hgt.gz")  # sent to read_terrain, which says how to unpack them
+# These are not read. They go to the reader of their kind, which says what to do instead.
+PACKED_TILES = (".hgt.zip", ".hgt.gz")
+_OTHER_GRIDS = (
+    *(".adf", ".bil", ".dem", ".dt0", ".dt1", ".dt2", ".flt"),
+    *(".grd", ".img", ".jp2", ".nc", ".sdat", ".txt", ".vrt"),
+)
+_OTHER_DRAWINGS = (".heic", ".pdf", ".svg", ".webp")
 
 _TERRAIN_KEYS = frozenset(
     ("crs", "units", "band", "nodata", "height_range")
@@ -26,6 +32,6 @@ def kind_of(path: str | Path, keys: Collection[str]) -> Literal["mesh", "terrain
         return "floor plan" if _TERRAIN_KEYS.isdisjoint(keys) else "terrain"
     if suffix in TIFFS:
         return "terrain" if _PLAN_KEYS.isdisjoint(keys) else "floor plan"
-    if suffix in TERRAINS or path.name.lower().endswith(PACKED_TILES):
+    if suffix in (*TERRAINS, *_OTHER_GRIDS) or path.name.lower().endswith(PACKED_TILES):
         return "terrain"
-    return "floor plan" if suffix in FLOOR_PLANS else "mesh"
+    return "floor plan" if suffix in (*FLOOR_PLANS, *_OTHER_DRAWINGS) else "mesh"

@@ -11,7 +11,6 @@ import numpy as np
 from worlds.errors import InputError
 from worlds.io.maps import checks, esri, geotiff, ground_cover, kinds, legends, srtm, systems
 from worlds.io.maps.grid import Grid, erase, erase_sentinels, span
-from worlds.io.meshes import metres_in
 from worlds.io.source import naming
 from worlds.raster import Raster, north_up
 from worlds.terrain import Terrain
@@ -70,10 +69,11 @@ def read_terrain(
         system = _system(crs, grid)
         own = _place(grid, system, cell, origin)
         systems.check_coordinates(own, system, trusted=units is not None or cell is not None)
-        metres = metres_in(units) if units else systems.height_unit(grid.unit, system)
+        metres = systems.height_unit(units or grid.unit, crs, grid.crs)
         _convert(replace(grid, values=own.heights), metres)
-        # `cell` and `origin` are in metres already.
-        stretch = metres if units and system is None and cell is None else 1.0
+        stretch = 1.0  # `cell` and `origin` are in metres already.
+        if system is None and cell is None:
+            stretch = systems.local_unit(crs or grid.crs) or (abs(metres) if units else 1.0)
         a, b, c, d, e, f = (stretch * number for number in own.transform)
         system = system and systems.name_of(system)
         terrain = Terrain(own.heights, (a, b, c, d, e, f), system, None, (ground,))
@@ -88,10 +88,12 @@ def read_terrain(
 def _format(path: Path) -> tuple[str, Sequence[str]]:
     if path.name.lower().endswith(kinds.PACKED_TILES):
         raise InputError(srtm.UNPACK)
+    if path.suffix.lower() == ".txt":
+        raise InputError("is named .txt; if it is an ESRI ASCII grid, rename it to end in .asc")
     if path.suffix.lower() not in _FORMATS:
         raise InputError(
             f"{path.suffix or 'a name with no extension'} is not a supported terrain format; "
-            f"use {', '.join(_FORMATS)}"
+            f"use {', '.join(_FORMATS)}, or convert it with `gdal_translate FILE terrain.tif`"
         )
     return _FORMATS[path.suffix.lower()]
 
@@ -100,7 +102,7 @@ def _check_values(crs: object, units: object, nodata: object, cover: object) -> 
     if not isinstance(crs, str | None):
         raise checks.wrong("crs", crs, 'give it as text, such as "EPSG:32612"')
     if units is not None:
-        metres_in(str(units))
+        systems.unit_named(str(units))
     if not (nodata is None or isinstance(nodata, float) or checks.is_number(nodata, 1e300)):
         raise checks.wrong("nodata", nodata, "give the number that marks a cell with no height")
     if not isinstance(cover, str | Path | None):

@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import pytest
 import rasterio
-from PIL import Image
+from PIL import Image, TiffImagePlugin, TiffTags
 
 from worlds.errors import InputError
 
@@ -55,6 +55,16 @@ def tiff(path, values=HEIGHTS, crs=UTM, transform=PLACE, edit=None, **profile):
             edit(out)
         out.write(bands)
     return path
+
+
+def tagged(path, tags):
+    """A TIFF with GeoTIFF's tags as they are given, which GDAL would tidy."""
+    directory = TiffImagePlugin.ImageFileDirectory_v2()
+    kinds = {34735: TiffTags.SHORT, 34737: TiffTags.ASCII}
+    for tag, value in tags.items():
+        directory.tagtype[tag] = kinds.get(tag, TiffTags.DOUBLE)
+        directory[tag] = value
+    return picture(path, HEIGHTS, np.float32, tiffinfo=directory)
 
 
 def refused(read, path, *words, **options):

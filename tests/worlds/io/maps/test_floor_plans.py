@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from tests.worlds.io.maps.samples import MAP, ROS, picture, refused, text
+from worlds import FloorPlan, InputError
 from worlds.io.maps import checks, read_floor_plan
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -181,6 +182,7 @@ def ros(tmp_path):
         ("0.5", "5e-1", [1, 0, 0, 0]),
         ("0.25", "0.5", [1, 0, 1, 0]),
         ("negate: 0", "negate: true", [0, 0, 0, 1]),
+        ("map.pgm", ".\\map.pgm", [1, 0, 0, 0]),
         ("negate: 0", "mode: scale", [1, 1, 0, 0]),
         ("negate: 0", "mode: raw", [0, 0, 0, 1]),
     ],
@@ -204,12 +206,26 @@ def test_a_ros_map_turns_about_its_lower_left_corner(ros):
         ("negate: 0", "mode: fuzzy", "trinary"),
         ("negate: 0", "negate: [", "YAML at line"),
         ("negate: 0", "a: &a [1]\nb: *a", "plain YAML"),
+        ("negate: 0", "a: " + "[" * 99_000, "plain YAML at line 4"),
+        ("negate: 0", "resolution: 2", "'resolution' twice"),
+        ("0.5", "0x" + "f" * 5000, "resolution is '0xf"),
+        ("0.5", "0.0005", "give 0.001 m or more"),
         ("negate: 0", "#" * 100_000, "limit"),
     ],
     ids=lambda value: value[:20],
 )
 def test_faults_in_ros_maps_are_named(ros, old, new, words):
     refused(read_floor_plan, ros(old, new), words)
+
+
+def test_a_plan_too_intricate_to_raise_into_a_mesh_is_refused():
+    place = (1, 0, 0, 0, 1, 0)
+    with pytest.raises(InputError, match="500,001 boxes, over the limit of 400,000"):
+        _ = FloorPlan(np.where(np.indices((1000, 1000)).sum(axis=0) % 2, 0, np.nan), place).world
+    with pytest.raises(InputError, match="1,600 heights, over the limit of 1,000"):
+        _ = FloorPlan(np.arange(1600).reshape(40, 40), place).world
+    with pytest.raises(InputError, match="past any map"):
+        FloorPlan(np.zeros((200, 200)), (1e6, 0, 0, 0, 1e6, 0))
 
 
 def test_a_ros_map_takes_no_options(ros):

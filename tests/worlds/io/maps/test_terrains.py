@@ -10,7 +10,17 @@ import rasterio
 from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 
-from tests.worlds.io.maps.samples import ASC, HEIGHTS, PLACE, UTM, picture, refused, text, tiff
+from tests.worlds.io.maps.samples import (
+    ASC,
+    HEIGHTS,
+    PLACE,
+    UTM,
+    picture,
+    refused,
+    tagged,
+    text,
+    tiff,
+)
 from worlds.io.maps import checks, esri, read_terrain
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -121,6 +131,75 @@ def test_a_plain_tiff_needs_cell_or_a_world_file(tmp_path):
     assert read_terrain(path).transform == PLACE
 
 
+def test_an_aux_xml_gives_what_gdal_kept_there(tmp_path):
+    def edit(out):
+        out.scales, out.offsets, out.units = [0.5], [100.0], ["ft"]
+
+    terrain = read_terrain(tiff(tmp_path / "a.tif", edit=edit, profile="BASELINE"))
+    assert (terrain.crs, terrain.transform) == (UTM, PLACE)
+    assert_allclose(terrain.heights, (0.5 * HEIGHTS + 100) * 0.3048, rtol=1e-6)
+
+
+def test_an_aux_xml_overrides_its_raster(tmp_path):
+    band = '<PAMRasterBand band="1"><NoDataValue>3.0E+00</NoDataValue></PAMRasterBand>'
+    aux = f"<PAMDataset><SRS>EPSG:32611</SRS>{band}</PAMDataset>"
+    text(tmp_path / "a.tif.AUX.xml", aux)
+    terrain = read_terrain(path := tiff(tmp_path / "a.tif"))
+    assert terrain.crs == "EPSG:32611"
+    assert_array_equal(np.isnan(terrain.heights), HEIGHTS == 3)
+    text(tmp_path / "a.tif.AUX.xml", aux.replace("3.0E+00", "none"))
+    refused(read_terrain, path, "a.tif.AUX.xml: NoDataValue is 'none'")
+
+
+def test_a_label_that_is_not_utf_8_is_not_called_damage(tmp_path):
+    path = tiff(tmp_path / "a.tif", edit=lambda out: out.set_band_unit(1, "metre"))
+    path.write_bytes(path.read_bytes().replace(b"metre", "mètre".encode("latin-1")))
+    refused(read_terrain, path, "not UTF-8")
+
+
+def test_a_site_grid_in_feet_is_not_taken_for_metres(tmp_path):
+    path = tiff(tmp_path / "a.tif", crs='LOCAL_CS["site",UNIT["foot",0.3048]]')
+    refused(read_terrain, path, "feet or metres")
+    terrain = read_terrain(path, units="m")
+    assert terrain.cell_sizes[0] == approx([9.144, 9.144])
+    assert_array_equal(terrain.heights, HEIGHTS)
+
+
+def test_a_given_system_or_unit_leaves_the_rest_of_the_files_own(tmp_path):
+    feet = read_terrain(tiff(tmp_path / "a.tif", crs=f"{UTM}+6360"), crs="EPSG:32611")
+    assert_allclose(feet.heights, HEIGHTS * 0.3048006, rtol=1e-6)
+    depths = read_terrain(tiff(tmp_path / "a.tif", crs=f"{UTM}+5715"), units="US survey foot")
+    assert_allclose(depths.heights, HEIGHTS * -0.3048006, rtol=1e-6)
+
+
+def test_an_arcinfo_prj_needs_the_code_and_gives_the_unit_of_height(tmp_path):
+    text(tmp_path / "a.prj", "Projection UTM\nZone 12\nUnits METERS\nZunits FEET\nParameters\n")
+    refused(read_terrain, path := text(tmp_path / "a.asc", ASC), "ArcInfo", "UTM Zone 12", "crs =")
+    assert_allclose(read_terrain(path, crs=UTM).heights, HEIGHTS * 0.3048)
+
+
+def test_degrees_from_another_meridian_get_the_zone_of_their_place(tmp_path):
+    path = tiff(tmp_path / "a.tif", crs="EPSG:4805", transform=(1e-3, 0, 31, 0, -1e-3, 48))
+    assert read_terrain(path).world_crs == "EPSG:32633"  # 31° east of Ferro is 13.3° E
+
+
+def test_a_grid_of_points_is_placed_by_its_first_sample(tmp_path):
+    geokeys = (1, 1, 0, 3, 1024, 0, 1, 1, 1025, 0, 1, 2, 3072, 0, 1, 32612)  # 1025: PixelIsPoint
+    tags = {34735: geokeys, 33550: (30.0, 30.0, 0.0), 33922: (0.0, 0, 0, 500_015, 4_800_045, 0)}
+    assert read_terrain(tagged(tmp_path / "a.tif", tags)).transform == PLACE
+
+
+@pytest.mark.parametrize(
+    ("side", "tile", "bands", "words"),
+    [(16, 4096, 100, "limit of 1,000 MB"), (8192, 512, 100, "limit of 8,000 MB")],
+)
+def test_a_small_tiff_that_unpacks_to_gigabytes_is_refused(tmp_path, side, tile, bands, words):
+    layout = {"tiled": True, "blockxsize": tile, "blockysize": tile, "sparse_ok": True}
+    path, place = tmp_path / "a.tif", rasterio.Affine(*PLACE)
+    rasterio.open(path, "w", "GTiff", side, side, bands, UTM, place, "int16", **layout).close()
+    refused(read_terrain, path, words)
+
+
 def test_tiffs_without_heights_are_refused(tmp_path):
     path = tmp_path / "a.tif"
     refused(read_terrain, picture(path, np.zeros((2, 2, 3))), "colour picture", cell=1)
@@ -164,6 +243,10 @@ ASC_FORMS = {
     "dx and dy": ASC.replace("cellsize 30", "dx 30\ndy 30"),
     "wrapped": ASC.replace("2 3\n4", "2\n3 4\n").rstrip(),
     "tabs and CRLF": ASC.replace(" ", "\t").replace("\n", "\r\n"),
+    "a spreadsheet's": ASC.replace(" ", ";").replace("\n", ";;\n").replace(".", ","),
+    "three decimals": ASC.replace("1.5", "1,500")
+    .replace("6.25", "6,250")
+    .replace("00\n", "00,000\n"),
     "decimal commas": ASC.replace(".", ",").replace("e 30", "e 30,0"),
 }
 
@@ -197,6 +280,11 @@ def test_values_are_whole_across_the_pieces_of_a_file(tmp_path, monkeypatch):
         ("6.25", "6.25 7", "has 7 values"),
         ("6.25", "high", "row 2, column 3"),
         ("6.25", "1,006.25", "commas and points"),
+        ("1.5 2 3\n4 5 6.25", "998 999 1,001 1,002 1,010 1,020", "'1,001', whose comma"),
+        ("500000", "500,000", "decimals or thousands"),
+        ("ncols", "My hill\nncols", "opens with 'My hill"),
+        ("nrows 2", "nrows 100001", "100,000 along a side"),
+        ("cellsize 30", "cellsize 9e7", "transform"),
         ("cellsize 30\n", "", "cellsize is missing"),
         ("cellsize 30", "cellsize -30", "cellsize is -30"),
         ("nrows 2", "nrows 2.5", "nrows is 2.5"),
@@ -209,7 +297,7 @@ def test_faults_in_ascii_grids_are_named(tmp_path, old, new, words):
     refused(read_terrain, text(tmp_path / "a.asc", ASC.replace(old, new)), words)
 
 
-@pytest.mark.parametrize("name", ["a.prj", "a.PRJ"])
+@pytest.mark.parametrize("name", ["a.prj", "a.PRJ", "A.Prj"])
 def test_a_prj_gives_the_system(tmp_path, name):
     path = text(tmp_path / "a.asc", ASC)
     text(tmp_path / name, pyproj.CRS(UTM).to_wkt("WKT1_ESRI"))
