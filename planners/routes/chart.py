@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,9 +12,6 @@ from planners.tasks import Place
 from planners.walker import Lie
 from worlds.arrays import Bools, Floats, Ints
 from worlds.raster import Raster
-
-if TYPE_CHECKING:
-    from planners.routes.corridors import CorridorMap
 
 INDOOR_KINDS = ((1.0, False), (1.0, True))  # FLOOR and STAIRS
 
@@ -77,12 +73,6 @@ class Chart(ABC):
     @cached_property
     def open_cells(self) -> int:
         return int(np.count_nonzero(self.field.kind))
-
-    @cached_property
-    def corridor_map(self) -> "CorridorMap":
-        from planners.routes.corridors import CorridorMap
-
-        return CorridorMap(self)
 
 
 class RasterChart(Chart):

@@ -1,6 +1,8 @@
 """A task made ready for searches: its chart, its ends on that chart, and its walker."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from planners.costs import Cost
 from planners.results import Status
 from planners.routes._kernels.field import Field, Spot
 from planners.routes.chart import Chart
+from planners.routes.corridors import CorridorMap
 from planners.routes.search import Search, moves_for
 from planners.routes.tariffs import tariff_of
 from planners.routes.terrain_chart import terrain_chart
@@ -38,6 +41,7 @@ class Finder:
     goal: Spot
     walker: Walker
     routing: Routing
+    corridor_map: Callable[[], CorridorMap]  # made on its first use, and kept
 
     def search(self, cost: Cost, zigzag: bool = False) -> Search:
         routing, chart = self.routing, self.chart
@@ -73,11 +77,11 @@ class Finder:
     def _attempt(self, search: Search) -> Way | None:
         chart, corridor = self.chart, np.empty((0, 4))
         if self.routing.method == "corridor":
-            answer = chart.corridor_map.query(search, self.start, self.goal)
+            answer = self.corridor_map().query(search, self.start, self.goal)
             if answer is None:
                 return None
             line, nodes, expanded = answer
-            corridor = np.column_stack([chart.points(nodes), chart.corridor_map.clearance[nodes]])
+            corridor = np.column_stack([chart.points(nodes), self.corridor_map().clearance[nodes]])
         else:
             chain, expanded = search.between(self.start, self.goal)
             if chain is None:
@@ -115,4 +119,6 @@ def finder_of(task: Task[Any], clock: Clock, to_walk: bool = False) -> Finder:
         from planners.search.system import system_of
 
         chart = BuildingChart(system_of(replace(task, load=None)), clock)
-    return Finder(chart, *chart.spots(task.start, task.goal), walker_of(task), task.routing)
+    start, goal = chart.spots(task.start, task.goal)
+    corridors = cache(partial(CorridorMap, chart))
+    return Finder(chart, start, goal, walker_of(task), task.routing, corridors)

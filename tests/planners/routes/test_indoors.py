@@ -11,6 +11,7 @@ from experiments.routes.scenes import BRIDGE_ENDS, DOOR, ENDS, LOADS, footbridge
 from mannequin import Load
 from planners import cost_map, route
 from planners.clock import Clock
+from planners.routes.corridors import CorridorMap
 from planners.routes.finder import finder_of
 from tests.lands import densely, trip, way
 from tests.rooms import hall, partition
@@ -79,11 +80,12 @@ def test_a_plan_with_no_way_says_why(plan, status, cause):
 
 def test_the_backbone_of_a_corridor_is_its_middle_with_its_clearance():
     chart = finder_of(trip(plan_of(size=(10, 2)), (1, 1), (9, 1)), Clock()).chart
-    nodes = np.flatnonzero(chart.corridor_map.backbone)
+    corridors = CorridorMap(chart)
+    nodes = np.flatnonzero(corridors.backbone)
     x, y, _ = chart.points(nodes).T
     middle = (x > 1.5) & (x < 8.5)
     assert np.ptp(x[middle]) > 6.8 and y[middle] == pytest.approx(1, abs=0.05)
-    assert chart.corridor_map.clearance[nodes[middle]] == pytest.approx(1 - 0.285, abs=0.05)
+    assert corridors.clearance[nodes[middle]] == pytest.approx(1 - 0.285, abs=0.05)
 
 
 def test_a_corridor_route_is_smooth_and_stays_in_its_corridor():
