@@ -16,6 +16,7 @@ from planners.clock import Clock, Progress
 from planners.plugins.usage import pinned, refuse
 from planners.results import Blocked, Status
 from planners.settings import check_seed
+from planners.strain.limiting import overload
 from planners.tasks import Place
 from planners.verifier import verify
 from worlds.errors import InputError
@@ -33,6 +34,10 @@ def simulate(scenario: Scenario, *, seed: int = 0, progress: Progress | None = N
     clock = Clock(progress=progress)
     with clock.stage("prepare", "finding the start and the goal"):
         site = site_of(scenario)
+        if (too_much := overload(site.task)) is not None:
+            return Simulation(
+                scenario, site.task, "impossible", too_much.reason, seed, clock.timings
+            )
         try:
             actor = Actor(site, *site.ends(), np.random.default_rng(seed))
         except Blocked as blocked:

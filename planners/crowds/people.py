@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from mannequin.body import Mannequin
 from mannequin.load import Load
+from mannequin.strain.strength import heaviest_load
 from planners.crowds.times import LATEST, time_of_day
 from planners.tasks import Place
 from worlds.errors import InputError, check_kind, check_range
@@ -82,6 +83,11 @@ class Person:
         check_kind("mannequin", self.mannequin, Mannequin)
         if self.load is not None:
             check_kind("load", self.load, Load)
+            if self.load.mass > (most := heaviest_load(self.mannequin)):
+                raise InputError(
+                    f"the load of {self.load.mass:g} kg is beyond human strength: the limit for "
+                    f"someone of this size is {most:.1f} kg; lighten it"
+                )
         if not self.name.strip():
             raise InputError("name is empty; give each person their own")
         if not isinstance(self.start, str | Place):

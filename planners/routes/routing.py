@@ -16,6 +16,7 @@ from planners.results import Blocked, Status
 from planners.routes.chart import RasterChart
 from planners.routes.finder import Finder, NoRoute, finder_of
 from planners.routes.ways import Way
+from planners.strain.limiting import overload
 from planners.tasks import Task
 from worlds.arrays import Bools, Floats
 from worlds.errors import InputError
@@ -98,6 +99,11 @@ def route(task: Task[Any], *, compare: bool = True, progress: Progress | None = 
     }
     unused = titles(task, ("planner", "sampler", "repair"))
     notes = tuple(f"{title} is for `plan`, and has no part in a route" for title in unused)
+    if (too_much := overload(task)) is not None:
+        notes += (
+            f"the load of {too_much.mass:g} kg is over the {too_much.most:.1f} kg that someone of "
+            "this size could hold in the hands, so `plan` refuses it; here it counts as a pack",
+        )
     ways[own] = replace(ways[own], warnings=ways[own].warnings + notes)
     return Route(task, "solved", "a route was found", dict(clock.timings), ways, passable)
 

@@ -224,6 +224,11 @@ def test_too_much_is_refused_before_the_run(count, filmed, message):
         Bodies(crowd, shapes_of(crowd))
 
 
+def test_nobody_is_given_a_load_beyond_human_strength():
+    with pytest.raises(InputError, match=r"200 kg is beyond human strength: .* 75\.4 kg"):
+        Person("porter", Place((0, 0)), load=Load.box((0.3, 0.3, 0.3), 200))
+
+
 @pytest.mark.parametrize(
     ("name", "rate", "unit"), [("040_c_56_h-.txt", 25, 1.0), ("bi_corr_400_b_03.txt", 25, 0.01)]
 )

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import rasterio
 from pyproj import Geod, Transformer
 
 from experiments.routes.scenes import hills
 from mannequin import EnergyModel, Load
 from planners import Settings, cost_map, route, trade_off
+from planners.routes.geo_files import geotiff
 from tests.lands import CELL, hillside, land, trip, way
 from worlds import InputError, Terrain, read_terrain
 
@@ -79,6 +81,24 @@ def test_a_model_of_ones_own_decides_the_route_and_the_energy():
 def test_a_route_beyond_its_models_range_says_so():
     assert "range of pandolf" in way(hillside(-0.2), (0, 0), (400, 0), model="pandolf").warnings[0]
     assert way(hillside(-0.2), (0, 0), (400, 0)).warnings == ()
+
+
+def test_a_load_that_plan_refuses_is_routed_with_a_warning():
+    flat, ends = land(np.zeros((3, 9))), [(0, 10), (80, 10)]
+    assert not way(flat, *ends, load=PACK).warnings
+    (warning,) = way(flat, *ends, load=replace(PACK, mass=200)).warnings
+    assert "200 kg" in warning and "`plan` refuses" in warning
+
+
+def test_a_terrain_takes_rasterios_own_values():
+    heights = np.ma.masked_equal([[1, 2, -9999]], -9999)
+    place = rasterio.Affine(10, 0, 500_000, 0, -10, 4_800_000)
+    terrain = Terrain(heights, place, rasterio.CRS.from_epsg(32612))
+    assert np.isnan(terrain.heights).tolist() == [[False, False, True]]
+    assert terrain.crs_name == "EPSG:32612"
+    named = replace(terrain, crs="WGS 84 / UTM zone 12N")
+    with rasterio.MemoryFile(geotiff(named, named.heights, "m")) as memory, memory.open() as file:
+        assert (file.crs.to_epsg(), file.transform) == (32612, place)
 
 
 def test_an_exhausting_climb_is_slowed_or_broken_by_rests():
