@@ -61,9 +61,7 @@ def examples(folder: Path = Path("examples"), /) -> int:
     for path, content in shipped.items():
         if path not in new and not _holds(path, content):
             complain(f"note: kept {path}, which differs; delete it to get the example back")
-    say(
-        f"wrote {len(new)} of {len(shipped)} files to {folder}; the tasks begin with what they show"
-    )
+    say(f"wrote {len(new)} of {len(shipped)} files to {folder}")
     return SUCCESS
 
 
