@@ -1,4 +1,4 @@
-"""How a plan came about, kept so that it can be drawn, and its stored form."""
+"""How a plan came about, kept so that it can be drawn."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -82,25 +82,3 @@ def with_searches(trace: Trace, others: Sequence[Trace]) -> Trace:
 
 def _drawn(roadmaps: Sequence[Callable[[], Floats]]) -> Floats:
     return np.concatenate([draw() for draw in roadmaps])
-
-
-def trace_arrays(trace: Trace) -> dict[str, Any]:
-    return {name: getattr(trace, name) for name in ROWS}
-
-
-def stored_trace(arrays: Mapping[str, Any], frames: int) -> Trace | None:
-    """From `trace_arrays`; None if it is of a motion with another number of frames."""
-    found: dict[str, Any] = {name: np.asarray(arrays[name], dtype=float) for name in ROWS}
-    for name, array in found.items():
-        if not array.ndim or array.shape[1:] != ROWS[name] or not np.isfinite(array).all():
-            raise ValueError(f"{name} has the wrong shape, or a value that is not finite")
-    if not len(found["cylinders"]) == len(found["power"]) == frames:
-        return None
-    repaired = found.pop("repaired").astype(np.int64)
-    if (
-        not ((repaired >= 0) & (repaired < frames)).all()
-        or len(found["q_before"]) != len(repaired)
-        or len(found["T_world_load_before"]) not in (0, len(repaired))
-    ):
-        raise ValueError("the repaired frames do not match their poses")
-    return Trace(found.pop("roadmap").copy, repaired=repaired, **found)

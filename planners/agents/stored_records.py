@@ -74,7 +74,7 @@ def _decisions(arrays: Arrays, description: Mapping[str, Any]) -> tuple[Decision
     count = len(chosen)
     columns: dict[str, Sequence[Any]] = {
         "chosen": chosen.tolist(),
-        "field": list(array_in(arrays, "field", "numbers", count, *_FIELD).astype(np.float32)),
+        "field": list(array_in(arrays, "field", "gaps", count, *_FIELD).astype(np.float32)),
         "move": description["move"],
         "attention": [str(name) for name in description["attention"]],
         "states": [tuple((str(n), str(s)) for n, s in row) for row in description["states"]],
@@ -82,8 +82,6 @@ def _decisions(arrays: Arrays, description: Mapping[str, Any]) -> tuple[Decision
     }
     for name, shape in _FIXED.items():
         values = array_in(arrays, name, "numbers", count, *shape)
-        if not np.isfinite(values).all():
-            raise ValueError(f"{name} has a value that is not finite")
         columns[name] = [tuple(row) for row in values.tolist()] if shape else values.tolist()
     for name, width in _RAGGED.items():
         columns[name] = _split(arrays, name, width, count)
@@ -91,7 +89,7 @@ def _decisions(arrays: Arrays, description: Mapping[str, Any]) -> tuple[Decision
         keys = [str(key) for key in description[name]]
         columns[name] = [
             {key: value for key, value in zip(keys, row, strict=True) if not math.isnan(value)}
-            for row in array_in(arrays, name, "numbers", count, len(keys)).tolist()
+            for row in array_in(arrays, name, "gaps", count, len(keys)).tolist()
         ]
     for name in _WORDS:
         if len(columns[name]) != count:
@@ -104,7 +102,7 @@ def _decisions(arrays: Arrays, description: Mapping[str, Any]) -> tuple[Decision
 
 
 def _split(arrays: Arrays, name: str, width: int, count: int) -> list[Floats]:
-    rows = array_in(arrays, name, "numbers", "N", width)
+    rows = array_in(arrays, name, "gaps", "N", width)
     counts = array_in(arrays, f"{name}_counts", "integers", count)
     if (counts < 0).any() or sum(counts.tolist()) != len(rows):
         raise ValueError(f"{name}_counts do not add up to the {len(rows)} rows of {name}")
@@ -117,10 +115,10 @@ def _knowledge(arrays: Arrays) -> Knowledge:
         raise ValueError("map_kinds holds an unknown kind of cell")
     x, y = array_in(arrays, "map_origin", "numbers", 2).tolist()
     cell = array_in(arrays, "map_cell", "numbers").item()
-    if not (math.isfinite(x + y) and 0 < cell < math.inf):
-        raise ValueError("map_origin is not finite, or map_cell is not a length")
+    if cell <= 0:
+        raise ValueError("map_cell is not a length")
     seen_at, ground = (
-        array_in(arrays, name, "numbers", *kinds.shape).astype(np.float32)
+        array_in(arrays, name, "gaps", *kinds.shape).astype(np.float32)
         for name in ("map_seen_at", "map_ground")
     )
     return Knowledge((x, y), cell, seen_at, ground, kinds.astype(np.uint8))

@@ -3,12 +3,13 @@
 import hashlib
 import json
 import re
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, get_args
 
-from planners.batches.runs import Record, Status
+from planners.batches.runs import Record, Status, json_line
 from planners.batches.versions import ABSENT, SOURCE
 
 if TYPE_CHECKING:
@@ -43,7 +44,14 @@ def entry_of(order: "Order", outcome: "Outcome", sizes: Mapping[str, int]) -> En
     return asked | {"inputs": order.digests, **vars(outcome), "client": client, "files": sizes}
 
 
-def check_entry(entry: Any) -> None:
+def line_of(entry: Entry) -> bytes:
+    """With a checksum, since a damaged figure would pass for a measurement."""
+    return json_line(entry | {"crc32": zlib.crc32(json_line(entry))})
+
+
+def entry_in(line: bytes) -> Entry:
+    """Raises ValueError or RecursionError if the line is damaged."""
+    entry: Entry = json.loads(line)
     for key, kind in _TYPES.items():
         if not isinstance(entry, dict) or key not in entry or not isinstance(entry[key], kind):
             raise ValueError(f"it has no proper {key}")
@@ -51,6 +59,9 @@ def check_entry(entry: Any) -> None:
         raise ValueError("it has no proper status")
     if not all(map(stays_inside, entry["files"])):
         raise ValueError("one of its files is outside its folder")
+    if entry.pop("crc32", None) != zlib.crc32(json_line(entry)):
+        raise ValueError("it has changed since it was written")
+    return entry
 
 
 def stays_inside(name: str) -> bool:

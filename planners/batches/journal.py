@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from planners.batches.entries import Entry, check_entry, entry_of, files_folder, record_of
+from planners.batches.entries import Entry, entry_in, entry_of, files_folder, line_of, record_of
 from planners.batches.runs import Record, json_line
 from worlds.errors import InputError
 from worlds.io.atomic import sync
@@ -81,7 +81,7 @@ class Journal:
             shutil.rmtree(scratch, ignore_errors=True)
             with (self.folder / JOURNAL).open("r+b") as file:
                 file.seek(0, os.SEEK_END)
-                file.write(json_line(entry))
+                file.write(line_of(entry))
                 file.flush()
                 os.fsync(file.fileno())
         self.entries[order.run.id] = entry
@@ -97,7 +97,7 @@ class Journal:
         # Not write_atomically: this file must be on the disk before it replaces the old one.
         draft = self.scratch() / JOURNAL
         with _writing(self.folder):
-            draft.write_bytes(_HEADER + b"".join(map(json_line, self.entries.values())))
+            draft.write_bytes(_HEADER + b"".join(map(line_of, self.entries.values())))
             sync(draft)
             draft.replace(self.folder / JOURNAL)
             sync(self.folder)
@@ -154,7 +154,7 @@ def _read(path: Path, header_only: bool = False) -> tuple[dict[str, Entry], bool
             for number, line in enumerate(() if header_only else file, 2):
                 try:
                     if line.strip():
-                        check_entry(entry := json.loads(line))
+                        entry = entry_in(line)
                         entries[entry["id"]] = entry
                 except (ValueError, RecursionError) as error:
                     if line.endswith(b"\n"):

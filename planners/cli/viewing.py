@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planners.cli.arguments import Switch
-from planners.cli.motions import chosen_motion, crowd_in
+from planners.cli.motions import chosen_motion
 from planners.cli.output import FAILURE, SUCCESS, complain, say, showing_progress
 from worlds.errors import InputError
 
@@ -79,7 +79,7 @@ def view(
     elif not to_files:
         gif = folder / GIF_FILE
         complain(
-            f"there is no display; open {_report(result, folder)} in a browser to play the motion. "
+            f"there is no display; open {_report(folder)} in a browser to play the motion. "
             f"It is also drawn to {gif}"
         )
     if gif is not None:
@@ -118,27 +118,15 @@ def _playable(folder: Path, person: str, walk: int | None) -> "Result | Simulati
     return result
 
 
-def _report(result: "Result | Simulation", folder: Path) -> Path:
+def _report(folder: Path) -> Path:
     """The folder's report, which is written if it is missing."""
     from planners.storage.names import REPORT_FILE
 
-    path = folder / REPORT_FILE
-    if path.is_file():
-        return path
+    if not (folder / REPORT_FILE).is_file():
+        from planners.folders.reports import restore_report
 
-    from planners.report import save_report
-    from planners.report.crowds import crowd_page
-    from planners.report.simulations import simulation_page
-    from planners.results import Result
-    from worlds.io.atomic import write_atomically
-
-    if (crowd := crowd_in(folder)) is not None:
-        write_atomically({path: crowd_page(crowd).encode(errors="backslashreplace")})
-    elif isinstance(result, Result):
-        return save_report(result, folder)
-    else:
-        write_atomically({path: simulation_page(result).encode()})
-    return path
+        restore_report(folder)
+    return folder / REPORT_FILE
 
 
 def _keys() -> str:

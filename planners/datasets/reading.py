@@ -1,6 +1,5 @@
 """A dataset's folder as a sequence of samples. Reading its arrays loads no kernel."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from planners.datasets.recipes import SPLITS
 from planners.storage.names import MOTION_FILE, TASK_FILE
-from planners.storage.stored import check_version, json_in, reading
+from planners.storage.stored import check_version, json_in, json_value, reading
 from worlds.errors import InputError
 from worlds.io.archive import unpack
 from worlds.io.folders import held
@@ -111,7 +110,7 @@ def index_in(folder: Path) -> dict[str, Any]:
     if not (folder / INDEX_FILE).is_file():
         raise InputError(f"{folder}: has no {INDEX_FILE}; give a folder of `mannequin dataset`")
     with reading(folder / INDEX_FILE, AGAIN):
-        index = json.loads(decode(read_bytes(folder / INDEX_FILE, MAX_INDEX_BYTES)))
+        index = json_value(decode(read_bytes(folder / INDEX_FILE, MAX_INDEX_BYTES)))
         if not isinstance(index, dict) or index.get("format") != FORMAT:
             raise InputError("is not the index of a dataset; choose another folder")
         check_version(index["version"])

@@ -56,7 +56,7 @@ def save_agent(simulation: Simulation, folder: str | Path, *, report: bool = Tru
     if report:
         from planners.report.simulations import simulation_page
 
-        files[REPORT_FILE] = _encoded(simulation_page(simulation))
+        files[REPORT_FILE] = simulation_page(simulation).encode()
     write_folder(Path(folder), summarised(files, _summary(simulation)).items())
 
 

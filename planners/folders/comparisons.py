@@ -16,7 +16,7 @@ def save_comparison(comparison: Comparison, folder: str | Path) -> None:
     """Write result.json, comparison.csv and report.html."""
     files = {
         COMPARISON_TABLE: comparison_table(comparison),
-        REPORT_FILE: comparison_page(comparison).encode(errors="backslashreplace"),
+        REPORT_FILE: comparison_page(comparison).encode(),
     }
     write_folder(Path(folder), summarised(files, _summary(comparison)).items())
 

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from planners.crowds.crowd import Crowd
 from planners.crowds.files.day_tables import days_table, people_table
-from planners.crowds.files.stored_crowds import crowd_arrays, json_bytes, json_from, stored_crowd
+from planners.crowds.files.stored_crowds import crowd_arrays, stored_crowd
 from planners.crowds.files.stored_walks import load_walks, walk_files
 from planners.crowds.result import CrowdResult, Day, Playback, Usage
 from planners.crowds.stretches import Shapes
@@ -29,6 +29,8 @@ from planners.storage.stored import (
     array_in,
     check_version,
     figure,
+    json_bytes,
+    json_in,
     reading,
 )
 from planners.storage.summaries import FIGURES, load_summary, outcome_in, summarised
@@ -59,7 +61,7 @@ def save_crowd(
     if report:
         from planners.report.crowds import crowd_page
 
-        files[REPORT_FILE] = crowd_page(result).encode(errors="backslashreplace")
+        files[REPORT_FILE] = crowd_page(result).encode()
     write_folder(folder, summarised(files, _summary(result)).items())
 
 
@@ -123,14 +125,17 @@ def _lived(arrays: Arrays, crowd: Crowd) -> dict[str, Any]:
     shown = array_in(arrays, "playback_people", "integers", "N")
     if not np.isin(shown, np.arange(len(crowd.people))).all():
         raise ValueError("playback_people has someone whom the crowd does not")
+    poses = array_in(arrays, "playback_poses", "gaps", len(times), len(shown), 4)
+    if not (np.isfinite(poses).all(axis=-1) | np.isnan(poses[..., 0])).all():
+        raise ValueError("playback_poses has a pose that is not finite")
     return {
-        "days": _days(json_from(arrays, "days"), crowd),
+        "days": _days(json_in(arrays, "days"), crowd),
         "shapes": Shapes(*(numbers(f"shapes_{key}", len(crowd.people)) for key in Shapes._fields)),
         "playback": Playback(
             times,
             shown,
             numbers("playback_origin", 3),
-            numbers("playback_poses", len(times), len(shown), 4).astype(np.float32),
+            poses.astype(np.float32),
             array_in(arrays, "playback_shut", "booleans", len(times), len(crowd.doors)) != 0,
         ),
         "usage": Usage(

@@ -15,8 +15,9 @@ from planners.storage.names import (
     TASK_FILE,
     TRACE_FILE,
 )
-from planners.storage.stored import VERSION, check_version, figure, reading
+from planners.storage.stored import VERSION, figure, reading
 from planners.storage.stored_tasks import motion_arrays, stored_motion, stored_task, task_arrays
+from planners.storage.stored_traces import stored_trace, trace_arrays
 from planners.storage.summaries import (
     FIGURES,
     is_simulation,
@@ -26,7 +27,6 @@ from planners.storage.summaries import (
 )
 from planners.storage.writing import write_folder
 from planners.tasks import Task
-from planners.trace import stored_trace, trace_arrays
 from worlds.errors import InputError
 from worlds.io.archive import pack, unpack
 from worlds.io.folders import held
@@ -55,7 +55,7 @@ def result_contents(
         files[TASK_FILE] = pack(task_arrays(result.task))
         files[MOTION_FILE] = pack(motion_arrays(result.motion))
         if result.trace is not None:
-            files[TRACE_FILE] = pack({"version": VERSION} | trace_arrays(result.trace))
+            files[TRACE_FILE] = pack(trace_arrays(result.trace))
     if report:
         from planners.report import plan_report
         from planners.report.failures import Suggestion
@@ -91,7 +91,6 @@ def _result_in(folder: Path) -> Result:
     if (folder / TRACE_FILE).exists():
         stored = unpack(folder / TRACE_FILE)
         with reading(folder / TRACE_FILE):
-            check_version(stored["version"].item())
             trace = stored_trace(stored, len(motion.time))
     with reading(folder / RESULT_FILE):
         return Result(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planners.report.contents import of_plan, of_route
@@ -11,9 +10,7 @@ from planners.report.failures import Suggestion, failure_html
 from planners.report.page import asset, report_page
 from planners.report.strain_tables import strain_html
 from planners.results import Result
-from planners.storage.names import REPORT_FILE
 from planners.strain.analysis import strain_of
-from worlds.io.atomic import write_atomically
 
 if TYPE_CHECKING:
     from planners.routes.routing import CostMap, Route
@@ -38,10 +35,3 @@ def plan_report(
 def route_report(route: Route, costs: CostMap | None = None) -> bytes:
     """`costs` spare a failed route the search for all that can be reached."""
     return report_page(of_route(route, costs))
-
-
-def save_report(result: Result, folder: str | Path) -> Path:
-    """Write a plan's report alone, into a folder that has lost it."""
-    path = Path(folder) / REPORT_FILE
-    write_atomically({path: plan_report(result)})
-    return path

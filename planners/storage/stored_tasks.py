@@ -23,6 +23,7 @@ from planners.plugins.stored import (
 )
 from planners.settings import Routing
 from planners.storage.stored import (
+    MAX_NUMBER,
     VERSION,
     Arrays,
     array_in,
@@ -44,21 +45,19 @@ def motion_arrays(motion: Motion) -> dict[str, Any]:
 def stored_motion(arrays: Arrays, carrying: bool) -> Motion:
     if "version" in arrays:
         check_version(arrays["version"].item())
-    q = array_in(arrays, "q", "numbers", "F", "P", DOF_COUNT)
+    q = array_in(arrays, "q", "floats", "F", "P", DOF_COUNT)
     frames, people = q.shape[:2]
-    capsules = array_in(arrays, "capsules", "numbers", frames, people, "K", 7)
+    capsules = array_in(arrays, "capsules", "floats", frames, people, "K", 7)
     contact = _flags(arrays, "foot_contact", frames, people, 2)
     handled = "hand_contact" in arrays or "load_resting" in arrays
     if "T_world_load" in arrays and not carrying:
         raise ValueError("it has T_world_load, but its task has no load")
     return Motion(
-        time=array_in(arrays, "time", "numbers", frames),
+        time=array_in(arrays, "time", "floats", frames),
         q=q,
         capsules=capsules,
         foot_contact=contact,
-        T_world_load=array_in(arrays, "T_world_load", "numbers", frames, 4, 4)
-        if carrying
-        else None,
+        T_world_load=array_in(arrays, "T_world_load", "floats", frames, 4, 4) if carrying else None,
         dof_names=tuple(array_in(arrays, "dof_names", "text", DOF_COUNT).tolist()),
         capsule_names=tuple(array_in(arrays, "capsule_names", "text", capsules.shape[2]).tolist()),
         hand_contact=_flags(arrays, "hand_contact", frames, people, 2) if handled else None,
@@ -166,7 +165,7 @@ def load_arrays(load: Load, name: str = "load") -> dict[str, Any]:
 
 def stored_load(arrays: Arrays, stored: Mapping[str, Any], name: str = "load") -> Load:
     grasps = np.array(stored["grasps"], dtype=float).reshape(2, len(Grasp._fields), 3)
-    if not np.isfinite(grasps).all():
+    if not (np.abs(grasps) <= MAX_NUMBER).all():
         raise ValueError("a grasp is not finite")
     left, right = (Grasp(*map(tuple, grasp)) for grasp in grasps.tolist())
     size = None
@@ -175,7 +174,7 @@ def stored_load(arrays: Arrays, stored: Mapping[str, Any], name: str = "load") -
         size = (depth, width, height)
     vertices, faces = _mesh(arrays, name)
     roll, pitch, yaw = map(float, stored.get("turn", UNTURNED))
-    if not np.isfinite([roll, pitch, yaw]).all():
+    if not (np.abs([roll, pitch, yaw]) <= MAX_NUMBER).all():
         raise ValueError("the load's turn is not finite")
     mass, level, pinned = float(stored["mass"]), bool(stored["level"]), bool(stored.get("pinned"))
     return Load(vertices, faces, size, (left, right), mass, level, (roll, pitch, yaw), pinned)
@@ -184,6 +183,6 @@ def stored_load(arrays: Arrays, stored: Mapping[str, Any], name: str = "load") -
 def _mesh(arrays: Arrays, name: str) -> tuple[Floats, Ints]:
     vertices = array_in(arrays, f"{name}_vertices", "numbers", "V", 3)
     faces = array_in(arrays, f"{name}_faces", "integers", "T", 3)
-    if not np.isfinite(vertices).all() or faces.min() < 0 or faces.max() >= len(vertices):
-        raise ValueError(f"the {name} has a vertex that is missing or not finite")
+    if faces.min() < 0 or faces.max() >= len(vertices):
+        raise ValueError(f"the {name} has a vertex that is missing")
     return vertices, faces

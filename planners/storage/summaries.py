@@ -1,6 +1,5 @@
 """result.json, which every kind of result has: what it says, and which kind it is of."""
 
-import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,7 +14,7 @@ from planners.storage.names import (
     RESULT_FILE,
     SCENARIO_FILE,
 )
-from planners.storage.stored import check_version, figure, json_text, reading
+from planners.storage.stored import check_version, figure, json_text, json_value, reading
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.io.folders import held
@@ -55,7 +54,7 @@ def summary_in(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder}: is a file; give the folder that holds {RESULT_FILE}")
     simulated = any(os.path.lexists(folder / name) for name in (SCENARIO_FILE, CROWD_FILE))
     with reading(folder / RESULT_FILE, "simulate" if simulated else "plan"):
-        summary = json.loads(decode(read_bytes(folder / RESULT_FILE, MAX_RESULT_BYTES)))
+        summary = json_value(decode(read_bytes(folder / RESULT_FILE, MAX_RESULT_BYTES)))
         check_version(summary["version"])
         if summary["status"] not in get_args(Status):
             raise ValueError(f"its status is {summary['status']!r}")

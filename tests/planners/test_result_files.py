@@ -1,7 +1,6 @@
 import dataclasses
 import json
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -67,12 +66,6 @@ def test_a_moved_folder_gives_back_the_whole_result(folder, tmp_path):
     result = load_result(shutil.move(folder, tmp_path / "elsewhere"))
     np.testing.assert_equal(plain(result), plain(solved()))
     assert result.task.world.digest == solved().task.world.digest
-
-
-def test_a_folder_of_version_1_stays_readable():
-    result = load_result(Path(__file__).parent / "result_version_1")
-    assert (result.task.world.part_names, result.task.load.mass) == (("Tür [a]", "floor"), 8)
-    assert (result.task.goal, result.motion.q.shape) == (Place((2, -1, 0), 90), (2, 1, 53))
 
 
 def test_the_files_hold_the_contracts_fields(folder):

@@ -50,6 +50,9 @@ def _arrays(archive: zipfile.ZipFile) -> dict[str, NDArray[Any]]:
         raise InputError(f"unpacks to more than the limit of {MAX_ARCHIVE_BYTES // MEGABYTE} MB")
     arrays = {}
     for entry in archive.infolist():
+        # numpy writes no other kind, and zipfile would unpack one with no bound on its size.
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError(f"{entry.filename} is compressed by another method than deflate")
         with archive.open(entry) as member:
             array = np.lib.format.read_array(member, allow_pickle=False)
             # The checksum is compared only at a member's end.

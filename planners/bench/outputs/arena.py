@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 
 from planners.bench.comparisons import Comparison
-from planners.bench.outputs.saving import MAKER
+from planners.bench.outputs.names import MAKER
 from planners.bench.outputs.sheets import stages_of
 from planners.bench.trials import Trial
 from worlds.wording import one_line

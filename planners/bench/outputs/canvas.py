@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
 
-from planners.bench.outputs.saving import MARK
+from planners.bench.outputs.names import MARK
 from planners.bench.outputs.wording import code_point, shortened, wrapped
 from worlds.wording import one_line
 

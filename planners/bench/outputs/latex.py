@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 
 from planners.bench.comparisons import Comparison
-from planners.bench.outputs.saving import MARK, PLOTS, TABLES
+from planners.bench.outputs.names import MARK, PLOTS, TABLES
 from planners.bench.outputs.tables import Column, Table
 from planners.bench.outputs.wording import MAX_NAME, code_point, extent, fault, shortened, wrapped
 from worlds.wording import one_line

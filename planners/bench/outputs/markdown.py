@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from planners.bench.comparisons import Comparison
 from planners.bench.outputs.markup import escaped, grid
-from planners.bench.outputs.saving import MARK, PLOTS, RUNS_FILE
+from planners.bench.outputs.names import MARK, PLOTS, RUNS_FILE
 from planners.bench.outputs.tables import Table
 from planners.bench.outputs.wording import extent, fault
 from worlds.wording import counted, one_line

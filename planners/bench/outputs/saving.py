@@ -3,14 +3,19 @@
 from pathlib import Path
 
 from planners.bench.comparisons import Comparison
+from planners.bench.outputs.names import (
+    LOGS,
+    MAKER,
+    MARK,
+    PAPER_FILE,
+    PLOTS,
+    REPORT_FILE,
+    RUNS_FILE,
+    SUMMARY_FILE,
+    TABLES,
+)
 from worlds.io.folders import check_files, replace_files
 from worlds.io.marks import marked
-
-RUNS_FILE, SUMMARY_FILE = "runs.csv", "summary.csv"
-REPORT_FILE, PAPER_FILE = "report.md", "report.tex"
-TABLES, PLOTS, LOGS = "tables", "plots", "ompl"
-MAKER = "mannequin-planner"
-MARK = f"{MAKER} bench, version 1"
 
 # Users have files of such names too, so ours are known by words near their beginning.
 _MARKS = {

@@ -1,14 +1,10 @@
 """A crowd as the arrays of crowd.npz. Code is never stored."""
 
 import dataclasses
-import json
 import math
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from mannequin.body import Mannequin
 from planners.crowds.crowd import Crowd, Habits
@@ -16,7 +12,15 @@ from planners.crowds.people import Person, Visit
 from planners.crowds.venues import Door, Venue
 from planners.crowds.walking import Walking
 from planners.plugins.stored import name_in, stored_cost_plugin
-from planners.storage.stored import VERSION, Arrays, array_in, check_version, figure, json_text
+from planners.storage.stored import (
+    VERSION,
+    Arrays,
+    array_in,
+    check_version,
+    figure,
+    json_bytes,
+    json_in,
+)
 from planners.storage.stored_tasks import (
     load_arrays,
     load_description,
@@ -31,15 +35,6 @@ from worlds.cover import CLOSED
 from worlds.floor_plan import FloorPlan
 from worlds.terrain import Terrain
 from worlds.world import World
-
-
-def json_bytes(value: object) -> NDArray[np.uint8]:
-    """An array of text would take four bytes for each letter."""
-    return np.frombuffer(json_text(value).encode(), np.uint8)
-
-
-def json_from(arrays: Arrays, name: str) -> Any:
-    return json.loads(arrays[name].tobytes())
 
 
 def crowd_arrays(crowd: Crowd) -> dict[str, Any]:
@@ -78,7 +73,7 @@ def crowd_arrays(crowd: Crowd) -> dict[str, Any]:
 
 def stored_crowd(arrays: Arrays) -> Crowd:
     check_version(arrays["version"].item())
-    stored, mannequin = json_from(arrays, "description"), cache(Mannequin)
+    stored, mannequin = json_in(arrays, "description"), cache(Mannequin)
     loads = [stored_load(arrays, load, f"load_{n}") for n, load in enumerate(stored.pop("loads"))]
 
     def person(own: Mapping[str, Any]) -> Person:
@@ -135,7 +130,7 @@ def _world_arrays(world: World | Terrain | FloorPlan) -> tuple[dict[str, Any], d
 def _stored_world(arrays: Arrays, stored: Mapping[str, Any]) -> World | Terrain | FloorPlan:
     if stored["kind"] == "mesh":
         return stored_world(arrays, stored["part_names"], figure(stored["floor"]))
-    heights = array_in(arrays, "heights", "numbers", "Y", "X")
+    heights = array_in(arrays, "heights", "gaps", "Y", "X")
     transform = tuple(array_in(arrays, "transform", "numbers", 6).tolist())
     if stored["kind"] == "floor plan":
         return FloorPlan(heights, transform)

@@ -101,8 +101,8 @@ def _walk(crowd: Crowd, arrays: Arrays, number: int, stored: Mapping[str, Any]) 
         routing=crowd.routing,
     )
     shut = tuple(Door(**door) for door in stored["shut"])
-    if not all(len(end) == 3 for door in shut for end in door.span):
-        raise ValueError("a door has no height")
+    if not all(len(end) == 3 and door.shut for door in shut for end in door.span):
+        raise ValueError("a door has no height, or no time at which it is shut")
     begins, strays = float(stored["begins"]), float(stored["strays_m"])
     return Walk(who, begins, task, None, str(stored["reason"]), shut, strays)
 
@@ -144,9 +144,7 @@ def _cut(arrays: Arrays, together: Motion, walk: Walk, frames: int) -> Motion:
         raise ValueError(f"it has {count} frames, and a walk is at {first} to {first + frames}")
     rows, load = slice(first, first + frames), None
     if walk.task.load is not None:
-        load = array_in(arrays, "T_world_loads", "numbers", count, people, 4, 4)[
-            rows, column
-        ].copy()
+        load = array_in(arrays, "T_world_loads", "floats", count, people, 4, 4)[rows, column].copy()
     # Its own times, unless the file's are other than they should be, which the verifier must see.
     time, stored = np.arange(frames) / MIN_FRAME_RATE, together.time[rows] - together.time[first]
     return dataclasses.replace(

@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from planners.batches import read_batch
+from planners.batches.entries import entry_in, line_of
 from tests.planners.batches.stage import PATIENCE, Stage, wait_until
 from worlds import InputError
 
@@ -140,7 +141,11 @@ def test_a_resume_with_other_code_or_libraries_is_refused(stage, runs, monkeypat
         patch.syspath_prepend(stage.home)
         with pytest.raises(InputError, match=r"3 of its runs .* the code of doings has changed"):
             stage.batch(runs)
-    stage.journal.write_text(stage.journal.read_text().replace('"numpy": "', '"numpy": "0.'))
+    header, *lines = stage.journal.read_bytes().splitlines(keepends=True)
+    older = [
+        entry | {"versions": entry["versions"] | {"numpy": "0.1"}} for entry in map(entry_in, lines)
+    ]
+    stage.journal.write_bytes(header + b"".join(map(line_of, older)))
     with pytest.raises(InputError, match=r"numpy was 0\."):
         stage.batch(runs)
 

@@ -67,6 +67,7 @@ def test_with_no_display_the_report_is_offered_and_a_gif_is_written(folder, caps
 
 def test_a_missing_report_is_written_before_it_is_offered(folder):
     (folder / "report.html").unlink()
+    np.savez(folder / "motion.npz", **{**np.load(folder / "motion.npz"), "time": [0, 1 / 30]})
     assert mannequin("view", folder) == 0
     assert "<html" in (folder / "report.html").read_text()
 

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -98,8 +97,3 @@ def test_a_damaged_or_newer_roadmap_is_refused_by_name(learned, tmp_path, change
     np.savez(path, **arrays)
     with pytest.raises(InputError, match=f"hall.npz.*{message}"):
         Roadmap.load(path)
-
-
-def test_a_roadmap_of_format_1_is_still_read_and_used():
-    stored = Roadmap.load(Path(__file__).with_name("roadmap-1.npz"))
-    assert plan(crossing(DOOR), roadmap=stored).solved
