@@ -26,6 +26,7 @@ SIDE, ANCHOR, COST = range(6, 9)
 COLUMNS = 9
 
 FIRST_ANCHOR = 0.4  # of a step after the track begins to move: the beat before the first footstep
+STRAIGHT = 1e-4  # m of swerve within which the left foot leads, so that rounding does not choose
 ARRIVED = 0.15  # s before the track stops, from when a foot goes to its last place
 CLOSING = 0.45  # s, at most, for each of the last two steps once it has stopped
 TOE_OUT, MAX_TOE_IN = 0.08, 0.1  # rad: each foot at ease; one foot against the other
@@ -154,7 +155,7 @@ def plan_steps(
     origin, heading = track_at(track, rate, 0.0)
     soon, turn = track_at(track, rate, begin + 1.0)
     leftward = dot(sub(soon, origin), yawed(heading)[1]) + 0.2 * (turn - heading)
-    leading = 0 if leftward >= 0.0 else 1
+    leading = 0 if leftward >= -STRAIGHT else 1
     time, count, arrived = begin + FIRST_ANCHOR * _beat(periods, rate, begin), 0, 0
     while arrived < 2:
         step = steps[count]

@@ -115,6 +115,17 @@ def test_a_walk_on_terrain_follows_its_route_with_its_feet_on_the_ground(tmp_pat
     assert verify(loaded.task, loaded.motion).passed and loaded.task.pace == "tobler"
 
 
+def test_a_terrain_far_from_the_origin_gives_the_same_route_and_walk():
+    heights, found = hills((12, 12), 3.0, seed=3, size=4), []
+    for x, y, crs in ((0, 0, None), (500_000, 4_800_000, "EPSG:32612")):
+        terrain = Terrain(heights, (2, 0, x, 0, 2, y), crs)
+        task = trip(terrain, (x + 5.3, y + 6.1), (x + 15.2, y + 12.4))
+        q = solved(task).motion.q[:, 0]
+        found.append((route(task).way.energy_kcal, np.hstack([q[:, :2] - (x, y), q[:, 2:]])))
+    (near_kcal, near), (far_kcal, far) = found
+    assert far_kcal == pytest.approx(near_kcal) and np.abs(far - near).max() < 1e-3
+
+
 def test_switchbacks_and_given_headings_are_walked():
     task = trip(land(hillside(0.35, 9).heights / 5, 2.0), (4, 8), (10, 8), max_slope=10)
     task = replace(task, start=Place((4, 8), 180), goal=Place((10, 8), 90))
