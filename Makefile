@@ -42,6 +42,8 @@ $(READY): requirements.lock pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	@# Without this, a folder named worlds beside a user's script would hide the editable package.
+	@echo ../../../.. > "$$($(BIN)/python -c "import sysconfig; print(sysconfig.get_path('purelib'))")/checkout.pth"
 	touch $@
 
 # Bundles the three.js that the package ships. Needs npm; only a change of version calls for it.
