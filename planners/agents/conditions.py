@@ -23,7 +23,7 @@ COMPARISONS: dict[str, Callable[[float, float], bool]] = {
     "!=": operator.ne,
 }
 _SIGN = re.compile(r"([<>=!]+|[&|]+|[()]|(?<![\w.-])(?i:and|or|not)(?![\w.-]))")
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d++\.?\d*+|\.\d+)(e[-+]?\d+)?|inf", re.IGNORECASE)
 _TRUTHS = {"true": 1.0, "false": 0.0}
 
 

@@ -28,16 +28,16 @@ class DeclaredNet(PatNet):
 
     kinds: ClassVar[Mapping[str, type[DeclaredNet]]]  # all the nets of its file
     counts: ClassVar[Mapping[str, int]]  # of the semaphores that the file lists
+    spawns: ClassVar[set[str]]  # the nets that its own steps spawn or call
     plans: ClassVar[Mapping[str, Sequence[Step]]] = {}  # the steps of each state and monitor
 
     @classmethod
     def family(cls) -> list[type[DeclaredNet]]:
         """This net, and all that it can lead to being spawned."""
-        found = [cls]
+        names, found = {cls.__name__}, [cls]
         for kind in found:
-            for verb, name in (step for steps in kind.plans.values() for step in steps):
-                if verb in ("spawn", "call") and cls.kinds[name] not in found:
-                    found.append(cls.kinds[name])
+            found += [cls.kinds[name] for name in sorted(kind.spawns - names)]
+            names |= kind.spawns
         return found
 
     def _may(self, verb: str, name: str) -> bool:
@@ -109,6 +109,7 @@ def _kind(
             plans[key], body[key] = _monitor(monitor, targets, words)
     if net.start is not None:
         known("start is", "state", net.start, targets[:-1])
+    body["spawns"] = {n for plan in plans.values() for verb, n in plan if verb in ("spawn", "call")}
     body |= {ARCS: arcs, "plans": plans, "kinds": kinds, "counts": words.counts}
     return type(net.name, (base,), {**body, "__module__": __name__}, start=net.start)
 

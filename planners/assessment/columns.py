@@ -10,6 +10,7 @@ from worlds.errors import InputError
 
 INCH, POUND = 0.0254, 0.45359237  # m, kg
 TENTHS = "tenths of a kg"
+MAX_CELL = 100  # characters in which a unit is looked for
 UNITS = {
     "stature": {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": INCH, "ft": 12 * INCH},
     "mass": {"kg": 1.0, "lb": POUND, TENTHS: 0.1, "g": 0.001},
@@ -92,7 +93,7 @@ def column_of(sheet: Sheet, measure: str) -> str:
 
 
 def cell_of(sheet: Sheet, key: str, text: str) -> Cell:
-    measure, lowered, unit = _HEADINGS[key][0], plain(text), ""
+    measure, lowered, unit = _HEADINGS[key][0], plain(text) * (len(text) <= MAX_CELL), ""
     if measure == "stature" and (feet := _FEET_AND_INCHES.fullmatch(lowered)):
         inches = 12 * int(feet[1]) + sheet.number(key, feet[2] or "0")
         return Cell(inches, inches, "in")

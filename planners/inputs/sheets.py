@@ -16,11 +16,12 @@ from worlds.io.source import MEGABYTE, decode, naming, read_bytes
 
 MAX_SHEET_BYTES = 50 * MEGABYTE
 MAX_TITLE = 50  # rows above the header
+MAX_COLUMNS = 16_384  # as in a spreadsheet
 DELIMITERS = ",;\t|"
 NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")  # columns that are not read
 
 _HEADING = re.compile(r"(.*?) ?(?:[(\[](.*)[)\]])?")
-_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]?(?:\d++[.,]?\d*+|[.,]\d+)(?:[eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[+-]?\d{1,3}([., '])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")  # as 1,250.5
 _SPACED = re.compile(r"[+-]?\d{1,3}([ '])\d{3}(?:\1\d{3})*")  # as 1 250
@@ -65,7 +66,8 @@ class Sheet:
             # The header comes again where sheets were joined end to end.
             if line <= self._header_line or cells == self._header:
                 continue
-            for column, (key, cell) in enumerate(itertools.zip_longest(keys, cells), 1):
+            for column, cell in enumerate(cells, 1):
+                key = keys[column - 1] if column <= len(keys) else None
                 if cell and not key and (key is None or not self._wanted):
                     raise InputError(
                         f"{self.origin(line)}: {cell[:60]!r} is in column {column}, which has no "
@@ -102,7 +104,11 @@ class Sheet:
                     return
                 if cells and cells[-1].endswith(_END):
                     raise csv.Error("a quote is never closed")
-                yield line, [" ".join(cell.split()) for cell in cells]
+                if len(cells) > MAX_COLUMNS:
+                    raise InputError(
+                        f"{self.origin(line)}: has over {MAX_COLUMNS:,} columns; remove some"
+                    )
+                yield line, [cell and " ".join(cell.split()) for cell in cells]
                 line = reader.line_num + 1
         except csv.Error as error:
             if strict:

@@ -96,11 +96,13 @@ def _problem(root: Any, given: Any, location: tuple[Any, ...], kind: str) -> str
             label = f"{label} {key}" if label else f"[{key}]"
         key = rest.pop(0)
     if kind == "extra_forbidden":
-        return _unknown(root, model, label, key)
+        return _unknown(root, model, label, key[:100])
     top = f"[{key}]" if any(key == table[0] for table in _nested(root)) else key
     name, wanted = f"{label} {key}" if label else top, model.model_fields[key].description
     if kind == "missing":
         return f"{name} is missing; give {wanted}"
+    if kind == "too_long" and not rest and len(given[key]) > MAX_REPORTED:
+        return f"{name} has {len(given[key]):,} entries; give {wanted}"
     value = json.dumps(given[key], default=str, ensure_ascii=False)
     value = value if len(value) <= 60 else f"{value[:60]}…"
     too_far = f", within {MAX_COORDINATE:g} of 0" if kind.endswith("than_equal") else ""

@@ -35,6 +35,8 @@ _SLIPS = {
     "[“”„‘’‚«»″]": 'has a word processor\'s quotes; type plain ones, as "text"',
     "[−–—‐‑]": "has a dash that is not a plain minus; type it again as -",
     r"^\s*```": "is a code fence; remove it",
+    r"[=\[,]\s*[-+]?\.\d|\d\.\s*(?:[,\]}]|$)": "needs a digit on each side of a point, as 0.5",
+    r"=\s*(?:True|False|TRUE|FALSE|[Yy]es|[Nn]o)\b": "needs true or false, in lower case",
     r"\d:\d": 'has a time; put it in quotes, as "9:05"',
     r"=\s*[-+]?\d[\d.]*[,' ]\d|\d,0\d|\d,\d+\s*;": (
         "has a decimal comma or a mark of thousands; write numbers as 1250.5, and lists as [1.5, 2]"

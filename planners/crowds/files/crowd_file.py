@@ -119,13 +119,16 @@ class _Reader:
             yield door
 
     def people(self) -> tuple[Person, ...]:
-        file, people = self.file, []
+        file, people, mentions = self.file, [], 0
         count, visits = len(file.person), sum(len(person.schedule) for person in file.person)
         for index, group in enumerate(file.group):
             with self.within(group.name, "group", index, "count"):
                 check_range("count", group.count, 1, MAX_PEOPLE, "people")
                 count, visits = count + group.count, visits + group.count * len(group.schedule)
-                check_size(count, visits)
+                named = [group.friends, group.dislikes, group.leisure]
+                named += [visit.place for visit in group.schedule]
+                mentions += group.count * sum(map(len, named))
+                check_size(count, visits, mentions)
         for index, table in enumerate(file.person):
             people.append(self.person(table, *_plain(table), "person", index))
         for index, table in enumerate(file.group):

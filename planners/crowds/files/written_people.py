@@ -14,6 +14,7 @@ from planners.tasks import Place
 from worlds.errors import InputError
 
 MAX_VISITS = 1_000_000  # in all
+MAX_MENTIONS = 10_000_000  # of places and of other people, by all the members of groups
 TIMES = {"enters": time_in, "at": time_in, "until": time_in, "stay": duration_in}
 
 _HAS_ORIGIN = re.compile(r".*? line \d+: ")
@@ -31,8 +32,12 @@ def written_in(origin: object) -> Iterator[None]:
         raise InputError(f"{origin}: {error}") from error.__cause__
 
 
-def check_size(people: int, visits: int) -> None:
-    for count, most, what in ((people, MAX_PEOPLE, "people"), (visits, MAX_VISITS, "visits")):
+def check_size(people: int, visits: int, mentions: int = 0) -> None:
+    for count, most, what in (
+        (people, MAX_PEOPLE, "people"),
+        (visits, MAX_VISITS, "visits"),
+        (mentions, MAX_MENTIONS, "mentions of places and people"),
+    ):
         if count > most:
             raise InputError(
                 f"the crowd has more than the limit of {most:,} {what}; make it smaller"

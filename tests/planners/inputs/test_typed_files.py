@@ -87,7 +87,9 @@ SLIPS = {
     "heading = 9:05": "put it in quotes",
     "```": "a code fence",
     "[goal]": "line 8, '[goal]', repeats a table",
-    "level = True": "correct 'level = True' (TOML writes",
+    "down = True": "needs true or false",
+    "box = [.5, 1, 1]": "needs a digit on each side of a point",
+    "position = (1, 2)": "correct 'position = (1, 2)' (TOML writes",
     "version = 1": "move it to the top of the file",
     r'file = "C:\Users\me\press.stl"': "'C:/Users/me/press.stl' is not a path on this computer",
 }
@@ -129,6 +131,22 @@ def test_every_kind_of_file_takes_its_version_and_refuses_a_newer_one(folder, na
 def test_a_roster_takes_a_number_as_spreadsheets_show_it(folder, x):
     save(folder, "roster.csv", ROSTER.replace("-1.5", x))
     assert read_scenario(folder / "crowd.toml").people[-1].start.position == (-1500, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("roster.csv", "whole_body", "," * 20_000, "line 1: has over 16,384 columns"),
+        ("roster.csv", "70.5", "7" * 100_000 + "x", "give a plain number"),
+        ("scenario.toml", "time < 9", "time < " + "9" * 500_000 + "x", "a plain number"),
+        ("crowd.toml", "count = 3", f"count = 99_000\nleisure = {['gate'] * 200}", "mentions"),
+    ],
+    ids=["columns", "cell", "condition", "mentions"],
+)
+def test_what_would_take_minutes_to_read_is_refused(folder, name, old, new, message):
+    text, read = FILES[name]
+    with pytest.raises(InputError, match=message):
+        read(save(folder, name, text.replace(old, new)))
 
 
 def test_a_name_with_a_pasted_space_matches_in_the_roster(folder):
