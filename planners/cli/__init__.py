@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return run(arguments, started)
     except BaseException as error:
         process.wind_up()
-        if _caused_by(KeyboardInterrupt, error):
+        if process.interrupted.is_set() or _caused_by(KeyboardInterrupt, error):
             complain("interrupted")
             return INTERRUPTED
         if isinstance(error, InputError):

@@ -15,6 +15,8 @@ from planners.cli.output import complain
 GARBAGE = 500_000  # new objects between two collections
 POSTPONED = 0.01  # s until a Ctrl-C that could not be raised is tried again
 
+interrupted = threading.Event()  # Some libraries turn a Ctrl-C into an error with no trace of it.
+
 
 def take_over() -> None:
     for name in ("stdout", "stderr"):
@@ -44,6 +46,7 @@ class _Notes(logging.Handler):
 
 def _interrupt(_: int, frame: FrameType | None) -> None:
     """LLVM calls back into Python for a kernel's code. It would drop an error there, and crash."""
+    interrupted.set()
     while frame is not None and not frame.f_globals.get("__name__", "").startswith("llvmlite."):
         frame = frame.f_back
     if frame is None:

@@ -32,6 +32,11 @@ INSIDE_A_DESTRUCTOR = """
     Dropped()
     __import__("time").sleep(60)
 """
+DISGUISED = """
+    with __import__("contextlib").suppress(KeyboardInterrupt):
+        signal.raise_signal(signal.SIGINT)
+    raise ValueError("as pydantic does while it builds a schema")
+"""
 
 
 def ending(preparation="", arguments="plugins", redirection=""):
@@ -47,8 +52,9 @@ def test_ctrl_c_inside_llvm_is_no_crash(tmp_path):
     assert (status, said[-1]) == (128 + signal.SIGINT, "interrupted")
 
 
-def test_ctrl_c_inside_a_destructor_is_not_lost():
-    assert ending(IN_PLACE_OF_A_COMMAND.format(INSIDE_A_DESTRUCTOR)) == (130, ["interrupted"])
+@pytest.mark.parametrize("body", [INSIDE_A_DESTRUCTOR, DISGUISED], ids=["dropped", "disguised"])
+def test_ctrl_c_is_not_lost(body):
+    assert ending(IN_PLACE_OF_A_COMMAND.format(body)) == (130, ["interrupted"])
 
 
 def test_a_fault_of_ours_is_not_taken_for_no_plan_and_its_traceback_is_kept(tmp_path, monkeypatch):
