@@ -157,5 +157,7 @@ def test_the_command_checks_a_plan_and_would_count_a_contact(tmp_path, monkeypat
     assert capsys.readouterr().out.strip() == (tmp_path / "summary.md").read_text().strip()
     record = next(each for each in read_batch(tmp_path) if each.value["status"] == "solved")
     assert not false_solved([record])
+    record.value["ways"]["angles"]["foot-world"][1] = 1
+    assert 'by angles: 1\nFalse "solved": 0' in summary([record])
     record.value["ways"]["ends"]["foot-world"][2] = 1
     assert 'False "solved": 1' in summary([record])
