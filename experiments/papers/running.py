@@ -16,7 +16,7 @@ import matplotlib
 
 from experiments.papers.charts import STYLE
 from experiments.papers.items import Effort, Finding, Item, Paper, Table
-from planners.inputs.sheets import sheet_bytes
+from planners.storage.sheets import sheet_bytes
 from worlds.io.atomic import write_atomically
 
 SUFFIXES = (".png", ".svg", ".csv", ".md")

@@ -10,14 +10,22 @@ from planners.agents.mind.agent import Posture
 from planners.agents.mind.behaviours import Behaviour
 from planners.agents.scenario import Mode, Observer, Scenario, Senses
 from planners.inputs.task_tables import (
+    A_HEADING,
+    A_LENGTH,
+    A_NAME,
+    A_POINT,
+    A_SPAN,
     KINDS,
     MeshSource,
     Metres,
+    Name,
     Pair,
     PlaceTable,
+    Point,
     Table,
     Triple,
     WalkTables,
+    listed,
 )
 from worlds.moving import MAX_KEYS
 
@@ -33,20 +41,12 @@ SENSOR_KINDS: dict[str, type] = {
     "encounter": sensors.EncounterSensor,
 }
 
-Point = Annotated[list[Metres], Field(min_length=2, max_length=3)]
 _Key = Annotated[list[Metres], Field(min_length=3, max_length=5)]
 _Times = Annotated[list[Metres], Field(max_length=MAX_POINTS)]
-_Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]*$")]
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
-_NAME, _SECONDS = "a name in quotes, of up to 100 characters", "a number, in seconds"
-_METRES, _DEGREES = "a number, in metres", "a number, in degrees"
+_SECONDS, _DEGREES = "a number, in seconds", "a number, in degrees"
 _CONDITION = 'a condition in quotes, as "goal.distance < 2"'
 _STATE = 'a state\'s name in quotes, or "end"'
-
-
-def _tables(heading: str) -> Any:
-    wanted = f"up to {MAX_TABLES} tables, each headed [[{heading}]] with double brackets"
-    return Field(default_factory=list, max_length=MAX_TABLES, description=wanted)
 
 
 def _actions() -> Any:
@@ -68,17 +68,17 @@ class AgentTable(Table):
     mode: Annotated[Mode, _ANY_CASE] = Field(
         Scenario.mode, description='"nets", "patnets" or "planner"'
     )
-    sight: float = Field(Senses.sight, description=_METRES)
+    sight: float = Field(Senses.sight, description=A_LENGTH)
     field_of_view: float = Field(Senses.field_of_view, description=_DEGREES)
-    hearing: float = Field(Senses.hearing, description=_METRES)
+    hearing: float = Field(Senses.hearing, description=A_LENGTH)
     time_limit: float = Field(Scenario.time_limit, description=_SECONDS)
 
 
 class Course(Table):
     """Where something is, and when."""
 
-    position: Point | None = Field(None, description="[x, y] or [x, y, z], in metres")
-    heading: Metres | None = Field(None, description="degrees, counter-clockwise from +x")
+    position: Point | None = Field(None, description=A_POINT)
+    heading: Metres | None = Field(None, description=A_HEADING)
     path: list[Point] | None = Field(
         None,
         min_length=1,
@@ -104,31 +104,29 @@ class GoalTable(Course, PlaceTable):
 
 
 class MoverTable(Course, MeshSource):
-    name: _Name | None = Field(None, description=_NAME)
+    name: Name | None = Field(None, description=A_NAME)
     box: Triple | None = Field(None, description="[x, y, z] sizes, in metres")
 
 
 class ObserverTable(Course):
-    name: _Name | None = Field(None, description=_NAME)
-    eye_height: float = Field(1.65, description=_METRES)
+    name: Name | None = Field(None, description=A_NAME)
+    eye_height: float = Field(1.65, description=A_LENGTH)
     sweep: float = Field(0.0, description=_DEGREES)
     period: float = Field(8.0, description=_SECONDS)
     field_of_view: float = Field(Observer.field_of_view, description=_DEGREES)
-    range: float = Field(Observer.range, description=_METRES)
+    range: float = Field(Observer.range, description=A_LENGTH)
     known: bool = Field(Observer.known, description=KINDS[bool])
 
 
 class DoorTable(Table):
-    name: _Name | None = Field(None, description=_NAME)
-    span: list[Point] = Field(
-        min_length=2, max_length=2, description="the shut leaf's two ends, as [[4, 0], [4, 0.9]]"
-    )
+    name: Name | None = Field(None, description=A_NAME)
+    span: list[Point] = Field(min_length=2, max_length=2, description=A_SPAN)
     kind: Annotated[Literal["hinged", "sliding"], _ANY_CASE] = Field(
         "hinged", description='"hinged" or "sliding"'
     )
     swing: float = Field(90.0, description=_DEGREES)
-    height: float = Field(2.1, description=_METRES)
-    thickness: float = Field(0.04, description=_METRES)
+    height: float = Field(2.1, description=A_LENGTH)
+    thickness: float = Field(0.04, description=A_LENGTH)
     closes: Metres | _Times = Field([], description="a time in seconds, or a list of them")
     opens: Metres | _Times = Field([], description="a time in seconds, or a list of them")
     duration: float = Field(1.5, description=_SECONDS)
@@ -136,7 +134,7 @@ class DoorTable(Table):
 
 
 class GroundTable(Table):
-    name: _Name | None = Field(None, description=_NAME)
+    name: Name | None = Field(None, description=A_NAME)
     type: str | float = Field(description='a type of ground, as "water", or a terrain factor')
     outline: list[Pair] | None = Field(None, description="corners, as [[0, 0], [4, 0], [2, 3]]")
     rectangle: list[Pair] | None = Field(
@@ -145,7 +143,7 @@ class GroundTable(Table):
 
 
 class _Sensor(Table):
-    name: _Name = Field(description=_NAME)
+    name: Name = Field(description=A_NAME)
     kind: Annotated[str | None, _ANY_CASE] = Field(
         None, description=" or ".join(f'"{k}"' for k in SENSOR_KINDS)
     )
@@ -156,7 +154,7 @@ class _Sensor(Table):
 
 
 class _Behaviour(Table):
-    name: _Name = Field(description=_NAME)
+    name: Name = Field(description=A_NAME)
     kind: Annotated[Literal["attract", "avoid"] | None, _ANY_CASE] = Field(
         None, description='"attract" or "avoid"'
     )
@@ -168,7 +166,7 @@ BehaviourTable: Any = create_model("BehaviourTable", __base__=_Behaviour, **_num
 
 
 class PutTable(Table):
-    queue: _Name = Field(description=_NAME)
+    queue: Name = Field(description=A_NAME)
     place: Pair = Field(description="[x, y], in metres")
     priority: float = Field(0.0, description=KINDS[float])
 
@@ -190,12 +188,12 @@ class ActionTable(Table):
     join: str | None = Field(None, description="a net's name, in quotes")
     wait: float | None = Field(None, description=_SECONDS)
     until: str | None = Field(None, description=_CONDITION)
-    acquire: _Name | None = Field(None, description="a semaphore's name, in quotes")
-    release: _Name | None = Field(None, description="a semaphore's name, in quotes")
+    acquire: Name | None = Field(None, description="a semaphore's name, in quotes")
+    release: Name | None = Field(None, description="a semaphore's name, in quotes")
     put: PutTable | None = Field(
         None, description='a table such as { queue = "stops", place = [4, 2], priority = 1 }'
     )
-    take: _Name | None = Field(None, description="a queue's name, in quotes")
+    take: Name | None = Field(None, description="a queue's name, in quotes")
 
 
 class ArcTable(Table):
@@ -206,7 +204,7 @@ class ArcTable(Table):
 
 
 class StateTable(Table):
-    name: _Name = Field(description=_NAME)
+    name: Name = Field(description=A_NAME)
     do: list[ActionTable] = _actions()
     arcs: list[ArcTable] = Field(
         default_factory=list,
@@ -222,16 +220,16 @@ class MonitorTable(Table):
 
 
 class NetTable(Table):
-    name: _Name = Field(description=_NAME)
+    name: Name = Field(description=A_NAME)
     extends: str | None = Field(None, description="an earlier net's name, in quotes")
     start: str | None = Field(None, description="a state's name, in quotes")
     running: bool | None = Field(None, description=KINDS[bool])
-    state: list[StateTable] = _tables("net.state")
-    monitor: list[MonitorTable] = _tables("net.monitor")
+    state: list[StateTable] = listed("net.state", MAX_TABLES)
+    monitor: list[MonitorTable] = listed("net.monitor", MAX_TABLES)
 
 
 class SemaphoreTable(Table):
-    name: _Name = Field(description=_NAME)
+    name: Name = Field(description=A_NAME)
     count: int = Field(description=KINDS[int])
 
 
@@ -240,14 +238,14 @@ class ScenarioTables(WalkTables):
 
     goal: GoalTable = Field(description="a [goal] table with position = [x, y, z]")
     agent: AgentTable = Field(AgentTable.model_construct(), description="one [agent] table")
-    mover: list[MoverTable] = _tables("mover")
-    door: list[DoorTable] = _tables("door")
-    observer: list[ObserverTable] = _tables("observer")
-    ground: list[GroundTable] = _tables("ground")
-    sensor: list[SensorTable] = _tables("sensor")
-    behaviour: list[BehaviourTable] = _tables("behaviour")
-    net: list[NetTable] = _tables("net")
-    semaphore: list[SemaphoreTable] = _tables("semaphore")
+    mover: list[MoverTable] = listed("mover", MAX_TABLES)
+    door: list[DoorTable] = listed("door", MAX_TABLES)
+    observer: list[ObserverTable] = listed("observer", MAX_TABLES)
+    ground: list[GroundTable] = listed("ground", MAX_TABLES)
+    sensor: list[SensorTable] = listed("sensor", MAX_TABLES)
+    behaviour: list[BehaviourTable] = listed("behaviour", MAX_TABLES)
+    net: list[NetTable] = listed("net", MAX_TABLES)
+    semaphore: list[SemaphoreTable] = listed("semaphore", MAX_TABLES)
 
     def stood_at(self) -> list[list[float]]:
         points = super().stood_at()

@@ -11,6 +11,7 @@ from pathlib import Path
 from planners.bench.cases import LISTS, Case, cases_of, left_out
 from planners.inputs.task_problems import choices
 from planners.inputs.task_sources import beside
+from planners.inputs.toml_text import is_toml
 from worlds.errors import InputError
 
 WHOLE_BENCHMARK = "carrying"
@@ -88,7 +89,7 @@ def distinct(entries: Iterable[Entry]) -> tuple[Entry, ...]:
 def _named(name: str, folder: Path, own: Sequence[Entry]) -> list[Entry]:
     if found := _matching(name, own):
         return found
-    if name.lower().endswith(".toml") or "/" in name or "\\" in name:
+    if is_toml(name) or "/" in name or "\\" in name:
         labelled = {identity(entry): entry for entry in own}
         return [labelled.get(identity(entry), entry) for entry in files_of(name, folder)]
     listed = name if name in LISTS else WHOLE_BENCHMARK

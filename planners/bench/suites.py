@@ -12,13 +12,13 @@ from planners.bench.contenders import Contender
 from planners.bench.entries import Entry, entries_of
 from planners.bench.lineups import lineup
 from planners.inputs.task_problems import choices
+from planners.settings import MAX_SEED
 from worlds.errors import InputError
 from worlds.io.source import naming
 
 SEEDS, TIMEOUT, GRACE = 10, 10.0, 30.0  # unless a file says otherwise; s; s
 MAX_TRIALS = 200_000
 MAX_SECONDS = 86_400.0
-MAX_SEED = 2**63 - 1
 TWO_CARRIERS = "pairs"  # the family that has a planner of its own
 
 

@@ -111,9 +111,11 @@ def init(
     force
         Replace the task file if there is one.
     """
+    from planners.inputs.toml_text import is_toml
+
     if out.suffix.lower() != ".toml":
         raise InputError(f"--out is {out}; give the name of a task file that ends in .toml")
-    if file.suffix.lower() == ".toml":
+    if is_toml(file):
         raise InputError(f"{file}: is a task already; give a mesh, a terrain or a floor plan")
     _check_output(out, file)
     _check_new(out, force)

@@ -4,12 +4,13 @@ import math
 import os
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
-from worlds.errors import InputError
+from planners.settings import MAX_SEED
+from worlds.errors import InputError, check_whole
 
-MAX_SAMPLES, MAX_DRAWS, MAX_SEED = 100_000, 100, 2**63 - 1
+MAX_SAMPLES, MAX_DRAWS = 100_000, 100
 SPLITS = ("train", "validation", "test")
 GRADES = ("easy", "medium", "hard")
 DRAWN = ("ends", "people", "load")  # in a scene that is not generated
@@ -68,9 +69,8 @@ def _listed(values: Any) -> list[Any]:
     )
 
 
-def _whole(name: str, value: object, low: int, high: int) -> int:
-    if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise InputError(f"{name} is {value!r}; give a whole number from {low} to {high:,}")
+def _whole(name: str, value: Any, low: int, high: int) -> int:
+    check_whole(name, value, low, high)
     return int(value)
 
 

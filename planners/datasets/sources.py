@@ -14,9 +14,9 @@ from planners.datasets.recipes import Recipe
 from planners.inputs.task_file import task_of
 from planners.inputs.task_problems import choices
 from planners.inputs.task_sources import beside
-from planners.inputs.toml_text import read_tables
+from planners.inputs.toml_text import is_toml, read_tables
 from planners.inspection.ends import pairs_in_mesh, pairs_on_map
-from planners.inspection.findings import examine, is_task_file
+from planners.inspection.findings import examine
 from planners.inspection.storeys import Layout
 from planners.plugins.usage import ready
 from planners.tasks import Place, Task, in_a_mesh
@@ -71,7 +71,7 @@ def source_of(given: str, name: str, recipe: Recipe, clock: Clock) -> Source:
     if given in FAMILIES:
         return Source(name)
     layout, path = None, Path(given)
-    if given not in SCENE_NAMES and is_task_file(path):
+    if given not in SCENE_NAMES and is_toml(path):
         source = _of_task(name, path)
     elif "ends" in recipe.keep:
         raise InputError(f"{given}: has no start or goal to keep; give a task file")

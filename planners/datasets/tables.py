@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from planners.datasets.reading import VERSION
-from planners.inputs.sheets import sheet_bytes
+from planners.storage.sheets import sheet_bytes
 
 DECIMALS = 6
 

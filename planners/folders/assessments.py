@@ -7,7 +7,6 @@ from typing import Any
 from planners.assessment import wording
 from planners.assessment.outcomes import MEASURES, Assessment, Outcome
 from planners.folders.plans import result_contents
-from planners.inputs.sheets import sheet_bytes
 from planners.plugins.stored import stored_plugins
 from planners.report.assessments import assessment_page
 from planners.storage.names import (
@@ -16,6 +15,7 @@ from planners.storage.names import (
     PLAN_FILES,
     REPORT_FILE,
 )
+from planners.storage.sheets import sheet_bytes
 from planners.storage.stored import VERSION, figure
 from planners.storage.summaries import FIGURES, summarised
 from planners.storage.writing import check_folder, write_folder

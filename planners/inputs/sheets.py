@@ -1,12 +1,10 @@
-"""Tables of named columns in CSV files: read however a spreadsheet saved them, and written."""
+"""Tables of named columns in CSV files, read however a spreadsheet saved them."""
 
 import csv
-import io
 import itertools
-import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from planners.inputs.task_problems import choices
@@ -28,7 +26,6 @@ _SPACED = re.compile(r"[+-]?\d{1,3}([ '])\d{3}(?:\1\d{3})*")  # as 1 250
 _LINE, _END = re.compile(r".*\n|.+"), "\ufeff"  # which decoding leaves nowhere in the text
 # A terminal's colours, or the padding of a fixed width.
 _CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")
-_FORMULA = ("=", "+", "-", "@")  # with which a spreadsheet would run a cell
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -154,24 +151,6 @@ def plain(cell: str) -> str:
 
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
-
-
-def sheet_bytes(
-    header: Sequence[str], rows: Iterable[Sequence[object]], decimals: int = 3
-) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    writer.writerows([_cell(value, decimals) for value in row] for row in rows)
-    return text.getvalue().encode(errors="backslashreplace")
-
-
-def _cell(value: object, decimals: int) -> object:
-    if isinstance(value, str):
-        return f"'{value}" if value.lstrip().startswith(_FORMULA) else value
-    if isinstance(value, float):
-        return "" if math.isnan(value) else round(value, decimals)
-    return value
 
 
 def _heading(cell: str) -> tuple[str, str]:

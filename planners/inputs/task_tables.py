@@ -20,6 +20,11 @@ from worlds.objects import MAX_OBJECTS, Flight
 Metres = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Triple = Annotated[list[Metres], Field(min_length=3, max_length=3)]
 Pair = Annotated[list[Metres], Field(min_length=2, max_length=2)]
+Point = Annotated[list[Metres], Field(min_length=2, max_length=3)]
+Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]*$")]
+A_POINT, A_NAME = "[x, y] or [x, y, z], in metres", "a name in quotes, of up to 100 characters"
+A_HEADING, A_LENGTH = "degrees, counter-clockwise from +x", "a number, in metres"
+A_SPAN = "the shut leaf's two ends, as [[4, 0], [4, 0.9]]"
 KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 
 
@@ -27,6 +32,12 @@ class Table(BaseModel):
     """A field's description completes "give …" in the message for a bad value."""
 
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
+
+
+def listed(heading: str, most: int) -> Any:
+    """The field of a list of tables."""
+    wanted = f"up to {most:,} tables, each headed [[{heading}]] with double brackets"
+    return Field(default_factory=list, max_length=most, description=wanted)
 
 
 class MeshSource(Table):
@@ -65,21 +76,19 @@ class WorldTable(MeshSource):
 
 class ObjectTable(MeshSource):
     name: str | None = Field(None, min_length=1, description="a name, in quotes")
-    position: list[Metres] | None = Field(
-        None, min_length=2, max_length=3, description="[x, y] or [x, y, z], in metres"
-    )
-    heading: float = Field(0.0, description="degrees, counter-clockwise from +x")
+    position: Point | None = Field(None, description=A_POINT)
+    heading: float = Field(0.0, description=A_HEADING)
     box: Triple | None = Field(None, description="[x, y, z] sizes, in metres")
     stairs: int | None = Field(None, description="a whole number of steps")
     riser: float = Field(Flight.riser, description="the height of one step, in metres")
     tread: float = Field(Flight.tread, description="the depth of one step, in metres")
-    width: float = Field(Flight.width, description="a number, in metres")
+    width: float = Field(Flight.width, description=A_LENGTH)
     landing: float = Field(Flight.landing, description="the length of the top, in metres")
     down: bool = Field(Flight.down, description=KINDS[bool])
 
 
 class MannequinTable(Table):
-    stature: float = Field(Mannequin.stature, description="a number, in metres")
+    stature: float = Field(Mannequin.stature, description=A_LENGTH)
     mass: float = Field(Mannequin.mass, description="a number, in kilograms")
     sex: str | None = Field(None, description=" or ".join(map(json.dumps, SEXES)))
     percentile: float | None = Field(None, description="a number, such as 5, 50 or 95")
@@ -99,19 +108,15 @@ class LoadTable(MeshSource):
 
 
 class PlaceTable(Table):
-    position: list[Metres] | None = Field(
-        None, min_length=2, max_length=3, description="[x, y] or [x, y, z], in metres"
-    )
+    position: Point | None = Field(None, description=A_POINT)
     lat: float | None = Field(None, description="degrees north, as a number")
     lon: float | None = Field(None, description="degrees east, as a number")
-    heading: float | None = Field(None, description="degrees, counter-clockwise from +x")
+    heading: float | None = Field(None, description=A_HEADING)
 
 
 class SpotTable(Table):
-    position: list[Metres] = Field(
-        min_length=2, max_length=3, description="[x, y] or [x, y, z], in metres"
-    )
-    heading: float | None = Field(None, description="degrees, counter-clockwise from +x")
+    position: Point = Field(description=A_POINT)
+    heading: float | None = Field(None, description=A_HEADING)
 
 
 def _one_of(names: Iterable[str]) -> str:
@@ -165,11 +170,7 @@ class WorldTables(FileTables):
     """What tasks, scenarios and crowds share."""
 
     world: WorldTable = Field(description='a [world] table with file = "…" or scene = "…"')
-    object: list[ObjectTable] = Field(
-        default_factory=list,
-        max_length=MAX_OBJECTS,
-        description=f"up to {MAX_OBJECTS:,} tables, each headed [[object]] with double brackets",
-    )
+    object: list[ObjectTable] = listed("object", MAX_OBJECTS)
 
     def stood_at(self) -> list[list[float]]:
         """The points that an added floor must reach."""
@@ -199,11 +200,7 @@ class TaskTables(WalkTables):
     noun: ClassVar[str] = "task"
 
     pick: SpotTable | None = Field(None, description="one [pick] table")
-    via: list[SpotTable] = Field(
-        default_factory=list,
-        max_length=MAX_WAYPOINTS,
-        description=f"up to {MAX_WAYPOINTS} tables, each headed [[via]] with double brackets",
-    )
+    via: list[SpotTable] = listed("via", MAX_WAYPOINTS)
     put: SpotTable | None = Field(None, description="one [put] table")
     partner: MannequinTable | None = Field(None, description="one [partner] table")
     limits: _Limits | None = Field(None, description="one [limits] table")

@@ -49,6 +49,11 @@ _SLIPS = {
 _SPELLING = 'TOML writes key = "text", key = 0.5, key = true and key = [1, 2]'
 
 
+def is_toml(path: str | Path) -> bool:
+    """By its name, to which Notepad may have added .txt."""
+    return str(path).lower().endswith((".toml", ".toml.txt"))
+
+
 def read_tables(path: Path) -> dict[str, Any]:
     """The tables of a file, not yet checked."""
     text = toml_text(path)

@@ -33,13 +33,13 @@ FORMATS = {
     ".map": "Moving AI map",
     ".yaml": "ROS map",
     ".yml": "ROS map",
-    ".toml": "task",
 }
 
 
 def summary(found: Findings) -> str:
     suffix = found.path.suffix.lower()
-    rows = [("file", str(found.path)), ("format", FORMATS.get(suffix, suffix[1:].upper()))]
+    kind = "task" if found.is_task else FORMATS.get(suffix, suffix[1:].upper())
+    rows = [("file", str(found.path)), ("format", kind)]
     if found.is_task:
         keys = settings_of({k: v for k, v in found.given.items() if k in ("file", "scene")})
         rows.append(("world", keys or "objects on a floor"))

@@ -4,7 +4,7 @@ from dataclasses import fields
 
 from planners.bench.comparisons import Comparison, Estimate, Summary
 from planners.bench.trials import MEASURES, Trial
-from planners.inputs.sheets import sheet_bytes
+from planners.storage.sheets import sheet_bytes
 
 VERSION = 1
 DECIMALS = 7  # a tenth of a microsecond

@@ -10,13 +10,19 @@ from planners.crowds.files.written_times import A_DURATION, A_TIME
 from planners.crowds.venues import VENUE_KINDS, Venue
 from planners.crowds.walking import Walking
 from planners.inputs.task_tables import (
+    A_HEADING,
+    A_LENGTH,
+    A_NAME,
+    A_SPAN,
     KINDS,
     LoadTable,
-    Metres,
+    Name,
     PlaceTable,
+    Point,
     RouteTable,
     Table,
     WorldTables,
+    listed,
     table_of,
 )
 
@@ -24,20 +30,13 @@ MAX_TABLES = 10_000  # of one kind
 MAX_ROSTERS = 100
 TRAITS = ("character", "strength", "rank", "speed", "width", "stature", "mass")
 
-_Point = Annotated[list[Metres], Field(min_length=2, max_length=3)]
 _LISTED = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 # Names must match those of a roster, whose cells have plain spaces, and "é" as one character.
 _COMPOSED = AfterValidator(lambda name: " ".join(unicodedata.normalize("NFC", name).split()))
-_Name = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]*$"), _COMPOSED]
+_Name = Annotated[Name, _COMPOSED]
 _Names = Annotated[list[Annotated[str, _COMPOSED]], _LISTED]
-_NAME, _METRES = "a name in quotes, of up to 100 characters", "a number, in metres"
 _PEOPLE, _PLACES = (f"a {kind}'s name in quotes, or a list of them" for kind in ("person", "place"))
 _RANGE = ", or [least, most]"
-
-
-def _tables(heading: str, most: int = MAX_TABLES) -> Any:
-    wanted = f"up to {most:,} tables, each headed [[{heading}]] with double brackets"
-    return Field(default_factory=list, max_length=most, description=wanted)
 
 
 def _spelled_out(visits: object) -> object:
@@ -60,19 +59,17 @@ class CrowdTable(Table):
 
 
 class VenueTable(PlaceTable):
-    name: _Name = Field(description=_NAME)
+    name: _Name = Field(description=A_NAME)
     kind: str = Field(Venue.kind, description=" or ".join(f'"{kind}"' for kind in VENUE_KINDS))
-    width: float = Field(Venue.width, description=_METRES)
-    depth: float | None = Field(None, description=_METRES)
+    width: float = Field(Venue.width, description=A_LENGTH)
+    depth: float | None = Field(None, description=A_LENGTH)
     capacity: int | None = Field(None, description="a whole number of people")
     service: Any = Field(Venue.service, description=A_DURATION)
 
 
 class DoorTable(Table):
-    name: _Name | None = Field(None, description=_NAME)
-    span: list[_Point] = Field(
-        min_length=2, max_length=2, description="the shut leaf's two ends, as [[4, 0], [4, 0.9]]"
-    )
+    name: _Name | None = Field(None, description=A_NAME)
+    span: list[Point] = Field(min_length=2, max_length=2, description=A_SPAN)
     closes: Any = Field([], description=f"{A_TIME}, or a list of them")
     opens: Any = Field([], description=f"{A_TIME}, or a list of them")
     period: Any = Field(None, description=A_DURATION)
@@ -88,8 +85,8 @@ class VisitTable(Table):
 class Someone(Table):
     """What a person and a group share."""
 
-    name: _Name = Field(description=_NAME)
-    heading: float | None = Field(None, description="degrees, counter-clockwise from +x")
+    name: _Name = Field(description=A_NAME)
+    heading: float | None = Field(None, description=A_HEADING)
     enters: Any = Field(None, description=A_TIME)
     friends: _Names = Field([], description=_PEOPLE)
     dislikes: _Names = Field([], description=_PEOPLE)
@@ -101,13 +98,13 @@ class Someone(Table):
 
 
 class _Person(Someone):
-    start: _Name | _Point = Field(description="a place's name in quotes, or [x, y] or [x, y, z]")
+    start: _Name | Point = Field(description="a place's name in quotes, or [x, y] or [x, y, z]")
     whole_body: bool = Field(False, description=KINDS[bool])
 
 
 class _Group(Someone):
     count: int = Field(description=f"a whole number of people, up to {MAX_PEOPLE:,}")
-    start: _Point | Annotated[_Names, Field(min_length=1)] = Field(
+    start: Point | Annotated[_Names, Field(min_length=1)] = Field(
         description=f"{_PLACES}, or [x, y] or [x, y, z]"
     )
     party: int | Annotated[list[int], Field(min_length=2, max_length=2)] = Field(
@@ -135,10 +132,10 @@ class CrowdTables(WorldTables):
     route: RouteTable = Field(default_factory=RouteTable, description="one [route] table")
     habits: _Habits | None = Field(None, description="one [habits] table")
     walking: _Walking | None = Field(None, description="one [walking] table")
-    place: list[VenueTable] = _tables("place")
-    door: list[DoorTable] = _tables("door", MAX_DOORS)
-    person: list[PersonTable] = _tables("person")
-    group: list[GroupTable] = _tables("group")
+    place: list[VenueTable] = listed("place", MAX_TABLES)
+    door: list[DoorTable] = listed("door", MAX_DOORS)
+    person: list[PersonTable] = listed("person", MAX_TABLES)
+    group: list[GroupTable] = listed("group", MAX_TABLES)
 
     def stood_at(self) -> list[list[float]]:
         points = [place.position for place in self.place if place.position]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from planners.crowds.comparison import COSTS, FAILURES, Comparison
 from planners.crowds.result import Day
 from planners.crowds.times import time_of_day
-from planners.inputs.sheets import sheet_bytes
+from planners.storage.sheets import sheet_bytes
 
 FIGURES = ("length_m", "travel_s", "travel_kcal", "energy_kcal", "late_s", "missed", "replans")
 

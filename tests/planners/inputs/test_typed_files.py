@@ -4,6 +4,7 @@ import unicodedata
 import pytest
 
 from planners import read_scenario, read_task
+from planners.cli import main
 from tests.planners.inputs.samples import CROWD, FILES, ROSTER, TOML_FILES, write_all
 from tests.worlds.io.samples import obj, save
 from worlds.errors import InputError
@@ -60,6 +61,13 @@ def test_an_extension_that_an_editor_added_is_pointed_out(tmp_path):
     save(tmp_path, "task.toml.txt", OPEN)
     with pytest.raises(InputError, match=r"no such file; did you mean 'task\.toml\.txt'"):
         read_task(tmp_path / "task.toml")
+
+
+@pytest.mark.parametrize("command", ["inspect", "dataset", "plan", "simulate"])
+def test_every_command_takes_a_task_to_which_notepad_added_txt(tmp_path, capsys, command):
+    task = save(tmp_path, "task.toml.txt", OPEN + "heading = 7,5")
+    assert main([command, str(task), "--out", str(tmp_path / "out.png")]) == 2
+    assert "line 7, 'heading = 7,5', has a decimal comma" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("space", "\xa0\u202f\u3000\u200b")
