@@ -15,6 +15,7 @@ from planners.clock import DEFAULT_TIMEOUT
 from worlds.errors import InputError
 
 WINDING_UP = 1.4  # s that a failure takes to be located, drawn and written, in a large building
+ROADMAP_MARK = rb"\A(PK.{28}edges\.npy|\Z)"  # its first array; or an empty file
 
 
 def plan(
@@ -113,11 +114,12 @@ def learn(
     check_timeout(timeout)
     with showing_progress(f"reading {task}") as progress:
         from worlds.io.atomic import check_writable
+        from worlds.io.marks import bears
 
         check_writable(out)
         question = AS_IN_THE_FILE.task_in(task)
-        if out.exists() and out.samefile(task):
-            raise InputError(f"--out is the task file {task}; give the roadmap another name")
+        if out.exists() and not bears(out, ROADMAP_MARK):
+            raise InputError(f"{out} exists, and is not a roadmap; give --out another name")
 
         from planners import pipeline
         from planners.warmup import prepare

@@ -15,6 +15,7 @@ from planners.results import Repair, Result
 from planners.settings import Settings
 from planners.storage.summaries import NotSolvedError
 from planners.tasks import Place, Task
+from tests.stored.uses import STORED
 from tests.worlds.io.samples import CORNERS, TRIANGLES
 from worlds.errors import InputError
 from worlds.world import Part, World
@@ -145,3 +146,36 @@ def test_a_style_and_captured_cycles_are_stored_with_their_task(tmp_path):
     cycles = Cycles.of([Cycle(1.2, 0.4, 1.1, 0.6, series)])
     for name, values in stored_with(CapturedGait(cycles), tmp_path).cycles.arrays().items():
         assert np.array_equal(values, getattr(cycles, name))
+
+
+@pytest.mark.parametrize("name", ["result.json", "report.html", "motion.npz", "strain.csv"])
+def test_a_users_file_of_one_of_our_names_is_not_replaced(tmp_path, name):
+    (tmp_path / name).write_text('{"version": 1, "status": "mine"}')
+    with pytest.raises(InputError, match=f"{name}: it is not an earlier result"):
+        save_result(solved(), tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ['{"version": 1, "status": "mine"}']
+
+
+def test_a_users_files_outlast_the_runs_that_do_not_need_their_names(tmp_path):
+    mine = ("report.html", "motion.npz", "route.gpx", "route-map.png", "patnet-01-a.svg")
+    for name in mine:
+        (tmp_path / name).write_text("mine")
+    for _ in range(2):
+        save_result(Result(solved().task, "not_found", "no way", 0), tmp_path, report=False)
+    assert {path.name for path in tmp_path.iterdir()} == {*mine, "result.json"}
+
+
+def test_a_plan_removes_the_files_of_another_kind_of_result(tmp_path):
+    for kind in ("route", "crowd", "agent", "explanation", "assessment", "comparison"):
+        folder = shutil.copytree(STORED / kind, tmp_path / kind)
+        save_result(Result(solved().task, "not_found", "no way", 0), folder, report=False)
+        assert [path.name for path in folder.iterdir()] == ["result.json"]
+
+
+@pytest.mark.parametrize("left", [b"", b"\0" * 100, None])
+def test_a_result_whose_summary_is_ruined_can_be_planned_again(folder, left):
+    (folder / "result.json").unlink()
+    if left is not None:
+        (folder / "result.json").write_bytes(left)
+    save_result(solved(), folder)
+    assert load_result(folder).seed == 7

@@ -1,5 +1,6 @@
 """Writing files so that a reader never meets half of one."""
 
+import errno
 import os
 import shutil
 import signal
@@ -149,7 +150,8 @@ def writing(path: Path) -> Iterator[None]:
             f"cannot write {path}: a file stands where its folder should be; choose another place"
         ) from error
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}; choose another place") from error
+        fix = "make room, or choose" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "choose"
+        raise InputError(f"cannot write {path}: {error.strerror}; {fix} another place") from error
 
 
 def _clear_litter(folder: Path) -> None:

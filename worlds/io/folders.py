@@ -58,7 +58,7 @@ def replace_files(
 
 def check_files(folder: Path, names: Collection[str], earlier: Earlier) -> None:
     """Raise now what `replace_files` would raise after long work."""
-    for path in {(folder / name).parent: folder / name for name in names}.values():
+    for path in {(folder / name).parent: folder / name for name in [*names][::-1]}.values():
         check_writable(path)
     with held(folder), writing(folder):
         _check_names(folder, names, earlier(folder))

@@ -69,6 +69,7 @@ def test_a_timeout_spent_on_reading_still_writes_a_result(task, tmp_path):
 
 def test_a_learned_roadmap_is_reused(task, tmp_path):
     roadmap = tmp_path / "roadmap.npz"
+    assert mannequin("learn", task, "--out", task) == 2  # It is no roadmap, and stays.
     assert mannequin("learn", task, "--out", roadmap, "--timeout", 2) == 0
     assert mannequin("plan", task, "--out", tmp_path, "--roadmap", roadmap) == 0
     assert mannequin("plan", task, "--out", tmp_path, "--roadmap", task) == 2

@@ -102,3 +102,12 @@ def test_a_damaged_file_is_refused(result, tmp_path, file, name, value, message)
     np.savez(tmp_path / file, **{**np.load(tmp_path / file), name: value})
     with pytest.raises(InputError, match=f"{file}: .*{message}"):
         load_simulation(tmp_path)
+
+
+def test_the_folders_trajectories_stay_only_with_their_own_run(result, tmp_path):
+    (path := tmp_path / "trajectories.txt").write_text("# mannequin-planner trajectories, 1")
+    save_simulation(dataclasses.replace(result, trajectories=path), tmp_path, report=False)
+    save_simulation(load_simulation(tmp_path), tmp_path, report=False)
+    assert path.exists()
+    save_simulation(result, tmp_path, report=False)
+    assert not path.exists()

@@ -230,3 +230,13 @@ def test_a_folder_of_the_users_files_is_left_alone(name, tmp_path):
     (tmp_path / name).write_text("[]")
     assert main(["dataset", "--out", str(tmp_path)]) == 2
     assert contents(tmp_path) == {Path(name): b"[]"}
+
+
+def test_a_second_run_is_refused_until_the_first_has_written_its_index(made, recipe, copied):
+    def meanwhile(message):
+        if message == "writing the index":
+            assert len(read_dataset(copied)) == len(MADE)
+            with pytest.raises(InputError, match="another run is using it"):
+                make_dataset(replace(recipe, seed=8), copied, redo="changed")
+
+    assert len(make_dataset(replace(recipe, samples=2), copied, progress=meanwhile)) == 2
