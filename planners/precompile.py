@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from planners.agents import warmup as agents
 from planners.batches import Call, Run, run_batch
-from planners.batches.local import usable_cores
 from planners.clock import Clock, Progress
 from planners.compiling import rehearse
 from planners.crowds.throng import warmup as crowds
@@ -14,6 +13,7 @@ from planners.routes.routing import route
 from planners.search.system import system_of
 from planners.tasks import Place
 from planners.teams import warmup as teams
+from planners.threads import usable_cores
 from planners.warmup import rehearse_plans, rehearse_squeezing, rehearse_terrain, small_task
 
 MAX_COMPILERS = 4  # More would only wait for the kernels of a plan, which call one another.

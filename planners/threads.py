@@ -1,17 +1,31 @@
-"""Linear algebra on one thread, for the planners that solve many small systems.
+"""How many cores there are to use, and linear algebra on only one of them.
 
-More threads gain nothing at that size, spin against other processes, and change the last digits of
-a motion with the number of cores.
+The planners solve many small systems. More threads gain nothing at that size, spin against other
+processes, and change the last digits of a motion with the number of cores.
 """
 
 import functools
+import math
+import os
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
+
+QUOTA_FILE = Path("/sys/fs/cgroup/cpu.max")  # a container's share of the cores
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with suppress(OSError, ValueError):
+        quota, period = map(int, QUOTA_FILE.read_text().split())
+        return min(cores or 1, math.ceil(quota / period))
+    return cores or 1
 
 
 @functools.cache

@@ -1,16 +1,11 @@
 """Workers on this machine."""
 
-import math
-import os
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from planners.batches.orders import Order
 from planners.batches.worker import Outcome, Worker
-
-QUOTA_FILE = Path("/sys/fs/cgroup/cpu.max")  # a container's share of the cores
 
 
 class Local:
@@ -33,11 +28,3 @@ class Local:
     def close(self) -> None:
         for worker in self._workers:
             worker.close()
-
-
-def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    with suppress(OSError, ValueError):
-        quota, period = map(int, QUOTA_FILE.read_text().split())
-        return min(cores or 1, math.ceil(quota / period))
-    return cores or 1

@@ -10,10 +10,11 @@ from typing import get_args
 from planners.batches.dispatch import Backend, dispatch
 from planners.batches.entries import changes, record_of
 from planners.batches.journal import Journal, opened
-from planners.batches.local import Local, usable_cores
+from planners.batches.local import Local
 from planners.batches.orders import Order, check_function, orders_of
 from planners.batches.runs import Record, Redo, Run
 from planners.clock import Progress
+from planners.threads import usable_cores
 from worlds.errors import InputError
 
 MAX_LOCAL_WORKERS = 200  # Each keeps four files open, and a process often may have 1,024.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from planners.cli.motions import crowd_in, moving_result, title_of, walks_of
 from planners.cli.output import FAILURE, SUCCESS, say, say_faults, showing_progress
 from worlds.errors import InputError
+from worlds.wording import counted
 
 if TYPE_CHECKING:
     from planners.crowds.result import CrowdResult
@@ -35,7 +36,7 @@ def verify(folder: Path, /, *, person: str = "") -> int:
         movers = () if isinstance(result, Result) else result.scenario.movers
         verdict = check(result.task, result.motion, movers=movers)
     if verdict.passed:
-        among = f", against {len(movers):,} mover{'s' * (len(movers) > 1)}" if movers else ""
+        among = f", against {counted(len(movers), 'mover')}" if movers else ""
         say(f"passed: {len(result.motion.time):,} frames{among}")
         return SUCCESS
     say("failed:")

@@ -1,7 +1,6 @@
 """Running the kernels of a crowd for a beat, on one thread or many."""
 
 import math
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -13,6 +12,7 @@ from planners.crowds._kernels.folk import NOTICE, RADIUS, SHOWN, Folk, Rules, Sc
 from planners.crowds._kernels.marching import Scratch, march, note_poses, step_rows
 from planners.crowds._kernels.neighbours import NEIGHBOUR
 from planners.crowds.times import STEPS
+from planners.threads import usable_cores
 from worlds.arrays import Floats, Ints
 from worlds.errors import check_whole
 
@@ -24,7 +24,7 @@ A_THREAD, AN_ASKED_THREAD = 1000, 100  # people, for fewer than whom one is not 
 class Stepper:
     def __init__(self, floor: Floor, folk: Folk, threads: int | None) -> None:
         self._share = A_THREAD if threads is None else AN_ASKED_THREAD
-        threads = min(os.cpu_count() or 1, MAX_THREADS) if threads is None else threads
+        threads = min(usable_cores(), MAX_THREADS) if threads is None else threads
         check_whole("threads", threads, 1, MAX_THREADS)
         self._floor, self._folk, self._pool = floor, folk, ThreadPoolExecutor(threads)
         sizes = ((NEIGHBOURS, NEIGHBOUR), (NEIGHBOURS + FIXED_LIMITS, 3), (TURNS,))
