@@ -25,14 +25,12 @@ from planners.report.clearance import motion_clearance
 from planners.results import Blocked, Result
 from planners.search.ends import end_states
 from planners.search.system import system_of
-from planners.settings import OMPL_PLANNERS
+from planners.settings import MAX_SEED, OMPL_PLANNERS
 from planners.tasks import Task
 from planners.warmup import prepare
 from worlds.errors import InputError
 from worlds.solids import triangle_bounds
 from worlds.world import World
-
-REHEARSAL_SEED = 2**63  # one more than any that a suite can have
 
 Fields = dict[str, Any]  # of a Trial
 
@@ -100,7 +98,7 @@ def _timed(task: Task[Any], seed: int, given: Mapping[str, Any]) -> tuple[Result
             _survey(task, timeout)
     setup = time.perf_counter() - began
     if given["rehearsed"]:
-        plan(task, seed=REHEARSAL_SEED, timeout=timeout)
+        plan(task, seed=MAX_SEED - seed, timeout=timeout)  # never the trial's own
     seed_globals(seed)
     gc.collect()
     began, worked = time.perf_counter(), time.process_time()

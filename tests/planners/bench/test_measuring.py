@@ -14,6 +14,7 @@ from planners.batches import Call
 from planners.bench import measuring
 from planners.bench.snapshots import load_snapshot, save_snapshot
 from planners.bench.trials import Trial
+from planners.settings import MAX_SEED
 from tests.figures import block
 from tests.rooms import crossing, hall, partition
 from worlds import Terrain
@@ -74,10 +75,11 @@ def test_every_trial_finds_its_world_indexed_and_no_search_made_in_it(run, plans
     assert known < set(first._derived)
 
 
-def test_a_rehearsal_has_the_same_world_and_another_seed(run, plans):
-    run(seed=1, rehearsed=True)
+@pytest.mark.parametrize("given", [0, MAX_SEED])
+def test_a_rehearsal_has_the_same_world_and_another_seed(run, plans, given):
+    run(seed=given, rehearsed=True)
     (first, _, other, _), (second, _, seed, _) = plans
-    assert first is second and seed == 1 != other
+    assert first is second and seed == given != other
 
 
 @pytest.mark.parametrize("planner", ["visibility-prm", "ompl:RRTConnect"])
