@@ -70,7 +70,7 @@ class Sheet:
                         f"{self.origin(line)}: {cell[:60]!r} is in column {column}, which has no "
                         f"heading; give it one, or quote the cell that holds {self._delimiter!r}"
                     )
-                if cell and key in self._columns:
+                if cell and key and key in self._columns:
                     row[key] = cell
             if row:
                 yield line, row
