@@ -11,13 +11,14 @@ from worlds.world import World
 
 # A sliver is narrower than both of these. Rounding to single precision leaves it some width.
 WIDTH, SHARE = 1e-5, 1e-4  # m; of its length
-_FACES_AT_ONCE = 50_000
+_FACES_AT_ONCE = 8_192  # which stay in the cache
 
 
 def loose_slivers(world: World) -> Bools:
     """Which faces have no area, and neither lie along a real face nor close a seam of a solid."""
-    starts = range(0, len(world.faces), _FACES_AT_ONCE)
-    thin = np.concatenate([_thin(world.vertices[world.faces[n:][:_FACES_AT_ONCE]]) for n in starts])
+    columns = np.ascontiguousarray(world.vertices.T)
+    runs = np.split(world.faces, range(_FACES_AT_ONCE, len(world.faces), _FACES_AT_ONCE))
+    thin = np.concatenate([_thin(_sides(columns, faces)) for faces in runs])
     if not thin.any():
         return thin
     keys = weld_keys(world.vertices)
@@ -25,7 +26,7 @@ def loose_slivers(world: World) -> Bools:
     corners = np.unique(keys[world.faces[near]], return_inverse=True)[1].reshape(-1, 3)
     real, slivers = corners[~thin[near]], corners[thin[near]]
     edges, count = _edges(slivers, len(keys)), len(slivers)
-    longest = _squared_sides(world.vertices[world.faces[thin]]).argmax(axis=1)
+    longest = np.square(_sides(columns, world.faces[thin])).sum(axis=0).argmax(axis=0)
     real_edges = _edges(real, len(keys))
     real_points = real * (len(keys) + 1)  # as edges of no length
     along = np.isin(edges[np.arange(count), longest], [real_edges, real_points])
@@ -37,17 +38,17 @@ def loose_slivers(world: World) -> Bools:
     return thin
 
 
-def _thin(triangles: Floats) -> Bools:
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
-    length = np.sqrt(_squared_sides(triangles).max(axis=1))
-    width_by_length = np.sqrt(np.einsum("tk,tk->t", normals, normals))
+def _sides(columns: Floats, faces: Ints) -> Floats:
+    """3×3×T, by axis and then in the order of `_edges`, from vertices 3×V."""
+    corners = columns.take(faces.T, axis=1)
+    return np.asarray(corners - np.roll(corners, 1, axis=1))
+
+
+def _thin(sides: Floats) -> Bools:
+    length = np.sqrt(np.square(sides).sum(axis=0).max(axis=0))
+    (x, u, _), (y, v, _), (z, w, _) = sides
+    width_by_length = np.sqrt((y * w - z * v) ** 2 + (z * u - x * w) ** 2 + (x * v - y * u) ** 2)
     return np.asarray(width_by_length <= length * np.minimum(WIDTH, SHARE * length))
-
-
-def _squared_sides(triangles: Floats) -> Floats:
-    """T×3, in the order of `_edges`."""
-    sides = triangles - np.roll(triangles, 1, axis=1)
-    return np.asarray(np.einsum("tsk,tsk->ts", sides, sides))
 
 
 def _edges(corners: Ints, vertex_count: int) -> Ints:

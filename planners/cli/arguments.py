@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter, Token
 
+from planners.cli.output import complain
+
 if TYPE_CHECKING:
     from planners.tasks import Task
 
@@ -64,7 +66,16 @@ class Choices:
         for kind, name in changes.items():
             with naming(f"--{kind}"):
                 check_choices({kind: name})
-        return with_choices(read_task(path), changes) if changes else read_task(path)
+        task = read_task(path)
+        warn_of_doubts(task.world, path)
+        return with_choices(task, changes) if changes else task
+
+
+def warn_of_doubts(world: object, path: Path) -> None:
+    from planners.inputs.doubts import doubts_about
+
+    for doubt in doubts_about(world, path):
+        complain(f"warning: {doubt}")
 
 
 AS_IN_THE_FILE = Choices()

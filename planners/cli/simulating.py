@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from planners.cli.arguments import Count, Seed
+from planners.cli.arguments import Count, Seed, warn_of_doubts
 from planners.cli.crowds import simulate_crowd, summarise_crowd
 from planners.cli.output import FAILURE, SUCCESS, say, say_faults, say_written, showing_progress
 from planners.cli.timing import timed, with_reading
@@ -51,6 +51,7 @@ def simulate(
 
         check_folder(out, AGENT_FILES)
         question, reading = timed(read_scenario, scenario)
+        warn_of_doubts(question.world, scenario)
         if isinstance(question, Crowd):
             if mode is not None:
                 raise InputError(f"--mode is for an agent, and {scenario} is a crowd; leave it out")

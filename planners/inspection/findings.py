@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from planners.clock import Clock
+from planners.inputs.doubts import coarse_vertices
 from planners.inputs.task_file import task_of
 from planners.inputs.task_sources import beside
-from planners.inputs.toml_text import read_tables
+from planners.inputs.toml_text import is_toml, read_tables
 from planners.inspection.guesses import (
     SMALLEST_PART,
     THOUSANDFOLD,
@@ -74,7 +75,7 @@ class Findings:
 
     @property
     def is_task(self) -> bool:
-        return is_task_file(self.path)
+        return is_toml(self.path)
 
     @property
     def is_load(self) -> bool:
@@ -95,13 +96,9 @@ class Findings:
         return paths + [ros.picture_of(path) for path in described]
 
 
-def is_task_file(path: Path) -> bool:
-    return path.suffix.lower() == ".toml"
-
-
 def examine(path: Path, given: dict[str, Any], clock: Clock) -> Findings:
     """`given` has keys of [world]. Where one is missing and clearly needed, it is guessed."""
-    if is_task_file(path):
+    if is_toml(path):
         for key in given:
             raise InputError(f"{path}: --{key} is not for a task; set {key} in its [world]")
         return _of_task(path, clock)
@@ -126,8 +123,7 @@ def _of_mesh(path: Path, given: dict[str, Any], clock: Clock) -> Findings:
     if not abs(given.get("floor", 0.0)) <= MAX_COORDINATE:
         raise InputError(f"--floor is {given['floor']:g}; give the ground's height, in metres")
     reading = read_mesh(path, given.get("units"), given.get("up"))
-    with naming(path):
-        taken, warnings = _doubts(reading, "units" in given)
+    taken, warnings = _doubts(reading, "units" in given)
     better = {"units": taken.units, "up": taken.up}
     guessed = {key: value for key, value in better.items() if value and key not in given}
     keys = given | guessed
@@ -153,8 +149,7 @@ def _of_task(path: Path, clock: Clock) -> Findings:
     if "file" in keys and maps.kind_of(keys["file"], keys) == "mesh":
         options = {key: value for key, value in keys.items() if key not in ("file", "floor")}
         reading = read_mesh(beside(path.parent, keys["file"]), **options)
-        with naming(path):
-            found = replace(found, reading=reading, warnings=_doubts(reading, given=True)[1])
+        found = replace(found, reading=reading, warnings=_doubts(reading, given=True)[1])
     return _surveyed(replace(found, mesh=mesh, doubted=bool(found.warnings)), mesh, clock)
 
 
@@ -226,5 +221,5 @@ def _surveyed(found: Findings, mesh: World, clock: Clock) -> Findings:
             f"the model is far from the origin, round ({x}, {y}, {z}). It can be planned in there, "
             "with positions in those coordinates, but other programs may draw it coarsely"
         )
-        found = replace(found, warnings=(*found.warnings, warning))
+        found = replace(found, warnings=(*found.warnings, warning, *coarse_vertices(mesh)))
     return replace(found, layout=layout, focus=shape.bounds)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mannequin.load import SIZE_RANGE
+from planners.inputs.doubts import LARGEST_PLACE
 from planners.inspection.proportions import LEVEL, UPRIGHT, Faces, Proportions, proportions_of
 from worlds.arrays import Floats
 
@@ -34,7 +35,6 @@ LUMP = 0.6  # of its length, that a thing with no rooms in it is wide and high
 LEAST_WIDTH = 1.2  # m of a place
 LOAD_GIRTH = 2.0  # m: a thing that is longer than this along two axes is no load
 SMALLEST_PART = 10 * SIZE_RANGE[0]  # m long, that can be carried
-LARGEST_PLACE = (100.0, 2000.0)  # m along its shortest and its longest side
 FLAT_LAND = 0.25  # of its length, that land of any size is high
 AS_LOAD, RESCALED_LOAD, DIVIDED_LOAD, LUMP_AS_PLACE = 1.2, 0.7, 2.0, 4.0  # handicaps too
 

@@ -11,13 +11,14 @@ from matplotlib.transforms import Bbox
 
 from worlds.arrays import Floats
 from worlds.solids import triangle_bounds
+from worlds.wording import one_line
 from worlds.world import World
 
 MOST_LABELS, MOST_TRIED, MOST_LETTERS = 40, 200, 24
 MOST_ALIKE = 8  # parts with one name, past which it tells nothing
 NARROWEST = 0.35  # m: a part that is thinner is a wall or a post
 LARGEST = 0.2  # of the view: a part that is larger has no one place
-STANDING = (0.15, 1.2)  # m above a floor, between which a part is on that storey
+STANDING = (0.1, 1.2)  # m above a floor, between which a part is on that storey
 GAP = 3.0  # pixels between two names
 
 _FABRIC = re.compile(r"Ifc(Wall|CurtainWall|Window|Door|Slab|Covering|Railing)")  # plain to see
@@ -70,5 +71,4 @@ def _family(names: list[str]) -> str:
 def shown(name: str, most: int = MOST_LETTERS) -> str:
     """On one line, and without its middle if it is long."""
     found = _IFC_NAME.fullmatch(name)
-    name = "".join(c if c.isprintable() else " " for c in (found[1] if found else name))
-    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+    return one_line(found[1] if found else name, most)

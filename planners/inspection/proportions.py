@@ -7,13 +7,13 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from worlds.arrays import Bools, Floats, Ints
-from worlds.errors import InputError
 from worlds.sections import section
 from worlds.world import World
 
 MOST_FACES, MOST_TREADS, MOST_SEGMENTS = 200_000, 5_000, 1_000
 LEVEL, UPRIGHT = 0.995, 0.2  # the up part of a unit normal: at least; at most
 STRAY = 0.005  # of the area, at each end of an axis, that may lie far from the rest
+SPIKE = 50  # times the size of most of the mesh, and times its own width
 SLICES = 400  # of the height
 SLAB, LEAST_SLAB = 0.2, 0.02  # of the largest level's area, and of the plan's: a floor or ceiling
 WALLED = 0.1  # of the plan's area, from which upright faces are walls
@@ -75,16 +75,24 @@ class Proportions:
 
 
 def faces_of(world: World) -> Faces:
-    """Those with an area. Of a large mesh, the largest, and an even sample for the rest."""
+    """Those with an area, but no spikes. Of a large mesh, the largest and an even sample."""
     corners = world.vertices[world.faces]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     areas = np.linalg.norm(normals, axis=1) / 2
-    if not areas.any():
-        raise InputError("has no triangle with an area; export surfaces, not points or lines")
+    if (body := areas * ~_spikes(corners, areas)).any():
+        areas = body
     share = max(areas.sum() / MOST_FACES * (len(areas) > MOST_FACES), np.finfo(float).tiny)
     weights = np.maximum(areas, share)
     kept = (areas >= share) | (np.diff(np.cumsum(areas / weights) // 1, prepend=0) > 0)
     return Faces(corners[kept], weights[kept], normals[kept] / (2 * areas[kept, None]))
+
+
+def _spikes(corners: Floats, areas: Floats) -> Bools:
+    """The thin faces that run out to a stray vertex, whose area would outweigh the rest."""
+    some = corners[:: len(corners) // MOST_FACES + 1].reshape(-1, 3)
+    usual = np.ptp(np.quantile(some, (0.1, 0.9), axis=0), axis=0).max()
+    lengths = np.linalg.norm(corners[:, 1:] - corners[:, :1], axis=2).max(axis=1)
+    return np.asarray((lengths > SPIKE * usual) & (lengths**2 > SPIKE * 2 * areas))
 
 
 def quantile(values: Floats, weights: Floats, share: float = 0.5) -> float:

@@ -145,7 +145,7 @@ def _draw_storey(figure: Figure, plot: Axes, storey: Storey, spans: Floats) -> N
     _fill(plot, storey.points[storey.regions > 0], APART)
     points = storey.points[storey.regions == 0]
     relief = float(np.abs(points[:, 2] - storey.z).max(initial=0.0))
-    if relief < WAIST / 2:
+    if relief <= 2 * SILL:
         _fill(plot, points, WALKABLE)
         return
     colors = LinearSegmentedColormap.from_list("relief", RELIEF, N=255)  # odd, for a middle

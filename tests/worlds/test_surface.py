@@ -21,6 +21,12 @@ def test_each_storey_is_found_at_its_own_height():
     assert heights(slabs, 2, 2) == pytest.approx([-0.166, 0.034, 2.919, 3.119])
 
 
+def test_more_storeys_than_memory_holds_are_refused_before_they_are_stored():
+    slabs = [block("slab", (0, 199), (0, 199), (3 * n, 3 * n + 0.2)) for n in range(35)]
+    with pytest.raises(InputError, match="limit of 2,500,000 m² of level faces"):
+        heights(slabs, 2, 2)
+
+
 def test_a_rug_and_its_floor_are_one_surface():
     parts = [block("floor", (0, 4), (0, 4), (-0.2, 0)), block("rug", (1, 2), (1, 2), (0, 0.01))]
     assert heights(parts, 1.5, 1.5) == pytest.approx([-0.2, 0.01])

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worlds.errors import InputError
-from worlds.io.model import MAX_FILE_BYTES, check_size, cut_short, damaged
+from worlds.io.model import MAX_FILE_BYTES, SIMPLIFY, check_size, cut_short, damaged
 from worlds.io.source import MEGABYTE, decode, naming, read_bytes
 from worlds.io.spelling import as_on_disk
 from worlds.wording import one_line
@@ -79,10 +79,8 @@ class Document:
         """Count bytes that the file does not hold as they are: a few lines can ask for billions."""
         self._spent += size
         if self._spent > MAX_UNPACKED_BYTES:
-            raise InputError(
-                f"unpacks to more than the limit of {MAX_UNPACKED_BYTES / MEGABYTE:,g} MB; "
-                "simplify it, or export only the area that is needed"
-            )
+            limit = f"{MAX_UNPACKED_BYTES / MEGABYTE:,g} MB"
+            raise InputError(f"unpacks to more than the limit of {limit}; {SIMPLIFY}")
 
     def _values(self, accessor: Entry, width: int) -> NDArray[Any]:
         dtype, count = np.dtype(_COMPONENTS[accessor["componentType"]]), accessor["count"]

@@ -18,7 +18,7 @@ from worlds.io.ifc_doors import without_leaves
 from worlds.io.ifc_elements import BadGeometry, Entity
 from worlds.io.ifc_mesher import Mesher, complaints, new_log
 from worlds.io.ifc_references import References
-from worlds.io.model import Model, check_size, damaged, joined
+from worlds.io.model import NO_UNIT, Model, check_size, damaged, joined
 from worlds.io.part21 import line_of
 from worlds.io.worker import serve
 from worlds.world import Part
@@ -107,9 +107,7 @@ def _settle_unit(file: Any, metres: float | None) -> float:
         if metres is None:
             scale = 0.0 if own is None else float(get_unit_scale(own))
             if not 0 < scale < np.inf:
-                raise InputError(
-                    "does not state its unit of length; give units: m, cm, mm, in or ft"
-                )
+                raise InputError(NO_UNIT)
             return scale
         metre = file.createIfcSIUnit(None, "LENGTHUNIT", None, "METRE")
         factor = file.createIfcMeasureWithUnit(file.createIfcLengthMeasure(metres), metre)

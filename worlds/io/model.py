@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
+from worlds.frames import transformed
 from worlds.io.source import MEGABYTE
 from worlds.shapes import Mesh, join
+from worlds.wording import one_line
 from worlds.world import DEFAULT_COLOR, Color, Part
 
 MAX_FILE_BYTES = 500 * MEGABYTE
@@ -23,9 +25,12 @@ MAX_NODES = 200_000  # of a scene graph, with every instance counted
 WORDS_AT_ONCE = 50_000
 _SPACE = re.compile(r"\s")
 
+_LONGEST = 400  # letters of a message, which may quote the file
 _ROUNDING = 1e-4  # of a number in a matrix
 
 EXPORT_AGAIN = "export or copy it again"
+SIMPLIFY = "simplify it, or export only the area that is needed"
+NO_UNIT = "does not state its unit of length; give units: m, cm, mm, in or ft"
 
 
 @dataclass(frozen=True)
@@ -48,20 +53,17 @@ def check_size(*, triangles: int = 0, vertices: int = 0, nodes: int = 0) -> None
         (nodes, MAX_NODES, "nodes"),
     ):
         if count > limit:
-            raise InputError(
-                f"has more than the limit of {limit:,} {what}; "
-                "simplify it, or export only the area that is needed"
-            )
+            raise InputError(f"has more than the limit of {limit:,} {what}; {SIMPLIFY}")
 
 
 def cut_short(detail: str) -> InputError:
     """The error for a file that ends early."""
-    return InputError(f"is truncated: {detail}; {EXPORT_AGAIN}")
+    return InputError(f"is truncated: {one_line(detail, _LONGEST)}; {EXPORT_AGAIN}")
 
 
 def damaged(detail: str) -> InputError:
     """The error for a file that breaks its format's rules."""
-    return InputError(f"is damaged: {detail}; {EXPORT_AGAIN}")
+    return InputError(f"is damaged: {one_line(detail, _LONGEST)}; {EXPORT_AGAIN}")
 
 
 def numbers(words: Sequence[str], what: str) -> Floats:
@@ -119,9 +121,8 @@ def affine(T: Floats) -> Floats:
 
 def placed(part: Part, name: str, T_world_part: Floats) -> Part:
     """An instance of `part`. A mirrored one has its faces turned, to face outward still."""
-    linear = T_world_part[:3, :3]
-    faces = part.faces[:, ::-1] if np.linalg.det(linear) < 0 else part.faces
-    return Part(name, part.vertices @ linear.T + T_world_part[:3, 3], faces, part.color)
+    faces = part.faces[:, ::-1] if np.linalg.det(T_world_part[:3, :3]) < 0 else part.faces
+    return Part(name, transformed(T_world_part, part.vertices), faces, part.color)
 
 
 def as_color(values: Any) -> Color:

@@ -72,6 +72,8 @@ class _Statements:
             if len(words) >= 6:
                 self.colors[len(self.coordinates) // 3] = words[3:6]
             self._add_vertices(words[:3])
+        elif keyword == "f" and len(words) == 2:  # as Blender once wrote an edge
+            self.loose += self._absolute(_indices(words))
         elif keyword in ("f", "fo"):
             self._add_faces(_indices(words), 1)
         elif keyword in ("l", "p", "curv"):
@@ -205,7 +207,9 @@ def _check_ending(text: str, found: _Statements, last_run_is_used: bool) -> None
     last = text[text.rfind("\n") + 1 :].partition("#")[0].split()
     if not last:
         return
-    uneven = last[0] == "f" and (last[-1].count("/") != last[1].count("/") or text[-1] == "/")
+    uneven = last[0] == "f" and (
+        len(last) < 4 or last[-1].count("/") != last[1].count("/") or text[-1] == "/"
+    )
     if uneven or not last_run_is_used:
         raise InputError(
             "looks truncated: it stops in mid-line with its last faces missing; export or copy "

@@ -19,6 +19,11 @@ _FAULTS = (
         re.compile(r"\b(?:CARTESIAN_POINT|DIRECTION)\s*+\(\s*+''\s*+,\s*+\((?:[^(),]*+,){3}"),
         "has a point with more than three coordinates, as decimal commas give",
     ),
+    # OpenCASCADE loops on these. It writes 2.E+100 itself, for a line with no end.
+    (
+        re.compile(r"CARTESIAN_POINT\s*+\([^()]*+\([^()]*?[Ee]\+?0*+(?:[2-9]\d\d|\d{4})"),
+        "has a point that is not finite",
+    ),
 )
 _STRING = r"'(?:[^']|'')*+'"
 _ENTITY = re.compile(r"#(\d+)\s*=\s*(\w*)((?:[^';]++|'[^']*+')*+);")

@@ -11,7 +11,7 @@ import numpy as np
 from worlds.errors import InputError
 from worlds.io import gltf
 from worlds.io.gltf_data import Document
-from worlds.io.model import Model
+from worlds.io.model import NO_UNIT, Model
 from worlds.io.step_text import Entities
 from worlds.io.worker import serve
 from worlds.world import Part, numbered
@@ -35,7 +35,7 @@ def tessellate(path: Path, metres: float | None, stem: str, begin: Callable[[str
     entities = Entities(path.read_text("ascii"))
     own = entities.metres()
     if own is None and metres is None:
-        raise InputError("does not state its unit of length; give units: m, cm, mm, in or ft")
+        raise InputError(NO_UNIT)
     unit = own or MILLIMETRE
     scale = (metres or unit) / unit  # true metres in each of cascadio's
     text = entities.for_meshing().encode()

@@ -17,8 +17,12 @@ from pathlib import Path
 from worlds.errors import InputError
 from worlds.extras import how_to_install
 from worlds.io.model import Model
+from worlds.io.source import MEGABYTE
 
-PATIENCE = 600  # s for one piece of work: past it, the library is taken to be looping
+# Seconds for one piece of work, past which the library is taken to be looping.
+LEAST_PATIENCE = 30
+PATIENCE_PER_MEGABYTE = 300
+PATIENCE = 600
 
 # The files that the two processes exchange, in a private folder.
 _SOURCE, _PROGRESS, _RESULT = "model.ifc", "progress.txt", "result.pickle"
@@ -54,10 +58,12 @@ def serve(read: Callable[..., Model]) -> None:
     `read` takes the file's path, the options, and a function to tell of each piece of work.
     """
     folder, options = Path(sys.argv[1]), json.loads(sys.argv[2])
+    megabytes = (folder / _SOURCE).stat().st_size / MEGABYTE
+    patience = min(LEAST_PATIENCE + PATIENCE_PER_MEGABYTE * megabytes, PATIENCE)
 
     def begin(work: str) -> None:
         (folder / _PROGRESS).write_text(work, "utf-8", "replace")
-        faulthandler.dump_traceback_later(PATIENCE, exit=True)
+        faulthandler.dump_traceback_later(patience, exit=True)
 
     begin("")
     result: Model | InputError

@@ -234,3 +234,12 @@ def test_letters_that_the_font_lacks_raise_no_warning(tmp_path, capsys, caplog):
         warnings.simplefilter("always")
         assert mannequin("inspect", path) == 0
     assert not caught and not caplog.records and "warning" not in capsys.readouterr().err.lower()
+
+
+@pytest.mark.parametrize(("units", "warned"), [("", True), ('units = "m"', False)])
+def test_a_plan_warns_of_a_building_whose_units_were_forgotten(tmp_path, capsys, units, warned):
+    saved(tmp_path, b.flat(), units="mm")
+    ends = "[start]\nposition = [1000, 700, 0]\n[goal]\nposition = [8000, 1000, 0]\n"
+    Path("task.toml").write_text(f'[world]\nfile = "model.obj"\n{units}\n{ends}')
+    assert mannequin("plan", "task.toml", "--out", "out") == 2  # and 7 km is too far to plan
+    assert ("9,300 × 6,300 × 3,200 m. Give its units" in capsys.readouterr().err) == warned

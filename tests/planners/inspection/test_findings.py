@@ -7,7 +7,7 @@ import trimesh
 from tests.figures import block
 from tests.planners.inspection import buildings as b
 from tests.planners.inspection.buildings import LENGTH, RADIUS, STOREY, WIDTH, examined, saved
-from worlds import InputError, World, read_world, scene
+from worlds import InputError, Part, World, read_world, scene
 
 BARE_AREA = (LENGTH - 2 * RADIUS) * (WIDTH - 2 * RADIUS)
 CELLS_ROUND = 0.05 * 2 * (LENGTH + WIDTH)  # m²: half a cell along each wall
@@ -100,6 +100,18 @@ def test_walls_with_no_floor_get_one_at_their_foot(tmp_path, more):
     assert "floor = 1.25 would fit" in found.warnings[0]
 
 
+def test_a_stray_far_vertex_does_not_change_the_unit(tmp_path):
+    corners = np.array([[9.2, 0, 1], [9.2, 1, 1], [3000, 3000, 300]])
+    found = examined(saved(tmp_path, b.flat(Part("spike", corners, np.array([[0, 1, 2]])))))
+    assert not found.guessed and levels(found)[0] == 0.0
+
+
+def test_map_coordinates_in_single_precision_are_warned_of(tmp_path):
+    world = World.from_parts([b.slab(0), *b.walls()])
+    trimesh.Trimesh(world.vertices + (5e5, 4.8e6, 0), world.faces).export(tmp_path / "a.stl")
+    assert "rounded to 0.5 m" in examined(tmp_path / "a.stl").warnings[-1]
+
+
 def test_a_model_on_a_national_grid_is_far_from_the_origin_and_no_less_walkable(tmp_path):
     found = examined(saved(tmp_path, [b.slab(0), *b.walls()], offset=(5e5, 4.8e6, 300)))
     (warning,) = found.warnings
@@ -176,7 +188,7 @@ def test_a_long_pipe_in_a_stated_unit_keeps_its_length(tmp_path):
 
 def test_a_mesh_with_no_area_is_refused_by_name(tmp_path):
     (tmp_path / "line.obj").write_text("v 0 0 0\nv 5 0 0\nv 9 0 0\nf 1 2 3\n")
-    with pytest.raises(InputError, match=r"line\.obj: has no triangle with an area"):
+    with pytest.raises(InputError, match=r"line\.obj: has no area"):
         examined(tmp_path / "line.obj")
 
 

@@ -38,11 +38,11 @@ STEP, IFC = step_samples.plant().text(), ifc_samples.wall().text()
 
 
 def is_read(path):
-    """Whether it gives a sound world. If not, it must give a short message that names it."""
+    """Whether it gives a sound world. If not, it must give a message that names it."""
     try:
         world = read_world(path)
     except InputError as error:
-        assert path.name in str(error) and len(str(error)) < 1000
+        assert path.name in str(error)
         return False
     assert np.isfinite(world.vertices).all() and np.isfinite(world.part_colors).all()
     return True

@@ -29,6 +29,11 @@ def test_obj_comments_continuations_and_lines_leave_the_faces_alone(tmp_path):
     assert world.bounds.tolist() == [[0, 0, 0], [1, 1, 0]]
 
 
+def test_an_obj_face_of_two_corners_is_an_edge(tmp_path):
+    world = read_world(save(tmp_path, "a.obj", f"{TRIANGLE}v 5 5 5\nf 1 2 3\nf 3 4\n"))
+    assert world.bounds.tolist() == [[0, 0, 0], [1, 1, 0]]
+
+
 def test_obj_faces_of_mixed_sizes_in_one_run_are_kept_apart(tmp_path):
     quads = samples.QUADS.tolist()
     polygons = [quads[0][:3], [*quads[1], quads[1][3]], *quads[2:], [0, 3, 2]]

@@ -106,6 +106,7 @@ DAMAGE = [
     ("CARTESIAN_POINT", lambda r: "CARTESIAN_POINT('',(1.,2.))", "wrong things"),
     ("CARTESIAN_POINT", lambda r: r.replace(".", ","), "decimal commas"),
     ("CARTESIAN_POINT", lambda r: "CARTESIAN_POINT('',(1.E8,0.,0.))", "limit of 16,000 m"),
+    ("CARTESIAN_POINT", lambda r: "CARTESIAN_POINT('',(0.,1.E999,0.))", "not finite"),
     ("CLOSED_SHELL", lambda r: r.replace("(#", "(#9999,#"), "refers to #9999"),
     ("NEXT_ASSEMBLY_USAGE_OCCURRENCE", lambda r: re.sub(r"(#\d+),#\d+", r"\1,\1", r), "itself"),
     ("COLOUR_RGB", lambda r: "DOCUMENT_FILE('arm.stp','',$,#1,'',$)", "another file .'arm.stp'"),
