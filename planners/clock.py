@@ -10,6 +10,7 @@ from planners.search_record import Search
 Progress = Callable[[str], None]
 
 DEFAULT_TIMEOUT = 60.0  # s
+MAX_SEED = 2**63 - 1
 
 
 class NotFound(Exception):

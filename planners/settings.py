@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from mannequin.energy.equations import energy_model
 from mannequin.energy.model import EnergyModel
 from mannequin.motion import MAX_FRAME_RATE, MAX_SPEED, MIN_FRAME_RATE
+from planners.clock import MAX_SEED
 from planners.extensions.protocols import Planner, Repairer, Sampler
 from planners.extensions.registry import check_choice
 from worlds.errors import InputError, check_range, check_whole, is_real, shown
@@ -23,7 +24,6 @@ SAMPLERS = ("guided", "uniform")
 CHECKERS = ("kernels", "fcl")
 MAX_RETRIES = 59
 MAX_ROUNDS = 1000
-MAX_SEED = 2**63 - 1
 
 METHODS = ("astar", "dijkstra", "corridor")
 PACES = ("steady", "tobler")

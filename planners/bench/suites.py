@@ -11,8 +11,8 @@ from planners.bench.cases import left_out
 from planners.bench.contenders import Contender
 from planners.bench.entries import Entry, entries_of
 from planners.bench.lineups import lineup
+from planners.clock import MAX_SEED
 from planners.inputs.task_problems import choices
-from planners.settings import MAX_SEED
 from worlds.errors import InputError
 from worlds.io.source import naming
 

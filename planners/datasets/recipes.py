@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from planners.settings import MAX_SEED
+from planners.clock import MAX_SEED
 from worlds.errors import InputError, check_whole
 
 MAX_SAMPLES, MAX_DRAWS = 100_000, 100

@@ -33,9 +33,9 @@ def beside(folder: Path, name: str) -> Path:
             f"{name[:200]!r} is not a path on this computer; copy the file beside this one, and "
             "give its name"
         )
-    # Path.expanduser raises an error where there is no home.
-    home = os.path.expanduser(name) if name.startswith("~/") else name  # noqa: PTH111
-    return as_on_disk(folder / home)
+    if name.startswith("~/") and not (folder / "~").is_dir():
+        name = os.path.expanduser(name)  # noqa: PTH111, since Path's raises where there is no home
+    return as_on_disk(folder / name)
 
 
 def once(sources: Sources, key: object, read: Callable[[], Value]) -> Value:
