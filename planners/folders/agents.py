@@ -21,13 +21,13 @@ from planners.storage.names import (
     SCENARIO_FILE,
     TASK_FILE,
 )
-from planners.storage.stored import VERSION, figure, reading
+from planners.storage.stored import reading
 from planners.storage.stored_tasks import motion_arrays, task_arrays
 from planners.storage.summaries import (
-    FIGURES,
     is_simulation,
     load_summary,
     outcome_in,
+    outcome_of,
     summarised,
 )
 from planners.storage.writing import write_folder
@@ -94,12 +94,7 @@ def _simulation_in(folder: Path) -> Simulation:
 
 def _summary(simulation: Simulation) -> dict[str, Any]:
     return {
-        "version": VERSION,
-        "status": simulation.status,
-        "reason": simulation.reason,
-        "seed": simulation.seed,
-        "timings": dict(simulation.timings),
-        **{name: figure(getattr(simulation, name)) for name in FIGURES},
+        **outcome_of(simulation),
         "mode": simulation.scenario.mode,
         "frames": 0 if simulation.motion is None else len(simulation.motion.time),
         "moves": simulation.moves,

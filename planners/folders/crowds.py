@@ -28,12 +28,11 @@ from planners.storage.stored import (
     Arrays,
     array_in,
     check_version,
-    figure,
     json_bytes,
     json_in,
     reading,
 )
-from planners.storage.summaries import FIGURES, load_summary, outcome_in, summarised
+from planners.storage.summaries import FIGURES, load_summary, outcome_in, outcome_of, summarised
 from planners.storage.writing import write_folder
 from worlds.io.archive import pack, unpack
 from worlds.io.folders import held
@@ -94,12 +93,7 @@ def _crowd_in(folder: Path) -> CrowdResult:
 def _summary(result: CrowdResult) -> dict[str, Any]:
     totals = ("travel_s", "travel_kcal", "late_s", "missed", "replans")
     return {
-        "version": VERSION,
-        "status": result.status,
-        "reason": result.reason,
-        "seed": result.seed,
-        "timings": dict(result.timings),
-        **{name: figure(getattr(result, name)) for name in FIGURES},
+        **outcome_of(result),
         "people": len(result.days),
         "finished": sum(day.finished for day in result.days),
         **{name: sum(getattr(day, name) for day in result.days) for name in totals},

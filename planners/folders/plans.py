@@ -15,13 +15,14 @@ from planners.storage.names import (
     TASK_FILE,
     TRACE_FILE,
 )
-from planners.storage.stored import VERSION, figure, reading
+from planners.storage.stored import reading
 from planners.storage.stored_tasks import motion_arrays, stored_motion, stored_task, task_arrays
 from planners.storage.stored_traces import stored_trace, trace_arrays
 from planners.storage.summaries import (
     FIGURES,
     is_simulation,
     outcome_in,
+    outcome_of,
     solved_summary,
     summarised,
 )
@@ -118,12 +119,8 @@ def load_motion(folder: Path, task: Task, command: str = "plan") -> Motion:
 def summary_of(result: Result) -> dict[str, Any]:
     """The content of result.json, but for the strain."""
     return {
-        "version": VERSION,
-        "status": result.status,
-        "reason": result.reason,
-        "seed": result.seed,
-        "timings": dict(result.timings),
-        **{name: figure(getattr(result, name)) if result.solved else None for name in FIGURES},
+        **outcome_of(result),
+        **({} if result.solved else dict.fromkeys(FIGURES)),
         "bottleneck": result.bottleneck and _bottleneck_summary(result.bottleneck),
         "attempts": result.attempts,
         "repairs": [repair._asdict() for repair in result.repairs],

@@ -9,7 +9,7 @@ import numpy as np
 from mannequin.body import Mannequin
 from mannequin.gait.stored import gait_arrays, stored_gait
 from mannequin.grasps import Grasp
-from mannequin.load import UNTURNED, Load
+from mannequin.load import SIZE_RANGE, UNTURNED, Load
 from mannequin.motion import Motion
 from mannequin.skeleton import DOF_COUNT
 from planners.limits import StrainLimits
@@ -173,6 +173,8 @@ def stored_load(arrays: Arrays, stored: Mapping[str, Any], name: str = "load") -
         depth, width, height = map(float, stored["size"])
         size = (depth, width, height)
     vertices, faces = _mesh(arrays, name)
+    if (extent := np.ptp(vertices, axis=0).max()) > SIZE_RANGE[1]:
+        raise ValueError(f"the load is {extent:g} m across")
     roll, pitch, yaw = map(float, stored.get("turn", UNTURNED))
     if not (np.abs([roll, pitch, yaw]) <= MAX_NUMBER).all():
         raise ValueError("the load's turn is not finite")

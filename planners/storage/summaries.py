@@ -14,7 +14,7 @@ from planners.storage.names import (
     RESULT_FILE,
     SCENARIO_FILE,
 )
-from planners.storage.stored import check_version, figure, json_text, json_value, reading
+from planners.storage.stored import VERSION, check_version, figure, json_text, json_value, reading
 from worlds.arrays import Floats
 from worlds.errors import InputError
 from worlds.io.folders import held
@@ -67,6 +67,18 @@ def is_simulation(summary: Mapping[str, Any]) -> bool:
 
 def is_crowd(summary: Mapping[str, Any]) -> bool:
     return "people" in summary and not {"layouts", "outcomes"} & summary.keys()
+
+
+def outcome_of(run: Any) -> dict[str, Any]:
+    """The fields with which a plan's, an agent's or a crowd's result.json begins."""
+    return {
+        "version": VERSION,
+        "status": run.status,
+        "reason": run.reason,
+        "seed": run.seed,
+        "timings": dict(run.timings),
+        **{name: figure(getattr(run, name)) for name in FIGURES},
+    }
 
 
 def outcome_in(summary: Mapping[str, Any]) -> dict[str, Any]:

@@ -49,6 +49,7 @@ def changed(tmp_path, name, **changes):
         ("mesh-load/trace.npz", "power", lambda a: a * 1j, "power holds complex"),
         ("mesh-load/task.npz", "part_colors", lambda a: a * np.nan, "part_colors has a value"),
         ("mesh-load/task.npz", "description", lambda a: a.item().replace("null", "NaN"), "NaN"),
+        ("mesh-load/task.npz", "load_vertices", lambda a: a * 1e6, "400000 m across"),
         ("crowd/days.npz", "playback_poses", lambda a: a + (0, np.inf, 0, 0), "a pose that is not"),
         ("crowd/days.npz", "usage_centres", lambda a: a + 1e300, "far too large"),
     ],

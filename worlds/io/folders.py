@@ -149,9 +149,9 @@ def _settle(folder: Path) -> None:
             ) from error
         dropped = swap / (_GIVEN_UP if (swap / _GIVEN_UP).exists() else _NEW)
         for inner, _, _ in os.walk(dropped, topdown=False):
-            if (name := Path(inner).relative_to(dropped)).parts and _is_inside(folder, name):
+            if (within := Path(inner).relative_to(dropped)).parts and _is_inside(folder, within):
                 with suppress(OSError):  # It is still in use.
-                    (folder / name).rmdir()
+                    (folder / within).rmdir()
         shutil.rmtree(swap, ignore_errors=True)
 
 

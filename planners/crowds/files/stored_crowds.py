@@ -61,7 +61,6 @@ def crowd_arrays(crowd: Crowd) -> dict[str, Any]:
             _fields(door) | {"shut": [(begin, figure(end)) for begin, end in door.shut]}
             for door in crowd.doors
         ],
-        "filmed": crowd.filmed and [figure(time) for time in crowd.filmed],
         "cost": crowd.cost if isinstance(crowd.cost, str) else None,
         "plugins": stored_cost_plugin(crowd.cost),
         "routing": stored_routing(crowd.routing),

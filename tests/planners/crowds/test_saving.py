@@ -1,6 +1,5 @@
 import csv
 import dataclasses
-import math
 
 import numpy as np
 import pytest
@@ -49,7 +48,7 @@ def test_a_result_comes_back_whole(result, tmp_path, world):
         routing=Routing(reserve=500),
         habits=Habits(rest=False),
         walking=Walking(speed=1.0),
-        filmed=(33_000, math.inf),
+        filmed=(33_000, 33_100),
     )
     result = dataclasses.replace(result, crowd=crowd, status="not_found", faults=("a fault",))
     save_simulation(result, tmp_path, report=False)
