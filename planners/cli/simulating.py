@@ -51,7 +51,7 @@ def simulate(
 
         check_folder(out, AGENT_FILES)
         question, reading = timed(read_scenario, scenario)
-        warn_of_doubts(question.world, scenario)
+        warn_of_doubts((question if isinstance(question, Crowd) else question.task).world, scenario)
         if isinstance(question, Crowd):
             if mode is not None:
                 raise InputError(f"--mode is for an agent, and {scenario} is a crowd; leave it out")

@@ -57,7 +57,7 @@ def parts_of(document: Document, stem: str) -> list[Part]:
         if "mesh" not in node:
             continue
         entry = document.item("meshes", node["mesh"])
-        weights = node.get("weights", entry.get("weights", []))
+        weights: Any = node.get("weights", entry.get("weights", []))
         key = (node["mesh"], *weights)
         if key not in meshes:
             meshes[key] = _mesh(document, entry, weights)
