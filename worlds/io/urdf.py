@@ -28,7 +28,7 @@ _EXPAND = "has xacro macros; expand them with `xacro FILE > robot.urdf`"
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _XACRO = re.compile(r"<xacro:|=\s*[\"'][^\"'<>]*\$[{(]")
 _EXTENSIONS = re.compile(
-    r"<(gazebo|transmission|ros2_control)\b[^<>]*(?<!/)>.*?(?:</\1\s*>|\Z)", re.DOTALL
+    r"<(gazebo|transmission|ros2_control)(?=[\s>])[^<>]*(?<!/)>.*?(?:</\1\s*>|\Z)", re.DOTALL
 )
 
 

@@ -165,6 +165,12 @@ def test_what_simulators_add_changes_nothing(read):
     assert read(text).bounds == approx(np.array([[-0.5] * 3, [0.5] * 3]))
 
 
+@pytest.mark.parametrize("later", ["", "<gazebo></gazebo>"])
+def test_a_tag_that_only_begins_like_a_simulators_hides_no_link(read, later):
+    plugin = '<gazebo:plugin xmlns:gazebo="gazebo"></gazebo:plugin>'
+    assert len(read(robot(plugin, link("a"), later)).faces) == 12
+
+
 @pytest.mark.parametrize(
     ("joints", "message"),
     [({"elbo": 1}, "'elbo'.*use 'elbow'"), ({"rail": 3}, "'rail'.*give 0.5 to 2 metres")],
