@@ -14,6 +14,7 @@ from worlds.errors import InputError
 from worlds.floor_plan import FloorPlan
 from worlds.io.maps import checks, pictures
 from worlds.io.source import decode, naming, read_bytes
+from worlds.io.spelling import as_on_disk
 
 MAX_BYTES = 100_000
 MAX_DEPTH = 10  # of lists and tables in one another; a map has 2
@@ -49,7 +50,7 @@ def _picture(path: Path, fields: dict[str, Any]) -> Path:
     name = fields.get("image")
     if not (isinstance(name, str) and name):
         raise checks.wrong("image", name, "a ROS map must give the path of its picture")
-    return path.parent / name.replace("\\", "/")
+    return as_on_disk(path.parent / name.replace("\\", "/"))
 
 
 def _fields_in(path: Path) -> dict[str, Any]:

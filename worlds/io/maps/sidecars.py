@@ -13,6 +13,7 @@ from worlds.io import markup
 from worlds.io.maps.checks import wrong
 from worlds.io.maps.grid import Grid, erase
 from worlds.io.source import MEGABYTE, decode, naming, read_bytes
+from worlds.io.spelling import as_on_disk
 from worlds.raster import Transform
 
 MAX_BYTES = 20 * MEGABYTE  # an .aux.xml may hold histograms, and a table of every class
@@ -35,15 +36,9 @@ def completed(grid: Grid, path: Path, band: int = 1) -> Grid:
 
 def beside(path: Path, *suffixes: str) -> Path | None:
     """The file of the same name with one of these extensions, in any case, as on Windows."""
-    names = [path.stem + suffix for suffix in suffixes]
-    folded = {name.casefold() for name in names}
+    files = (as_on_disk(path.with_name(path.stem + suffix)) for suffix in suffixes)
     try:
-        others = sorted(file for file in path.parent.iterdir() if file.name.casefold() in folded)
-    except OSError:  # A folder may be entered, and not listed.
-        others = []
-    try:
-        files = filter(Path.is_file, [*map(path.with_name, names), *others])
-        return next((file for file in files if file.stat().st_size), None)
+        return next((file for file in files if file.is_file() and file.stat().st_size), None)
     except OSError:
         return None
 

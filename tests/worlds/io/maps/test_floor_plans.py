@@ -182,7 +182,7 @@ def ros(tmp_path):
         ("0.5", "5e-1", [1, 0, 0, 0]),
         ("0.25", "0.5", [1, 0, 1, 0]),
         ("negate: 0", "negate: true", [0, 0, 0, 1]),
-        ("map.pgm", ".\\map.pgm", [1, 0, 0, 0]),
+        ("map.pgm", ".\\Map.PGM", [1, 0, 0, 0]),
         ("negate: 0", "mode: scale", [1, 1, 0, 0]),
         ("negate: 0", "mode: raw", [0, 0, 0, 1]),
     ],
