@@ -61,7 +61,7 @@ def cache_folders() -> tuple[Path, ...]:
             folders[0].mkdir(parents=True, exist_ok=True)
             if os.access(folders[0], os.W_OK | os.X_OK):
                 return tuple(folders)
-    with suppress(OSError):
+    with suppress(OSError, AttributeError):  # Windows has no getuid.
         spare = Path(tempfile.gettempdir(), f"{NAME}-{os.getuid()}")
         spare.mkdir(0o700, exist_ok=True)
         # What is in it is run, so nobody else may have put anything there.

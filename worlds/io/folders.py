@@ -108,7 +108,7 @@ def _check_names(folder: Path, names: Collection[str], old: Collection[str]) -> 
                 "folder"
             )
     for inner in {parent for name in (*names, *old) for parent in Path(name).parents[:-1]}:
-        if (path := folder / inner).is_symlink() or path.is_mount():
+        if (path := folder / inner).is_symlink() or os.path.ismount(path):
             raise InputError(f"cannot write in {path}: it leads out of {folder}; move it away")
 
 

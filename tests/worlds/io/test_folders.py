@@ -202,6 +202,15 @@ def test_a_writer_that_waits_too_long_for_a_reader_is_refused(tmp_path, monkeypa
     assert lying_in(tmp_path, hidden=True) == OLD | USERS
 
 
+def test_a_run_replaces_another_without_what_windows_lacks(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setitem(sys.modules, "fcntl", None)
+    monkeypatch.setattr(Path, "is_mount", None)
+    monkeypatch.setattr(os, "fsync", lambda file: os.write(file, b""))  # needs leave to write
+    write(filled(tmp_path))
+    assert lying_in(tmp_path, hidden=True) == NEW | USERS
+
+
 def test_a_folder_is_read_without_any_write(tmp_path, monkeypatch):
     filled(tmp_path)
     come, before = at_step(0, list, monkeypatch.setattr), tmp_path.stat().st_mtime_ns
