@@ -94,7 +94,7 @@ class Journal:
         shutil.rmtree(self.folder / UNFINISHED, ignore_errors=True)
 
     def _rewrite(self) -> None:
-        # Not write_atomically: this file must be on the disk before it replaces the old one.
+        # Not write_atomically: even a new journal must be on the disk before it has its name.
         draft = self.scratch() / JOURNAL
         with _writing(self.folder):
             draft.write_bytes(_HEADER + b"".join(map(line_of, self.entries.values())))

@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter, Token
 
 from planners.cli.output import complain
+from planners.clock import MAX_SEED
 
 if TYPE_CHECKING:
     from planners.tasks import Task
-
-MAX_SEED = 2**63 - 1
 
 Started = Annotated[float, Parameter(parse=False)]  # time.monotonic() when the command began
 Switch = Annotated[bool, Parameter(negative="")]

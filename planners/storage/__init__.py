@@ -1,1 +1,1 @@
-"""Result folders: what every kind shares, and the files of a plan."""
+"""What every kind of result folder shares: names, versions, result.json and stored tasks."""
