@@ -79,12 +79,12 @@ def answer(
 ) -> Result:
     """`plan` on the caller's clock. The paths of `like`, someone else's, are tried first."""
     with watched(task := ready(task), clock):
-        result = _outcome(task, seed, clock, roadmap, along, like)
+        result, blocked = _outcome(task, seed, clock, roadmap, along, like)
         if not result.solved and result.bottleneck is None:
             from planners.diagnosis.bottlenecks import located
 
             with suppress(TimeoutError):  # of a plug-in that is stopped again
-                result = located(result)
+                result = located(result, blocked)
     return replace(result, timings=dict(clock.timings), searches=tuple(clock.searches))
 
 
@@ -95,7 +95,7 @@ def _outcome(
     roadmap: Roadmap | None,
     along: Floats | None,
     like: Result | None,
-) -> Result:
+) -> tuple[Result, Blocked | None]:
     try:
         if not isinstance(task.world, Terrain):
             with clock.stage("prepare", "finding the walkable surface"):
@@ -110,13 +110,13 @@ def _outcome(
             clock.stuck()
             result = replace(result, reason=noted(result.reason, task))
     except Blocked as blocked:
-        result = Result(task, blocked.status, str(blocked), seed)
+        return Result(task, blocked.status, str(blocked), seed), blocked
     except Impossible as proof:
         result = Result(task, "impossible", str(proof), seed, bottleneck=proof.bottleneck)
     except TimeoutError as stop:
         reason = str(stop) or "the time ran out before the search began"
         result = Result(task, "not_found", noted(reason, task), seed)
-    return result
+    return result, None
 
 
 def _solve(

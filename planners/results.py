@@ -17,15 +17,38 @@ from worlds.arrays import Floats
 Status = Literal["solved", "not_found", "impossible", "invalid_start", "invalid_goal"]
 
 
+class Contact(NamedTuple):
+    """The `mover`, "load" or "body", meets a `part` of the world."""
+
+    mover: str
+    part: str
+
+    def __str__(self) -> str:
+        return f"the {self.mover} meets {self.part!r}"
+
+
 class Blocked(Exception):
     """Nobody can stand at the `end` "start", "goal" or "waypoint 1"; or the load cannot rest at
-    the `end` "pick" or "put"."""
+    the `end` "pick" or "put". `contact` is what touches there, if that is known, and `beside` is
+    what takes up the room that someone alone might have."""
 
-    def __init__(self, end: str, place: Place, why: str) -> None:
+    def __init__(
+        self,
+        end: str,
+        place: Place,
+        why: str,
+        contact: Contact | None = None,
+        beside: Literal["partner", "resting load"] | None = None,
+    ) -> None:
         at = ", ".join(f"{value:.10g}" for value in np.round(place.position, 4))
         super().__init__(f"the {end} at ({at}) is blocked: {why}")
         self.status: Status = "invalid_start" if end in ("start", "pick") else "invalid_goal"
         self.end, self.place, self.why = end, place, why
+        self.contact, self.beside = contact, beside
+
+    def renamed(self, end: str, place: Place) -> "Blocked":
+        """The same refusal, of the place as the task gives it."""
+        return Blocked(end, place, self.why, self.contact, self.beside)
 
 
 @dataclass(frozen=True, eq=False)

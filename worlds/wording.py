@@ -8,9 +8,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def printable(text: str) -> str:
+    """With its control codes made visible, but for the ends of its lines."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
 def one_line(text: str, most: int | None = None) -> str:
     """With control codes made visible, and the middle left out if it is longer than `most`."""
-    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.split()))
+    line = printable(" ".join(text.split()))
     if most is None or len(line) <= most:
         return line
     return f"{line[: most // 2]}…{line[most // 2 - most + 1 :]}"

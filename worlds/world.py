@@ -13,7 +13,7 @@ import numpy as np
 
 from worlds.arrays import Floats, Ints
 from worlds.bounded import MAX_COORDINATE
-from worlds.errors import InputError
+from worlds.errors import InputError, check_range
 from worlds.shapes import Mesh, join
 
 Color = tuple[float, float, float]
@@ -82,6 +82,7 @@ class World:
 
     def with_floor(self, height: float, covering: Sequence[Sequence[float]] = ()) -> World:
         """This world with level ground at `height`, under all of it and the points `covering`."""
+        check_range("floor", height, -MAX_COORDINATE, MAX_COORDINATE, "metres")
         (x0, y0), (x1, y1) = self._floor_extent(covering)
         corners = np.array([[x0, y0, height], [x1, y0, height], [x1, y1, height], [x0, y1, height]])
         ground = Part(FLOOR_NAME, corners, np.array([[0, 1, 2], [0, 2, 3]]), FLOOR_COLOR)
@@ -152,8 +153,13 @@ def numbered(names: Sequence[str]) -> list[str]:
 
 
 def _checked(part: Part) -> Mesh:
-    vertices = np.asarray(part.vertices, dtype=np.float64)
-    faces = np.asarray(part.faces, dtype=np.int64)
+    try:
+        vertices = np.asarray(part.vertices, dtype=np.float64)
+        faces = np.asarray(part.faces, dtype=np.int64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(
+            f"part {part.name!r}: vertices and faces must be rows of three finite numbers"
+        ) from None
     if vertices.ndim != 2 or vertices.shape[1] != 3 or faces.ndim != 2 or faces.shape[1] != 3:
         raise InputError(f"part {part.name!r}: vertices must be V×3 and faces T×3")
     if not np.isfinite(vertices).all():

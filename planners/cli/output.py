@@ -12,6 +12,7 @@ from typing import TextIO
 from planners.clock import Progress
 from planners.storage.names import REPORT_FILE
 from worlds.errors import InputError
+from worlds.wording import printable
 
 SUCCESS, FAILURE, BAD_INPUT, BROKEN, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -56,9 +57,9 @@ def _spinner(first: str) -> Iterator[Progress]:
     from rich.text import Text
 
     # Text, because rich reads a plain string as markup, and a part may be called "[bold]".
-    spinner = Spinner("line", Text(_printable(first)))
+    spinner = Spinner("line", Text(printable(first)))
     with Live(spinner, console=Console(stderr=True), transient=True, redirect_stdout=False):
-        yield lambda message: spinner.update(text=Text(_printable(message)))
+        yield lambda message: spinner.update(text=Text(printable(message)))
 
 
 @contextmanager
@@ -87,14 +88,10 @@ def _lines(first: str) -> Iterator[Progress]:
         reporter.join()
 
 
-def _printable(message: str) -> str:
-    """Names come from users' files, so their control codes must not reach the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in message)
-
-
 def _write(message: str, stream: TextIO) -> None:
+    """Names come from users' files, so their control codes must not reach the terminal."""
     encoding = stream.encoding or "utf-8"
-    text = _printable(message).encode(encoding, "backslashreplace").decode(encoding)
+    text = printable(message).encode(encoding, "backslashreplace").decode(encoding)
     try:
         print(text, file=stream, flush=True)
     except OSError as error:

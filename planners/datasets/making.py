@@ -1,7 +1,7 @@
 """A recipe as a batch of runs, and the batch's records as a dataset."""
 
 import hashlib
-import math
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -16,7 +16,7 @@ from planners.datasets.reading import Dataset, read_dataset
 from planners.datasets.recipes import SAMPLE_TIMEOUT, Recipe
 from planners.datasets.sources import names_of, source_of
 from planners.plugins.usage import modules_of
-from worlds.errors import InputError
+from worlds.errors import InputError, is_real, shown
 from worlds.io.archive import pack
 from worlds.io.atomic import write_atomically
 
@@ -58,8 +58,8 @@ def make_dataset(
 def carry_out(
     recipe: Recipe, folder: Path, timeout: float, say: Progress, **options: Any
 ) -> list[Record]:
-    if not 0 < timeout < math.inf:
-        raise InputError(f"timeout is {timeout:g}; give a positive number of seconds")
+    if not (is_real(timeout) and 0 < timeout <= sys.float_info.max):
+        raise InputError(f"timeout is {shown(timeout)}; give a positive number of seconds")
     names = names_of(recipe)
     folders.check_folder(folder)
     sources = _with_scenes([_stored(*pair, recipe, folder, say) for pair in names.items()])

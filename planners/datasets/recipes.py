@@ -1,14 +1,13 @@
 """All that decides what a dataset holds. It is light, for `mannequin --help` to load."""
 
-import math
 import os
+import sys
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 from planners.clock import MAX_SEED
-from worlds.errors import InputError, check_whole
+from worlds.errors import InputError, check_whole, is_real, shown
 
 MAX_SAMPLES, MAX_DRAWS = 100_000, 100
 SPLITS = ("train", "validation", "test")
@@ -77,9 +76,9 @@ def _whole(name: str, value: Any, low: int, high: int) -> int:
 def _numbers(name: str, values: Any, count: int, wanted: str) -> tuple[float, ...]:
     given = _listed(values)
     if len(given) != count or not all(
-        isinstance(value, Real) and 0 <= float(value) < math.inf for value in given
+        is_real(value) and 0 <= value <= sys.float_info.max for value in given
     ):
-        raise InputError(f"{name} is {' '.join(map(repr, given))}; give {wanted}")
+        raise InputError(f"{name} is {' '.join(map(shown, given))}; give {wanted}")
     return tuple(map(float, given))
 
 

@@ -1,7 +1,6 @@
 """The bottleneck at a place where nobody can stand, or the load cannot rest."""
 
 import math
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +18,7 @@ from planners.diagnosis.poses import (
     touches_of,
 )
 from planners.diagnosis.stops import walker_system
-from planners.results import Blocked, Bottleneck, Result
+from planners.results import Blocked, Bottleneck, Contact
 from planners.search.ends import height_of
 from planners.tasks import Place, Task
 from worlds.arrays import Floats
@@ -32,40 +31,37 @@ UNDERFOOT = 0.3  # m within which a part is the ground that is too small or too 
 PAIR_LENGTH = 8.0  # m: more than the longest load and both its carriers
 
 
-def blocked_end(result: Result) -> Bottleneck | None:
-    """At the place that the reason names."""
-    task = result.task
+def blocked_end(task: Task, blocked: Blocked) -> Bottleneck | None:
+    """At the task's place that was refused."""
     places = {"start": task.start, "pick": task.pick, "put": task.put, "goal": task.goal}
     places |= {f"waypoint {n}": place for n, place in enumerate(task.via, 1)}
-    for name, place in places.items():
-        if place is not None and result.reason.startswith(f"the {name} at "):
-            if name in ("pick", "put"):
-                return _at_rest(task, _resting(task, name, place))
-            at, rest = _position(task, name, place), "pick" if name == "start" else "put"
-            if "is blocked: with a partner" in result.reason:
-                return _in_a_pair(task, at, place.heading, result.reason)
-            onward = np.subtract(task.goal.position[:2], task.start.position[:2])
-            yaw = (
-                math.atan2(*onward[::-1]) if place.heading is None else math.radians(place.heading)
-            )
-            if "resting load" in result.reason and (rests := places[rest]) is not None:
-                return _by_the_load(task, at, yaw, _resting(task, rest, rests))
-            laden = not ((name == "start" and task.pick) or (name == "goal" and task.put))
-            return _standing(task, at, yaw, laden, "the load meets" in result.reason)
-    return None
+    name, contact = blocked.end, blocked.contact
+    if (place := places.get(name)) is None:
+        return None
+    if name in ("pick", "put"):
+        return _at_rest(task, _resting(task, name, place))
+    at, rest = _position(task, name, place), "pick" if name == "start" else "put"
+    if blocked.beside == "partner":
+        return None if contact is None else _in_a_pair(task, at, place.heading, contact)
+    onward = np.subtract(task.goal.position[:2], task.start.position[:2])
+    yaw = math.atan2(*onward[::-1]) if place.heading is None else math.radians(place.heading)
+    if blocked.beside == "resting load" and (rests := places[rest]) is not None:
+        return _by_the_load(task, at, yaw, _resting(task, rest, rests))
+    laden = not ((name == "start" and task.pick) or (name == "goal" and task.put))
+    return _standing(task, at, yaw, laden, contact is not None and contact.mover == "load")
 
 
-def _in_a_pair(task: Task, at: Floats, heading: float | None, reason: str) -> Bottleneck | None:
-    """On the part that the reason names, if any. Person 0 may well have room."""
-    world, said = task.world, re.search(r", the ([^,]+?) meets ", reason)
-    named = [part for part in world.parts() if f" meets {part.name!r};" in reason]
-    if said is None or not named:
+def _in_a_pair(
+    task: Task, at: Floats, heading: float | None, contact: Contact
+) -> Bottleneck | None:
+    """On the part that is met. The first carrier may well have room."""
+    if not (named := [part for part in task.world.parts() if part.name == contact.part]):
         return None
     waist, alone = at + (0.0, 0.0, task.mannequin.hip_height), World.from_parts(named)
     point = nearest(alone, waist[None], PAIR_LENGTH)[0][0]
     yaw = math.atan2(*(point - at)[1::-1]) if heading is None else math.radians(heading)
     pose = standing(task, True).moved(at, yaw)
-    return Bottleneck(point_of(point), said[1], (named[0].name,), "", *pose, kind="blocked")
+    return Bottleneck(point_of(point), contact.mover, (contact.part,), "", *pose, kind="blocked")
 
 
 def _position(task: Task, name: str, place: Place) -> Floats:

@@ -30,17 +30,18 @@ HEADINGS = 12
 BEHIND, AHEAD = 30, 20  # anchors, a cell apart, about the farthest place that a search reached
 
 
-def located(result: Result) -> Result:
+def located(result: Result, blocked: Blocked | None = None) -> Result:
     """A failed result, with its bottleneck if one can be found, and that told in its reason.
 
-    There is none where nothing is in the way, as when the time was too short or the load too heavy.
+    `blocked` is the refusal that ended it, if one did. There is no bottleneck where nothing is in
+    the way, as when the time was too short or the load too heavy.
     """
     task = result.task
     if result.status == "impossible" or not isinstance(task.world, World):
         return result
     try:
         trace = result.trace or Trace()
-        found = held_up(task, trace) if result.status == "not_found" else blocked_end(result)
+        found = held_up(task, trace) if blocked is None else blocked_end(task, blocked)
     except (Blocked, InputError):
         return result
     if found is None:

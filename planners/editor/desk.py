@@ -22,10 +22,10 @@ from planners.inputs.task_sources import Sources
 from planners.inputs.toml_text import MAX_TOML_BYTES, read_tables, toml_text
 from planners.limits import COUPLINGS, StrainLimits
 from planners.pipeline import plan
-from planners.report.contents import search_of
 from planners.report.jobs import places_of
 from planners.report.packing import Document
 from planners.report.people import body_of, stood
+from planners.report.plans import search_of
 from planners.report.scenery import ground_point, mesh_of, scenery_of
 from planners.report.walks import planned_walk, ways_of
 from planners.results import Blocked

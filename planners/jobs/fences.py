@@ -64,7 +64,7 @@ def check_beside(task: Task, rest: Rest, end: str, place: Place) -> None:
         for facing in facings
     ]
     if whys and all(whys):
-        raise Blocked(end, place, whys[0])
+        raise Blocked(end, place, whys[0], beside="resting load")
 
 
 def in_the_way(task: Task, T_world_load: Floats, state: Floats) -> str:

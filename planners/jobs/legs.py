@@ -120,7 +120,7 @@ class Legs:
             if task.load is not None and T_world_load is not None:
                 for end, place, state in (("start", ends[0], first), ("goal", ends[1], last)):
                     if why := in_the_way(task, T_world_load, state):
-                        raise Blocked(end, place, why)
+                        raise Blocked(end, place, why, beside="resting load")
                 system = fenced(system, task.load, T_world_load, (first, last))
         except Blocked as blocked:
             place = ends[blocked.status == "invalid_goal"]

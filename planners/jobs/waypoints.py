@@ -68,20 +68,20 @@ def passing(system: System, ways: Ways, waypoint: Waypoint, before: Place, after
     try:  # With another hold, as at an end.
         return end_states(replace(system, task=replace(system.task, start=place, goal=place)))[0]
     except Blocked as blocked:
-        raise Blocked(waypoint.name, given, blocked.why) from None
+        raise blocked.renamed(waypoint.name, given) from None
 
 
 def _near(system: System, before: Place, given: Place, number: int) -> Place:
-    whys = []
+    refusals = []
     for xy in _around(given):
         task = replace(system.task, start=before, goal=Place((*xy, *given.position[2:])))
         try:
             return Place(end_states(replace(system, task=task))[1][:3].tolist(), given.heading)
         except Blocked as blocked:
-            whys.append(blocked.why)
+            refusals.append(blocked)
         except InputError as error:
             raise InputError(str(error).replace("goal:", f"waypoint {number}:", 1)) from None
-    raise Blocked(f"waypoint {number}", given, whys[0])
+    raise refusals[0].renamed(f"waypoint {number}", given)
 
 
 def _around(place: Place) -> list[tuple[float, float]]:

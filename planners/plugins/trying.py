@@ -13,7 +13,7 @@ from planners.search.ends import end_states
 from planners.search.plugged.budgets import Budget
 from planners.search.plugged.problems import query_of
 from planners.search.system import system_of
-from planners.settings import check_seed
+from planners.settings import check_run
 from planners.tasks import Task, in_a_mesh
 from worlds.errors import InputError
 from worlds.terrain import Terrain
@@ -21,7 +21,7 @@ from worlds.terrain import Terrain
 
 def problem_of(task: Task[Any], *, seed: int = 0, timeout: float = math.inf) -> Problem:
     """Stage I's problem for a task's walk, to try a planner or a sampler on by hand."""
-    check_seed(seed)
+    check_run(seed, timeout)
     task._refuse_job("a problem")
     if isinstance(task.world, Terrain):
         raise InputError("the world is a terrain, where a plan follows its route; use a mesh")

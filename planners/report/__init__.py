@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from planners.report.contents import of_plan, of_route
 from planners.report.failures import Suggestion, failure_html
 from planners.report.page import asset, report_page
+from planners.report.plans import of_plan, of_route
 from planners.report.strain_tables import strain_html
 from planners.results import Result
 from planners.strain.analysis import strain_of

@@ -7,12 +7,13 @@ import numpy as np
 from planners.crowds.comparison import Comparison
 from planners.crowds.result import CrowdResult
 from planners.crowds.times import time_of_day
-from planners.report.contents import Contents, Table, counted, figures_of, numeral
+from planners.report.contents import Contents, Table, count_figure, figures_of, numeral
 from planners.report.days import days_of, plots_of
 from planners.report.grounds import grounds_of, origin_of
 from planners.report.layouts import measures_of, of_comparison
 from planners.report.page import asset, report_page, table_html
 from planners.report.tracks import thinned, tracks_of, walks_of
+from worlds.wording import spaced
 
 MAX_FAULTS = 20
 # In the order in which they build on each other.
@@ -84,7 +85,7 @@ def _headline(result: CrowdResult) -> str:
 
 def _figures(result: CrowdResult) -> list[tuple[str, str]]:
     days = result.days
-    figures = [counted(len(days), "person", "people")]
+    figures = [count_figure(len(days), "person", "people")]
     figures += figures_of(result.length_m, result.duration_s, result.energy_kcal)
     counts = {"late": sum(d.late_s > 0 for d in days), "missed": sum(d.missed for d in days)}
     return figures + [(f"{count:,}", word) for word, count in counts.items() if count]
@@ -118,7 +119,7 @@ def _totals(result: CrowdResult) -> Table:
 
 def _facts(result: CrowdResult) -> Table:
     crowd, usage = result.crowd, result.usage
-    off = [name.replace("_", " ") for name, on in vars(crowd.habits).items() if not on]
+    off = [spaced(name) for name, on in vars(crowd.habits).items() if not on]
     return [
         ("Time", f"{time_of_day(crowd.begins)} to {time_of_day(crowd.begins + result.duration_s)}"),
         ("Places, doors", f"{len(crowd.venues):,}, {len(crowd.doors):,}"),

@@ -15,6 +15,7 @@ from planners.report.people import load_poses, poses_of
 from planners.results import Bottleneck
 from planners.tasks import Task
 from worlds.arrays import Floats
+from worlds.wording import coordinates, spaced
 
 SHY = 0.1  # m short of the bottleneck, so that a line of sight does not begin inside its part
 MOST_NAMED = 8  # parts
@@ -78,14 +79,13 @@ def failure_html(
     html = _remedies_html(remedies) + _notes_html(notes)
     if bottleneck is None:
         return html
-    parts, mover = bottleneck.parts, bottleneck.mover.replace("_", " ")
+    parts, mover = bottleneck.parts, spaced(bottleneck.mover)
     more = f" and {len(parts) - MOST_NAMED} more" * (len(parts) > MOST_NAMED)
     named = ", ".join(f'<b class="bad">{escape(part)}</b>' for part in parts[:MOST_NAMED]) + more
-    at = ", ".join(f"{value:z.2f}" for value in bottleneck.at)
     what = f"The {escape(mover)} meets {named}" if parts else f"It concerns the {escape(mover)},"
     if bottleneck.kind == "footing":
         what = f"The way is clear, but the steps failed on {named or 'the ground'}"
-    where = f"{what} at ({at})."
+    where = f"{what} at {coordinates(bottleneck.at)}."
     if bottleneck.width is not None:
         where += f" The line there measures {bottleneck.width:.2f} m."
     heading, proof = (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from planners.crowds.comparison import CONFIDENCE, COSTS, Comparison, Measure
-from planners.report.contents import Contents, Table, counted, numeral
+from planners.report.contents import Contents, Table, count_figure, numeral
 from planners.report.grounds import grounds_of, origin_of
 
 NEAR = 1000.0  # m, within which two layouts are taken to share their coordinates
@@ -39,7 +39,10 @@ def of_comparison(comparison: Comparison) -> Contents:
         comparison.verdict,
         {},
         {"sides": sides, "names": comparison.people, "costs": costs},
-        [counted(len(comparison.people), "person", "people"), counted(len(seeds), "seed", "seeds")],
+        [
+            count_figure(len(comparison.people), "person", "people"),
+            count_figure(len(seeds), "seed", "seeds"),
+        ],
         notes=[note for note in notes if note],
         headline=headline if len(seeds) > 1 and not comparison.faults else "no verdict",
     )

@@ -9,16 +9,18 @@ import numpy as np
 
 from mannequin.motion import Motion
 from planners.agents.simulation import Simulation
-from planners.report.contents import Contents, Table, document_of, facts_of, figures_of
+from planners.report.contents import Contents, Table, count_figure, facts_of, figures_of
 from planners.report.decisions import decisions_of
 from planners.report.packing import Document
 from planners.report.page import HEADLINES, asset, report_page
 from planners.report.people import stood
+from planners.report.plans import document_of
 from planners.report.scenery import ground_point
 from planners.report.surroundings import map_of, surroundings_of
 from planners.report.walks import ground_under, plot_of, rate_of, shown_frames, walk_of
 from planners.trace import Trace
 from worlds.arrays import Floats
+from worlds.lines import distances_along
 
 MAX_POSES = 12_000  # half a plan's, which leaves room for the decisions
 MAX_DECISIONS = 2400  # about 20 minutes of steps; more are thinned evenly
@@ -82,10 +84,9 @@ def _walk(simulation: Simulation, motion: Motion, goal: Floats, origin: Floats) 
     tops = (capsules[frames, 0][..., [2, 5]] + capsules[frames, 0][..., 6:]).max(axis=(1, 2))
     path = simulation.scenario.goal_path
     to_go = (goal if path is None else path.at(time))[..., :2] - ground[:, :2]
-    metres = np.append(0.0, np.cumsum(np.hypot(*np.diff(ground[:, :2], axis=0).T)))
     plots = [
         plot_of("Distance to the goal", "m", {"": np.hypot(*to_go.T)}),
-        plot_of("Speed", "m/s", {"": rate_of(metres, time)}),
+        plot_of("Speed", "m/s", {"": rate_of(distances_along(ground), time)}),
         plot_of("Height of the body", "m", {"": tops - ground[:, 2]}),
     ]
     if decisions := simulation.decisions:
@@ -126,7 +127,7 @@ def _figures(simulation: Simulation) -> list[tuple[str, str]]:
     if simulation.scenario.observers and simulation.motion is not None:
         figures.append((f"{simulation.seen_s:.1f}", "s seen"))
     if simulation.scenario.mode == "planner" and simulation.decisions:
-        figures.append((str(simulation.replans), "replan" + "s" * (simulation.replans != 1)))
+        figures.append(count_figure(simulation.replans, "replan", "replans"))
     return figures
 
 

@@ -20,6 +20,7 @@ from planners.report.packing import Document
 from planners.strain.value import Moment, Strain
 from planners.tasks import Task
 from worlds.arrays import Floats, Ints
+from worlds.wording import spaced
 
 TORQUE_GRAIN = 0.1  # N·m, so that 16 bits hold any torque that a person can give
 UNRATED = 255  # in place of a percentage
@@ -49,7 +50,7 @@ def strain_shown(task: Task, strain: Strain, frames: Ints, origin: Floats) -> Do
     return {
         "people": people,
         "frames": frames,
-        "joints": [name.replace("_", " ") for name in DOF_NAMES[ROOT_DOFS:]],
+        "joints": [spaced(name) for name in DOF_NAMES[ROOT_DOFS:]],
         "joint": joint_of(task, strain, strain.peaks["effort"]) - ROOT_DOFS,
         "grain": TORQUE_GRAIN,
         "unrated": UNRATED,

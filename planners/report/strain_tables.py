@@ -10,6 +10,7 @@ from mannequin.strain.rula import action
 from planners.report.strain import joint_of
 from planners.strain.value import SCREENING, Moment, Strain
 from planners.tasks import Task
+from worlds.wording import spaced
 
 ACCEPTED = 0.75  # of people: the share that a carry is usually designed for
 
@@ -52,7 +53,7 @@ def _over(peak: Moment) -> bool:
 def _named(task: Task, strain: Strain, peak: Moment) -> str:
     name = peak.label
     if peak.measure == "effort":
-        name = f"{DOF_NAMES[joint_of(task, strain, peak)].replace('_', ' ')} torque"
+        name = f"{spaced(DOF_NAMES[joint_of(task, strain, peak)])} torque"
     return _whose(task, peak.person, name[0].upper() + name[1:])
 
 

@@ -24,6 +24,7 @@ from worlds.footing import MAX_SLOPE, SILL
 from worlds.index import capsule_hits, cylinder_hits
 from worlds.solids import enclosing_part
 from worlds.surface import heights_at
+from worlds.world import World
 
 HEIGHT_SLACK = 0.08  # m by which a given z may miss the ground
 HEADINGS = 24  # tried where the heading is free
@@ -61,15 +62,14 @@ def _floors(system: System, end: str, place: Place) -> list[float]:
     if not len(heights):
         raise Blocked(end, place, _no_ground(heights, system.task.world.bounds))
     roomy = [float(z) for z in heights if not _obstruction(system, x, y, z)]
-    if len(roomy) > 1 and _under_the_sky(system, x, y, roomy[-1]):
+    if len(roomy) > 1 and under_the_sky(system.task.world, x, y, roomy[-1] + UNDERFOOT):
         roomy.pop()
     return roomy
 
 
-def _under_the_sky(system: System, x: float, y: float, z: float) -> bool:
-    """As a roof is, or the top of a cupboard."""
-    sky = np.array([[x, y, z + UNDERFOOT, FAR_ABOVE, 0.01]])
-    return bool(cylinder_hits(system.task.world, sky)[0] < 0)
+def under_the_sky(world: World, x: float, y: float, z: float) -> bool:
+    """Whether nothing is over a point, as over a roof, or the top of a cupboard."""
+    return bool(cylinder_hits(world, np.array([[x, y, z, FAR_ABOVE, 0.01]]))[0] < 0)
 
 
 def _choose(
@@ -85,7 +85,7 @@ def _choose(
     x, y = place.position[:2]
     heights = heights_at(system.ground.surface, x, y)
     level = [z for z in heights if any(abs(z - height) <= SILL for height in other)]
-    on_top = floors and _under_the_sky(system, x, y, floors[0])
+    on_top = floors and under_the_sky(system.task.world, x, y, floors[0] + UNDERFOOT)
     reach = math.inf if on_top else system.task.mannequin.stature
     if level and (not floors or 0 < floors[0] - level[-1] < reach):
         ends = [(*place.position, z) for z in floors] + [(*far.position[:2], level[-1])]
@@ -152,12 +152,12 @@ def _stand(system: System, end: str, place: Place, z: float, way: Floats) -> Flo
         why = "the footing is too steep for both heels to stay down; move it, or face it downhill"
         raise Blocked(end, place, why)
     headings, states = headings[firm], states[firm]
-    found, why = system.first_free(states)
+    found, contact = system.first_free(states)
     if found < 0 and system.task.load is not None:
         states = _states((x, y, z), headings, _other_holds(system))
         found, _ = system.first_free(states)
     if found < 0:
-        raise Blocked(end, place, why)
+        raise Blocked(end, place, str(contact), contact)
     return states[found].copy()
 
 

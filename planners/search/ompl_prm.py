@@ -18,6 +18,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from planners.search.ompl_motions import Validity
 from planners.search.ompl_space import Vector
+from worlds.graphs import way_back
 
 GROWING, EXPANDING = 4000, 2000  # questions in each turn; OMPL's own turns are 0.4 and 0.2 s
 
@@ -81,13 +82,9 @@ class RoadmapDriver:
         pairs = np.array([(numbers[a], numbers[b]) for a, b in self._motions], np.int32)
         lengths = [math.dist(a, b) for a, b in self._motions]
         graph = coo_array((lengths, pairs.reshape(-1, 2).T), (len(vectors),) * 2)
-        node, goal = (numbers[end] for end in self._ends)
+        start, goal = (numbers[end] for end in self._ends)
         onward = dijkstra(graph, directed=False, indices=goal, return_predecessors=True)[1]
-        path, space = (
-            geometric.PathGeometric(self._planner.getSpaceInformation()),
-            self._validity.space,
-        )
-        while node >= 0:
-            path.append(space.state(vectors[node]))
-            node = onward[node]
+        path = geometric.PathGeometric(self._planner.getSpaceInformation())
+        for node in way_back(onward, start):
+            path.append(self._validity.space.state(vectors[node]))
         return path

@@ -203,6 +203,6 @@ def _out_of_time(system: System, graph: Graph, sampler: Sampler, goal: Floats) -
     for anchor in sampler.anchors[max(graph.tags[graph.counts[FRONTIER], ANCHOR], 0) :][:20]:
         state = np.empty((1, STATE))
         state[0, : HEADING + 1], state[0, HOLD:] = anchor, system.grip.neutral
-        if why := system.first_free(state)[1]:
-            return f"{reason}, beyond which {why}"
+        if contact := system.first_free(state)[1]:
+            return f"{reason}, beyond which {contact}"
     return reason

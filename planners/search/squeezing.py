@@ -20,6 +20,7 @@ from planners.search.system import System
 from planners.tasks import Place
 from worlds._kernels.ground import CELL
 from worlds.arrays import Floats
+from worlds.graphs import way_back
 
 BATCH = 40  # targets between two looks at the clock
 TARGET_EFFORT = 5  # a target takes about as long as this many samples of a roadmap
@@ -79,7 +80,8 @@ def squeeze(
         clock.spend(BATCH * TARGET_EFFORT)
         clock.say(f"Stage I: feeling through a tight place, {trees.used[0]} nodes")
         if met[0] >= 0:
-            nodes = _to_root(trees, met[0])[::-1] + _to_root(trees, met[1])
+            parents = trees.links[:, PARENT]
+            nodes = way_back(parents, met[0])[::-1] + way_back(parents, met[1])
             first, last = nodes[0], nodes[-1] - len(sides[0])
             roots = first if first < len(joined[0]) else -1, last if last < len(joined[1]) else -1
             return Passage(_straightened(system, trees.states[nodes]), roots, shaved)
@@ -134,13 +136,6 @@ def _targets(
     handled = rng.uniform(size=BATCH) < HANDLING
     states[:, HOLD:] = holds[handled * rng.integers(len(holds), size=BATCH)]
     return states
-
-
-def _to_root(trees: Trees, node: int) -> list[int]:
-    nodes = [node]
-    while (parent := int(trees.links[nodes[-1], PARENT])) >= 0:
-        nodes.append(parent)
-    return nodes
 
 
 def _straightened(system: System, states: Floats) -> Floats:

@@ -22,6 +22,7 @@ from planners._kernels.steering import PIECE
 from planners._kernels.survey import GAITS, MAX_STRETCHES, Ground, lie_at, underfoot
 from planners._kernels.sweeps import STRETCH
 from planners._kernels.timing import Limits
+from planners.results import Contact
 from planners.search.cylinder import cylinder_of
 from planners.search.holds import grip_for
 from planners.search.prices import prices_of
@@ -83,14 +84,13 @@ class System:
         burden = None if task.load is None else Burden(task.load.mass, self.grip.lean)
         return Course(task.world, task.mannequin, track, rate, crouch, burden)
 
-    def first_free(self, states: Floats) -> tuple[int, str]:
+    def first_free(self, states: Floats) -> tuple[int, Contact | None]:
         """The first of N states that is free; or -1, and what the first of them touches."""
         blame = np.empty(2, dtype=np.int64)
         found = first_free(self.ground, self.grip, np.ascontiguousarray(states), blame)
         if found >= 0:
-            return found, ""
-        mover = "the load" if blame[1] else "the body"
-        return -1, f"{mover} meets {self.task.world.part_name(blame[0])!r}"
+            return found, None
+        return -1, Contact("load" if blame[1] else "body", self.task.world.part_name(blame[0]))
 
     def underfoot(self, at: Sequence[float]) -> float:
         """The height from which geometry is an obstacle to someone who stands at a point."""

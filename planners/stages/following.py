@@ -71,7 +71,7 @@ def _standing(
             return system, end_states(system)[0]
         except Blocked as blocked:
             if not headings:
-                raise Blocked(end, place, blocked.why) from None
+                raise blocked.renamed(end, place) from None
 
 
 def _corners(points: Floats) -> Floats:

@@ -11,7 +11,7 @@ from mannequin.grip import holdable
 from planners._kernels.steering import HEADING, HOLD
 from planners.clock import Clock, NotFound
 from planners.search import prm
-from planners.search.path import Path, optimise
+from planners.search.path import Path, may_turn, optimise
 from planners.search.system import System
 from planners.settings import PLANNERS
 from worlds.arrays import Floats
@@ -74,7 +74,7 @@ def _fitted(system: System, pattern: Floats, start: Floats, goal: Floats) -> lis
     for place, own, theirs in ((system.task.start, start, 0), (system.task.goal, goal, -1)):
         turned = own.copy()
         turned[HEADING] = states[theirs, HEADING]
-        free = place.heading is None and system.fall_line(own) is None
+        free = may_turn(system, place, own)
         ends.append(turned if free and system.first_free(turned[None])[0] == 0 else own)
     between = [state for state in states[1:-1] if system.first_free(state[None])[0] == 0]
     return [ends[0], *between, ends[1]]

@@ -17,6 +17,7 @@ from planners.strain.handling import carries_of, lifts_of
 from planners.strain.methods import methods_of
 from planners.strain.value import Lift, Moment, Strain
 from planners.tasks import Task
+from planners.verifier.form import number_faults
 from planners.verifier.poses import body_of_person
 from worlds.arrays import Bools, Floats, Ints
 from worlds.errors import InputError
@@ -44,6 +45,8 @@ def strain_of(result: Result) -> Strain:
     if motion is None:
         raise InputError(f"there is no motion to measure: the plan ended as {result.status}")
     if _KEPT.get(motion, ())[:2] != (task, kcal):
+        if fault := next(number_faults(motion), None):
+            raise InputError(f"cannot measure this motion: {fault}; plan again")
         _KEPT[motion] = task, kcal, _measured(task, motion, kcal)
     return _KEPT[motion][2]
 

@@ -92,7 +92,7 @@ def mended(
             move = None if legs or len(moves) == MOVES else _move(stride, held, frame, rng, clock)
             if move is None:
                 at = stride.passage.states[frame, n, :3]
-                return Setback(f"for person {n}, {failure}", at, legs, frame)
+                return Setback(f"for carrier {n + 1}, {failure}", at, legs, frame)
             moves.append(move)
 
 

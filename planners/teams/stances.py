@@ -49,7 +49,7 @@ def choices_for(
         [worth_of(person, station.load, R, g, False, as_seen(tilts, n)) for g in grasps]
     )
     if not worths.any():
-        why = f"person {n} finds no grasps on their end by which to both take it and carry it"
+        why = f"carrier {n + 1} finds no grasps on their end by which to both take it and carry it"
         raise Unhandled(placed[0].rest, why)
     order = np.argsort(-worths, kind="stable")[: min(GRASPS[tilted], np.count_nonzero(worths))]
     choices = [Choice(grasps[k], (), -CARRYING * float(np.log(worths[k]))) for k in order]
@@ -61,7 +61,7 @@ def choices_for(
         if not best:
             refusal = unsound(placing.rest, placing.stations[n], found[0], placing.stand_offs[n])
             where = refusal.bottleneck and replace(refusal.bottleneck, q=None)  # It is not of both.
-            raise Unhandled(placing.rest, f"for person {n}, {refusal.why}", where)
+            raise Unhandled(placing.rest, f"for carrier {n + 1}, {refusal.why}", where)
         choices = [
             Choice(choices[k].grasps, (*choices[k].postures, at), choices[k].price + at.awkward)
             for k, at in best.items()
@@ -87,7 +87,9 @@ def empty_end(system: System, placing: Placing, n: int, posture: Posture) -> Wal
     found = walk_end(system, station, at, max(lacking, room_to_raise(station, posture)))
     found = found or walk_end(system, station, at, lacking)
     if found is None:
-        raise Unhandled(placing.rest, f"person {n} has no room to stand before their end of it")
+        raise Unhandled(
+            placing.rest, f"carrier {n + 1} has no room to stand before their end of it"
+        )
     return found
 
 

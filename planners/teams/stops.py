@@ -104,15 +104,16 @@ def _stop_at(team: Team, spot: Spot, slack: float) -> Stop:
         either = along[works].max() > IN_LINE and along[works].min() < -IN_LINE
         return Stop(states[works], prices[works], headings[works], given is not None, bool(either))
     plain = int((room.gaps.min(axis=1) + grounded).argmax()) if given is None else plain
-    if not free[plain]:
-        mover, part = team.blame(room, plain)
-        why = f"the {mover} meets {part!r}"
+    contact = None if free[plain] else team.blame(room, plain)
+    if contact is not None:
+        why = str(contact)
     elif not held[plain]:
         why = "the two would stand at heights too different for the load's tilt"
     else:
         why = f"the partner has no firm ground {apart:.2f} m away"
     hint = "whichever way they turn" if given is None else "try another heading, or none"
-    raise Blocked(spot.name, spot.place, f"with a partner at the load's far end, {why}; {hint}")
+    why = f"with a partner at the load's far end, {why}; {hint}"
+    raise Blocked(spot.name, spot.place, why, contact, "partner")
 
 
 def stop_over(team: Team, placing: Placing) -> Stop:
@@ -132,11 +133,10 @@ def stop_over(team: Team, placing: Placing) -> Stop:
         footing = team.settled(origins, states)
     headings = chain.yaw[:, None] + (0.0, math.pi)
     if room.gaps.min() < STANDING_GAP:
-        mover, part = team.blame(room, 0)
-        raise Unhandled(placing.rest, f"with the load held over it, the {mover} meets {part!r}")
+        raise Unhandled(placing.rest, f"with the load held over it, {team.blame(room, 0)}")
     for n, system in enumerate(team.systems):
         if np.isinf(footing[0, n, PRICE]) or not _firm(system, states[:, n], headings[:, n])[0]:
-            raise Unhandled(placing.rest, f"person {n} has no firm ground at their end of it")
+            raise Unhandled(placing.rest, f"carrier {n + 1} has no firm ground at their end of it")
     return Stop(states, np.zeros(1), headings, True)
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mannequin.skeleton import FOREARM, HEAD
+from planners.results import Contact
 from planners.search.posing import in_holds
 from planners.search.system import System
 from planners.teams._kernels.pairs import (
@@ -160,8 +161,9 @@ class Team:
             radii.append([radius, arm, radius, arm, radius])
         return np.array(offsets), np.array(radii)
 
-    def blame(self, room: Room, row: int) -> tuple[str, str]:
-        """What has the least room in a state, "load" or "body", and the part that it meets."""
+    def blame(self, room: Room, row: int) -> Contact:
+        """What has the least room in a state, and the part that it meets."""
         slot = int(room.gaps[row].argmin())
         face, world = room.faces[row, slot], self.systems[0].task.world
-        return "load" if slot < LOAD_GAPS else "body", world.part_name(face) if face >= 0 else ""
+        part = world.part_name(face) if face >= 0 else ""
+        return Contact("load" if slot < LOAD_GAPS else "body", part)

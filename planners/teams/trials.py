@@ -141,11 +141,10 @@ def _flaw(team: Team, states: Floats) -> Setback | None:
     lacking = LEAST_GAP - room.gaps.min(axis=1)
     if lacking.max() > 0.0:
         row = int(lacking.argmax())
-        mover, part = team.blame(room, row)
-        return Setback(f"the {mover} meets {part!r}", states[row, :, :3].mean(axis=0), False, row)
+        return Setback(str(team.blame(room, row)), states[row, :, :3].mean(axis=0), False, row)
     if (lost := np.argwhere(np.isinf(footing[..., PRICE]))).size > 2 * LOST_STATES:
         row, n = lost[len(lost) // 2]
-        return Setback(f"person {n} has no footing", states[row, n, :3], False, int(row))
+        return Setback(f"carrier {n + 1} has no footing", states[row, n, :3], False, int(row))
     if np.abs(chain.sag).max() > 2 * MISFIT:
         row = int(np.abs(chain.sag).argmax())
         return Setback("the load cannot tilt so far", states[row, 0, :3], False, row)

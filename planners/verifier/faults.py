@@ -87,8 +87,8 @@ def faults_where(
 
 
 def owned(motion: Motion, person: int, name: str) -> str:
-    """The name of a body or a joint, with its person's number if there are several people."""
-    return name if motion.q.shape[1] == 1 else f"{name} of person {person}"
+    """The name of a body or a joint, with its person's number, from 1, if there are several."""
+    return name if motion.q.shape[1] == 1 else f"{name} of person {person + 1}"
 
 
 def _until(frame: int, last: int) -> str:

@@ -18,7 +18,7 @@ FLAGS = ("foot_contact", "hand_contact", "load_resting")
 
 def form_faults(task: Task, motion: Motion) -> list[Fault]:
     """The faults of the first check that finds any: each relies on those before it."""
-    return list(_layout(task, motion)) or list(_numbers(motion)) or list(_meaning(motion))
+    return list(_layout(task, motion)) or list(number_faults(motion)) or list(_meaning(motion))
 
 
 def _layout(task: Task, motion: Motion) -> Iterator[Fault]:
@@ -58,7 +58,7 @@ def _layout(task: Task, motion: Motion) -> Iterator[Fault]:
             yield fault(name, f"the values are {array.dtype}, not {words}")
 
 
-def _numbers(motion: Motion) -> Iterator[Fault]:
+def number_faults(motion: Motion) -> Iterator[Fault]:
     for name in ("time", "q", "capsules", "T_world_load"):
         array = getattr(motion, name)
         if array is not None:

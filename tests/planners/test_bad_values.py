@@ -8,10 +8,23 @@ import numpy as np
 import pytest
 
 from mannequin import Load, Mannequin, ParametricGait, walk
-from planners import Place, Routing, Scenario, Settings, StrainLimits, Task, assess, plan, simulate
+from planners import (
+    Place,
+    Routing,
+    Scenario,
+    Settings,
+    StrainLimits,
+    Task,
+    assess,
+    plan,
+    simulate,
+    strain_of,
+)
 from planners.agents import Attract, ObjectSensor, Observer, RangeSensor, Senses, TerrainSensor
 from planners.crowds import Crowd, Door, Person, Venue, Visit, Walking
-from worlds import InputError, Mover, Patch, Terrain, Timetable, World
+from planners.datasets import Recipe, make_dataset
+from planners.plugins import problem_of
+from worlds import InputError, Mover, Part, Patch, Terrain, Timetable, World
 from worlds.objects import block
 
 BOX = block("box", (1, 1, 1))
@@ -49,6 +62,7 @@ TAKERS = {
     "shut": lambda x: Door("a", ((0, 0), (1, 0)), [(x, 9)]),
     "filmed": lambda x: Crowd(YARD, [PERSON], filmed=(0, x)),
     "height": lambda x: walk(YARD, [[0, 2, 0, 0]], height=x),
+    "floor": BOX.with_floor,
     "seed": lambda x: plan(TASK, seed=x),
     "along": lambda x: plan(TASK, along=[[2, 0, 0], [x, 0, 0], [3, 1, 0]]),
     "people": lambda x: assess(TASK, [x]),
@@ -65,10 +79,32 @@ def test_what_is_no_usable_number_is_refused(name):
 
 
 @pytest.mark.parametrize("bad", [math.nan, 0, -1, 10**400, "1", None])
-@pytest.mark.parametrize("function", [plan, assess])
+@pytest.mark.parametrize("function", [plan, assess, problem_of])
 def test_a_timeout_is_a_positive_number(function, bad):
     with pytest.raises(InputError, match="timeout is"):
         function(TASK, timeout=bad)
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf, 10**400, "many", None])
+def test_a_mesh_and_a_dataset_refuse_what_no_float_holds(bad, tmp_path):
+    corners = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
+    for named, make in (
+        ("part 'a'", lambda: World.from_parts([Part("a", [*corners, [bad, 0, 0]], [[0, 1, 2]])])),
+        ("part 'a'", lambda: World.from_parts([Part("a", corners, [[0, 1, bad]])])),
+        ("effort is", lambda: Recipe(effort=bad)),
+        ("distance is", lambda: Recipe(distance=(1, bad))),
+        ("timeout is", lambda: make_dataset(Recipe(), tmp_path, timeout=bad)),
+    ):
+        with pytest.raises(InputError, match=named):
+            make()
+
+
+def test_a_motion_with_nan_has_no_strain():
+    result = plan(TASK)
+    q = result.motion.q.copy()
+    q[7, 0, 10] = math.nan
+    with pytest.raises(InputError, match=r"cannot measure this motion: .*not finite"):
+        strain_of(dataclasses.replace(result, motion=dataclasses.replace(result.motion, q=q)))
 
 
 def test_a_count_is_whole_and_numpys_numbers_will_do():

@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from experiments.examples import EXAMPLES
 from mannequin.skeleton import FOREARM, HEAD
-from planners import Settings, plan, read_task, verify
+from planners import plan, verify
 from planners.clock import Clock
 from planners.search.ends import end_states
 from planners.search.system import system_of
@@ -16,16 +15,11 @@ from planners.stages.finding import find_path
 from planners.stages.repair import repair
 from planners.stages.trajectory import time_path
 from tests.bullet import clearance
+from tests.planners.paper_tasks import example
 from tests.rooms import solved
 from worlds.scenes import factory, living_room, monkey_bars
 
 SEEDS = range(3)
-
-
-def example(name, **settings):
-    """With the paper's cost."""
-    task = read_task(EXAMPLES / f"{name}.toml")
-    return replace(task, cost="distance", settings=Settings(**settings))
 
 
 def unverified(task, edit=lambda states: states, seed=0):

@@ -13,8 +13,8 @@ from planners.batches import read_batch
 from planners.folders.reports import restore_report
 from planners.storage import stored
 from tests.fuzzing import rounds
+from tests.stored.copies import VERSIONED, copied
 from tests.stored.damage import damaged
-from tests.stored.test_version_1 import VERSIONED, copied
 from tests.stored.uses import STORED, USES
 from worlds import InputError
 from worlds.io.archive import unpack

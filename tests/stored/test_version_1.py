@@ -8,7 +8,6 @@ import csv
 import hashlib
 import json
 import re
-import shutil
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -33,6 +32,7 @@ from planners.datasets import read_dataset
 from planners.storage.names import EVERY_FILE
 from planners.storage.summaries import NotSolvedError, load_path, load_summary
 from tests.rooms import crossing
+from tests.stored.copies import VERSIONED, copied
 from tests.stored.uses import DOOR, INPUTS, STORED, USES, resume_bench, resume_dataset
 from worlds import InputError
 
@@ -49,17 +49,6 @@ COMMANDS = {
     "crowd": "simulate crowd.toml",
     "comparison": "compare crowd.toml farther.toml --seeds 2",
 }
-# Those that are read back.
-VERSIONED = sorted(
-    path.relative_to(STORED).as_posix()
-    for path in STORED.rglob("*")
-    if path.suffix in (".json", ".jsonl", ".npz", ".toml") and path.name != "route-cost.npz"
-)
-
-
-def copied(name, tmp_path):
-    copy = shutil.copytree if (STORED / name).is_dir() else shutil.copy
-    return Path(copy(STORED / name, tmp_path / name))
 
 
 def verified(name):

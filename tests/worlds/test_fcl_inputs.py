@@ -9,7 +9,7 @@ import pytest
 from planners import verify
 from planners.search.fcl_world import FclWorld
 from tests.figures import block, edited, fitted_box, motion_of, room, standing, task_for
-from tests.worlds.test_referee import obstacles_of, soup, tick
+from tests.worlds.soups import obstacles_of, soup, tick
 from worlds import InputError
 from worlds.fcl_inputs import mesh_of
 from worlds.referee import capsules_touch

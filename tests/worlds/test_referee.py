@@ -4,25 +4,11 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from tests.worlds.soups import obstacles_of, soup, tick
 from worlds.referee import FREE, PIECE, Obstacles, capsules_touch, faces_near
-from worlds.world import Part, World
 
 GAP = 5e-5
 FAR = np.array([500_000.0, 4_000_000.0, 1_000.0])
-
-
-def tick():
-    pass
-
-
-def soup(triangles):
-    vertices = np.reshape(triangles, (-1, 3)).astype(float)
-    return World.from_parts([Part("soup", vertices, np.arange(len(vertices)).reshape(-1, 3))])
-
-
-def obstacles_of(triangles):
-    world = soup(triangles)
-    return Obstacles(world, world.bounds[:1], world.bounds[1:], tick)
 
 
 def peak(rng, size, feature):

@@ -131,9 +131,7 @@ class Line:
         friends = [x for x in members[:-1] if ties.friends(mind.number, x.number)]
         if friend := next((x for x in friends if self._may_join(mind, x)), None):
             place, why = members.index(friend) + 1, f"beside {friend.person.name}"
-            offset, heading = mind.position - friend.position, self._throng.heading[friend.number]
-            left = offset[1] * math.cos(heading) - offset[0] * math.sin(heading)
-            self._beside[mind] = (friend, math.copysign(self._pitch, left))
+            self._beside[mind] = (friend, math.copysign(self._pitch, mind.metres_left_of(friend)))
         elif mind.now + self._host.wait(mind, 0.0) > trip.due:
             place, why = len(members), "by rank, being late"
             while place and members[place - 1].person.rank <= mind.person.rank - OUTRANKS:

@@ -89,8 +89,7 @@ class Meeting(PatNet):
             self.held.remove(leader)
             leader.resume()
         self._hold(follower, "accompanying")
-        offset, heading = follower.position - leader.position, self.throng.heading[leader.number]
-        left = offset[1] * math.cos(heading) - offset[0] * math.sin(heading)
+        left = follower.metres_left_of(leader)
         apart = self.throng.shapes.radius[[leader.number, follower.number]].sum() + ABREAST
         self.side = math.copysign(apart, left if self.side is None else -self.side)
         self.goal, self.abreast = leader.trip.host, True

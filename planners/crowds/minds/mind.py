@@ -112,6 +112,11 @@ class Mind:
     def metres_to(self, spot: Floats) -> float:
         return math.dist(self.position.tolist(), spot.tolist())
 
+    def metres_left_of(self, other: Mind) -> float:
+        """Across the way that the other faces."""
+        offset, heading = self.position - other.position, self.throng.heading[other.number]
+        return float(offset[1] * math.cos(heading) - offset[0] * math.sin(heading))
+
     def seconds_to(self, host: Host, start: Host | None = None) -> float:
         """At their own speed, from where they are or from `start`."""
         start = start or (None if self.present else self.at)

@@ -12,10 +12,9 @@ from planners.crowds.throng.floor import Ground
 from planners.crowds.venues import Venue
 from planners.routes._kernels.field import CLOSED
 from planners.routes.chart import neighbours_of
-from planners.search.ends import FAR_ABOVE
+from planners.search.ends import FAR_ABOVE, under_the_sky
 from worlds.arrays import Floats, Ints
 from worlds.errors import InputError
-from worlds.index import cylinder_hits
 
 MARGINS = (0.0, 0.15, 0.3, 0.6, 1.0)  # m round a rectangle, tried until there is floor in it
 SAME_FLOOR = 0.35  # m by which a given z may miss the ground
@@ -115,9 +114,8 @@ def _storey(ground: Ground, nodes: Ints, points: Floats, apart: Floats) -> float
     floors.sort(key=lambda k: points[k, 2])
     if len(floors) > 1:
         x, y, z = points[floors[-1]]
-        sky = np.array([[x, y, z + SAME_FLOOR, FAR_ABOVE, 0.01]])
         cut_off = ground.regions[nodes[floors[-1]]] not in ground.regions[nodes[floors[:-1]]]
-        if cut_off and cylinder_hits(ground.task.world, sky)[0] < 0:
+        if cut_off and under_the_sky(ground.task.world, x, y, z + SAME_FLOOR):
             floors.pop()
     if len(floors) > 1:
         levels = " and ".join(f"{z:.2f}" for z in points[floors, 2])

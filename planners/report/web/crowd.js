@@ -6,7 +6,7 @@ const PICKED = "#ff2d95";
 const LEAST_STRIP = 0.03; // of the run, to which a shorter day is widened so that it shows
 const LONGEST_CROWD_PLAY = 300; // s; a longer run starts at a higher speed
 
-const linearOf = (bytes) => bytes.map((byte) => (byte / 255) ** 2.2);
+const linearOf = (bytes) => bytes.map((byte) => LINEAR[byte]);
 
 // Someone's day as a strip of colours.
 function stripOf(days, person, duration) {

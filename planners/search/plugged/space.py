@@ -121,7 +121,7 @@ class Space:
             return f"its coordinate {outside.argmax()} is outside `low` to `high`"
         if not sound[0]:
             return "there is no room to stand there"
-        return self.system.first_free(states)[1] or "the arms cannot hold the load so"
+        return str(self.system.first_free(states)[1] or "the arms cannot hold the load so")
 
     def _settle(self, row: Floats) -> bool:
         ground, z = self.system.ground, row[0, 2]

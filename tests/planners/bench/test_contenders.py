@@ -12,7 +12,7 @@ from planners import Settings, plan
 from planners.bench.contenders import ABLATIONS, CONTENDERS, ON_FCL, PEERS, unsupported, warm
 from planners.search import ompl, prm
 from tests.figures import block
-from tests.planners.test_paper import example
+from tests.planners.paper_tasks import example
 from tests.rooms import ACROSS, crossing, hall, partition, solved
 
 DOOR = crossing(hall(*partition(1.3, at=1.0)), start=(-1.5, -0.5, 0), goal=(1.5, -0.5, 0))

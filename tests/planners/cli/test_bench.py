@@ -12,7 +12,7 @@ from planners.batches import read_batch
 from planners.bench import run_suite
 from planners.bench.cases import cases_of
 from planners.cli import main
-from tests.planners.cli.test_commands import TASK
+from tests.planners.cli.tasks import TASK
 from tests.worlds.io.samples import save, text_stl
 
 SUITE = """

@@ -6,22 +6,8 @@ import numpy as np
 import pytest
 
 from tests.commands import mannequin, summary
+from tests.planners.cli.tasks import TASK
 from tests.worlds.io.samples import save, text_stl
-
-TASK = """
-[world]
-file = "yard.stl"
-floor = 0
-[load]
-box = [0.3, 0.5, 0.3]
-mass = 8
-[start]
-position = [0, -1.5]
-heading = 0
-[goal]
-position = [1, -1.5]
-heading = 0
-"""
 
 
 @pytest.fixture(scope="module")

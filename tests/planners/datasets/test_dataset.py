@@ -203,7 +203,7 @@ def test_an_index_that_cannot_be_trusted_is_refused(made, tmp_path, change, mess
     ("words", "message"),
     [
         ("door", "did you mean 'doors'"),
-        ("--split most 1 1", "split is 'most' 1.0 1.0; give three weights"),
+        ("--split most 1 1", "split is 'most' 1 1; give three weights"),
         (".", "is a folder"),
         ("--samples 0", "samples is 0"),
         ("--samples 100001", "from 1 to 100,000"),

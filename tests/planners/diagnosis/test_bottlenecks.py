@@ -154,6 +154,18 @@ def test_a_blocked_place_names_what_meets_what(heights, more, status, mover):
     assert f"the {mover} meets 'thing'" in result.reason
 
 
+def test_a_parts_name_does_not_change_where_a_blocked_place_is_shown():
+    def found(name):
+        return plan(crossing(hall(block(name, (2, 3), (0.5, 1.5), UP)), goal=(2.5, 1))).bottleneck
+
+    plain, odd = found("shelf"), found("is blocked: with a partner")
+    assert (odd.at, odd.mover, odd.parts) == (
+        plain.at,
+        plain.mover,
+        ("is blocked: with a partner",),
+    )
+
+
 def test_a_goal_off_the_ground_has_a_bottleneck_with_no_parts():
     found = plan(crossing(hall(), goal=(9, 0))).bottleneck
     assert (found.at[:2], found.parts, found.kind) == ((9, 0), (), "hole")

@@ -1,12 +1,11 @@
 """The editor's page, worked with the mouse and the keyboard in Chromium."""
 
-import tomllib
-
 import pytest
 
 from planners import plan, read_task
 from tests.browser import HOSTILE, on_screen, picture, pixels_of, visiting
 from tests.planners.editor.desks import YARD, serving
+from tests.planners.editor.gestures import drag, enter, put, saved, settle
 
 LEAST_ENERGY, SHORTEST = (215, 25, 28), (31, 79, 216)
 
@@ -24,40 +23,10 @@ def page(browser, task):
         yield page
 
 
-def settle(page):
-    page.wait_for_selector("body[aria-busy=false]")
-
-
-def put(page, tool, *point):
-    page.click(f"#tools [value={tool}]")
-    page.mouse.click(*on_screen(page, *point))
-    settle(page)
-
-
-def drag(page, start, end):
-    page.mouse.move(*on_screen(page, *start))
-    page.mouse.down()
-    page.mouse.move(*on_screen(page, *end), steps=3)
-    page.mouse.up()
-    settle(page)
-
-
-def enter(page, field, value):
-    page.fill(f"[id='{field}']", value)
-    page.keyboard.press("Enter")
-    settle(page)
-
-
 def figures(page, way):
     """Metres, seconds and kcal."""
     cells = page.locator("#ways tr", has_text=way).locator("td").all_inner_texts()
     return [float(cell) for cell in cells[:3]]
-
-
-def saved(page, task):
-    page.click("#save")
-    page.get_by_text("Saved task.toml").wait_for()
-    return tomllib.loads(task.read_text())
 
 
 def test_stairs_part_the_routes_and_the_saved_task_plans(page, task):

@@ -8,7 +8,7 @@ from planners import read_task
 from planners.editor.desk import Desk
 from tests.browser import visiting
 from tests.planners.editor.desks import YARD, serving
-from tests.planners.editor.test_in_a_browser import drag, enter, put, saved, settle
+from tests.planners.editor.gestures import drag, enter, put, saved, settle
 
 JOB = """[world]
 floor = 0

@@ -12,6 +12,7 @@ from planners.jobs.joining import joined, trimmed
 from planners.results import Repair
 from planners.stages.drafts import Draft
 from tests.rooms import hall, solved
+from worlds import InputError
 
 
 def walked(start, goal):
@@ -44,3 +45,12 @@ def test_a_join_has_one_frame_and_no_whole_turn(walks):
     assert whole.frames == len(whole.trace.power) == walks[0].frames + walks[1].frames - 1
     assert np.ptp(whole.motion.q[..., ROOT_YAW]) < 0.5
     assert whole.length_m == pytest.approx(5, abs=0.01)
+
+
+def test_walks_that_each_keep_the_limit_on_frames_may_not_pass_it_together(walks, monkeypatch):
+    frames = walks[0].frames + walks[1].frames - 1
+    monkeypatch.setattr("mannequin.motion.MAX_FRAMES", frames)
+    assert joined(walks[:2]).frames == frames
+    monkeypatch.setattr("mannequin.motion.MAX_FRAMES", frames - 1)
+    with pytest.raises(InputError, match=f"{frames} frames, over the limit of {frames - 1}"):
+        joined(walks[:2])

@@ -19,7 +19,7 @@ from planners.plugins import installed
 from planners.plugins.choices import with_choices
 from tests.figures import block
 from tests.planners.plugins.packages import write_package
-from tests.planners.plugins.test_kinds import BEAM, SHORT, TASK
+from tests.planners.plugins.scenes import BEAM, SHORT, TASK
 from tests.rooms import hall, solved
 from worlds import InputError
 

@@ -26,25 +26,12 @@ from planners.plugins import plugins_of, problem_of
 from planners.plugins.choices import with_choices
 from tests.figures import block
 from tests.planners.plugins.packages import on_the_path, write_examples
-from tests.rooms import ACROSS, crossing, hall, partition, solved
+from tests.planners.plugins.scenes import BEAM, DOOR, OPEN, SHORT, TASK
+from tests.rooms import crossing, hall, solved
 from worlds import InputError
 
-OPEN, DOOR = hall(), hall(*partition(1.2, at=1.0))
-BEAM = hall(block("beam", (0, 0.1), ACROSS, (1.66, 1.9)))
-SHORT = crossing(OPEN, None, start=(-1, 0, 0), goal=(1, 0, 0))
 ALL = {"planner": "two-trees", "sampler": "bridges", "cost": "climber"}
 ALL |= {"gait": "downcast", "repair": "bow"}
-TASK = """
-[world]
-floor = 0
-[[object]]
-box = [0.3, 0.6, 1]
-position = [0, 0, 0]
-[start]
-position = [-1.2, 0, 0]
-[goal]
-position = [1.2, 0, 0]
-"""
 
 
 def angle(result, name):

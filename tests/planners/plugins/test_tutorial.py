@@ -10,7 +10,7 @@ from site import addsitedir
 from planners.cli import main
 from tests.manual.pages import blocks
 from tests.planners.plugins.packages import PAGE, write_package
-from tests.planners.plugins.test_kinds import TASK
+from tests.planners.plugins.scenes import TASK
 
 SMALL = ["--seeds", "1", "--timeout", "30", "--workers", "1", "--no-plots"]
 OFFLINE = ["--no-index", "--no-build-isolation", "--disable-pip-version-check", "--quiet"]

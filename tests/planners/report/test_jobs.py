@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from planners.report import plan_report, walks
-from planners.report.contents import of_plan
 from planners.report.failures import Suggestion
 from planners.report.jobs import phase_spans
+from planners.report.plans import of_plan
 from planners.results import Blocked, Bottleneck, Result
 from planners.strain.analysis import strain_of
 from tests.browser import HOSTILE, on_screen, picture, visiting

@@ -175,3 +175,11 @@ def test_two_bend_their_knees_under_a_beam_that_one_would_only_duck():
     task = Task(hall(beam), Place((-4.2, 0), 0), Place((4.2, 0)), CRATE, partner=ANYONE)
     pelvis = solved(task).motion.q[..., 2]
     assert (pelvis[0] - pelvis.min(axis=0) > 0.15).all()
+
+
+def test_both_carriers_count_toward_the_limit_on_frames(monkeypatch):
+    task = across_the_hall(CRATE)
+    frames = len(solved(task).motion.time)
+    monkeypatch.setattr("mannequin.motion.MAX_FRAMES", frames)
+    with pytest.raises(InputError, match=f"frames, over the limit of {frames}"):
+        plan(task)

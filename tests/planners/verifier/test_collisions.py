@@ -128,7 +128,7 @@ def test_two_people_who_brush_hands_in_passing_collide(gap, wrong):
     other[:, :2] = (-1, 2 * reach + gap)
     other[5:, 0] = 1.3
     motion = motion_of(np.stack([q, other], axis=1), np.stack([contact, contact], axis=1))
-    expected = ("collision", 4, "left_hand of person 0", "right_hand of person 1")
+    expected = ("collision", 4, "left_hand of person 1", "right_hand of person 2")
     assert contacts(motion) == [expected] * wrong
 
 

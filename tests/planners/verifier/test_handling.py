@@ -205,8 +205,8 @@ def test_a_partner_must_be_there_in_their_own_size_and_hold_the_load():
         hand_contact=np.concatenate([motion.hand_contact, np.zeros((FRAMES, 1, 2), bool)], axis=1),
     )
     faults = found(task, two)
-    assert ("grasp", "left_hand of person 1", "load") in faults
-    assert any(kind == "kinematics" and "person 1" in part for kind, part, _ in faults)
+    assert ("grasp", "left_hand of person 2", "load") in faults
+    assert any(kind == "kinematics" and "person 2" in part for kind, part, _ in faults)
 
 
 @pytest.mark.parametrize(

@@ -155,8 +155,8 @@ def test_every_person_is_checked_against_every_mover():
     pair = motion_of(np.stack([q, q + 2 * np.eye(q.shape[1])[1]], 1), np.stack([contact] * 2, 1))
     near, far = (mover(PEBBLE, (0, 0, y, CROWN - 0.02, 0), name=f"at {y}") for y in (0, 2))
     assert {fault.parts for fault in faults(pair, near, far)} == {
-        ("head of person 0", "at 0"),
-        ("head of person 1", "at 2"),
+        ("head of person 1", "at 0"),
+        ("head of person 2", "at 2"),
     }
 
 
