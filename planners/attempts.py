@@ -15,6 +15,7 @@ from planners.search.explored import DeadEnd, Explored
 from planners.search.path import Path
 from planners.search.roadmap import Roadmap
 from planners.search.system import System, system_of
+from planners.stages.arcs import fine_enough
 from planners.stages.drafts import Draft, verified
 from planners.stages.finding import find_path
 from planners.stages.refitting import end_to_end, pattern_of, refitted
@@ -49,6 +50,7 @@ def walk_alone(
     try:
         while not isinstance(outcome := verified(task, draft := attempts.draft(), clock), Result):
             attempts.reject(setback_of(outcome, draft))
+        outcome = fine_enough(outcome, attempts.again, clock)
     except (NotFound, TimeoutError) as stop:
         outcome = Result(task, "not_found", attempts.reason(stop), seed, trace=attempts.trace())
     return replace(outcome, seed=seed, attempts=attempts.count)
@@ -96,14 +98,19 @@ class Attempts:
             self.count += 1
             with self._clock.stage("path", "Stage I: searching"):
                 path = end_to_end([self._path(n, most_samples) for n in range(len(self.stops) - 1)])
-            with self._clock.stage("trajectory", "Stage I: timing the path"):
-                trajectory = time_path(self.system, path)
-            outcome = drafted(self.system, trajectory, self._rng, self._clock)
+            outcome = self._walked(self.system, path)
             if isinstance(outcome, Setback):
                 self.reject(outcome)
             else:
-                self._draft = replace(outcome, trace=self.trace(outcome.trace))
+                self._draft = outcome
         return self._draft
+
+    def again(self, task: Task) -> Result | None:
+        """The last draft's path, walked and verified with the settings of `task`, if it passes."""
+        path = end_to_end([self._paths[n] for n in range(len(self.stops) - 1)])
+        draft = self._walked(replace(self.system, task=task), path)
+        outcome = draft if isinstance(draft, Setback) else verified(task, draft, self._clock)
+        return outcome if isinstance(outcome, Result) else None
 
     def reject(self, setback: Setback) -> None:
         self._clock.spend(ATTEMPT_EFFORT)
@@ -130,6 +137,14 @@ class Attempts:
             setbacks=np.array([setback.at for setback in self.setbacks]).reshape(-1, 3),
             paths=tuple(pattern_of(self.system, path) for path in self._paths.values()),
         )
+
+    def _walked(self, system: System, path: Path) -> Draft | Setback:
+        with self._clock.stage("trajectory", "Stage I: timing the path"):
+            trajectory = time_path(system, path)
+        outcome = drafted(system, trajectory, self._rng, self._clock)
+        if isinstance(outcome, Setback):
+            return outcome
+        return replace(outcome, trace=self.trace(outcome.trace))
 
     def _path(self, n: int, most_samples: float) -> Path:
         if n not in self._paths:

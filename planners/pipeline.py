@@ -23,6 +23,7 @@ from planners.search.roadmap import Roadmap
 from planners.search.system import System, system_of
 from planners.search.taut import stock_up
 from planners.settings import OMPL_PLANNERS, check_run
+from planners.stages.arcs import fine_enough
 from planners.strain.gentlest import gentlest
 from planners.strain.limiting import held_to_limits, refuse_overload
 from planners.tasks import Task, in_a_mesh
@@ -134,11 +135,13 @@ def _solve(
     if task.partner is not None:
         from planners.teams.carrying import carry_together
 
-        return carry_together(task, seed, clock, like)
+        result = carry_together(task, seed, clock, like)
+        return fine_enough(result, lambda finer: carry_together(finer, seed, clock, result), clock)
     if task.is_job:
         from planners.jobs.job import do_job
 
-        return do_job(task, seed, clock, roadmap, like)
+        result = do_job(task, seed, clock, roadmap, like)
+        return fine_enough(result, lambda finer: do_job(finer, seed, clock, roadmap, result), clock)
     if along is not None:
         return walk_alone(task, seed, clock, roadmap, along, like)
     return carry_or_regrip(task, seed, clock, roadmap, like)

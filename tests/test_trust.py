@@ -17,7 +17,9 @@ from experiments.trust.samples import WAYS
 from experiments.trust.summary import false_solved, summary
 from experiments.trust.tasks import FAMILY, drawn, families
 from mannequin import Mannequin
+from planners import plan
 from planners.batches import read_batch
+from planners.stages import arcs
 from tests.bullet import clearance
 from tests.figures import (
     block,
@@ -158,6 +160,16 @@ def test_the_command_checks_a_plan_and_would_count_a_contact(tmp_path, monkeypat
     record = next(each for each in read_batch(tmp_path) if each.value["status"] == "solved")
     assert not false_solved([record])
     record.value["ways"]["angles"]["foot-world"][1] = 1
-    assert 'by angles: 1\nFalse "solved": 0' in summary([record])
-    record.value["ways"]["ends"]["foot-world"][2] = 1
     assert 'False "solved": 1' in summary([record])
+
+
+@pytest.mark.parametrize(("family", "number"), [("gaits", 396), ("benchmark", 1934)])
+def test_a_plan_whose_foot_would_dip_between_frames_gets_twice_as_many(family, number, monkeypatch):
+    task = drawn(family, 0, number)
+    result = plan(task, seed=number)
+    monkeypatch.setattr(arcs, "_dips", lambda *_: False)
+    coarse = plan(task, seed=number).motion
+    assert check(task, coarse, "angles", 0.001)["foot-world"].fcl
+    assert not check(task, result.motion, "angles", 0.001)["foot-world"].fcl
+    assert result.motion.time[1] == pytest.approx(coarse.time[1] / 2)
+    assert result.task.settings == task.settings

@@ -8,8 +8,6 @@ from experiments.trust.samples import RATE, WAYS
 from planners.batches import Record
 
 LISTED = 20  # contacts that are named, the deepest first
-# A motion is defined by its capsules' ends. Even angles lengthen a bending leg between two frames.
-DIP = ("angles", "foot-world")
 
 
 def summary(records: Sequence[Record]) -> str:
@@ -36,14 +34,12 @@ def summary(records: Sequence[Record]) -> str:
     for id, way, pair, found in sorted(touching, key=lambda each: each[3].gap)[:LISTED]:
         where = f"{found.part} at frame {found.frame:g}"
         lines.append(f"- {id}, by {way}: {pair}, {where}, {1000 * found.gap:.2f} mm")
-    dips = sum(each[1:3] == DIP for each in touching)
-    lines += ["", f"Motions in which a foot dips into the ground, by angles: {dips}"]
-    return "\n".join([*lines, f'False "solved": {len(false_solved(records))}', ""])
+    return "\n".join([*lines, "", f'False "solved": {len(false_solved(records))}', ""])
 
 
 def false_solved(records: Sequence[Record]) -> set[str]:
-    """The runs whose motion has any contact but a DIP, which is counted apart."""
-    return {each[0] for each in _findings(records) if each[1:3] != DIP and _touches(each[3])}
+    """The runs whose motion has any contact."""
+    return {each[0] for each in _findings(records) if _touches(each[3])}
 
 
 def _statuses(records: Sequence[Record]) -> list[str]:

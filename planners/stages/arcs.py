@@ -1,0 +1,54 @@
+"""Keeping the feet out of the ground when a player fills the time between frames from joint angles.
+
+The verifier follows the capsules' ends in straight lines. Even angles lengthen a bending leg
+between two frames, which can take a rolling foot a millimetre into the ground. In twice the frames
+its arc sags a quarter as far.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from mannequin.motion import MAX_FRAME_RATE, MAX_FRAMES, Motion
+from mannequin.skeleton import FOOT
+from planners.clock import Clock
+from planners.results import Result
+from planners.tasks import Task
+from worlds.frames import wrapped
+from worlds.index import capsule_hits
+
+SHARES = np.array([0.25, 0.5, 0.75])[:, None, None, None]  # of a step
+MARGIN = 0.0003  # m: what an arc that sags by 5 mm can stray between two of those
+
+
+def fine_enough(result: Result, again: Callable[[Task], Result | None], clock: Clock) -> Result:
+    """The result, or for as long as a foot dips, what `again` makes of twice the frame rate. If
+    that fails, or the time runs out, the last verified motion stands."""
+    task = result.task
+    with suppress(TimeoutError):
+        while (motion := result.motion) is not None:
+            rate = round(2 / float(motion.time[1] - motion.time[0]), 6)
+            frames = 2 * len(motion.time) * len(task.people)
+            with clock.stage("repair", "Stage III: between the frames"):
+                if rate > MAX_FRAME_RATE or frames > MAX_FRAMES or not _dips(task, motion):
+                    break
+            finer = again(replace(task, settings=replace(task.settings, frame_rate=rate)))
+            if finer is None or not finer.solved:
+                break
+            result = replace(finer, task=task, attempts=result.attempts)
+    return result
+
+
+def _dips(task: Task, motion: Motion) -> bool:
+    for n, person in enumerate(task.people):
+        q, feet = motion.q[:, n], motion.capsules[:, n, FOOT]
+        change = np.diff(q, axis=0)
+        change[:, 3:6] = wrapped(change[:, 3:6])
+        sag = person.capsules(q[:-1] + change / 2)[:, FOOT] - (feet[:-1] + feet[1:]) / 2
+        arcs = feet[:-1] + SHARES * np.diff(feet, axis=0) + 4 * SHARES * (1 - SHARES) * sag
+        arcs[..., 6] += MARGIN
+        if (capsule_hits(task.world, arcs.reshape(-1, 7)) >= 0).any():
+            return True
+    return False
