@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from mannequin.anthropometry import SOLE, Proportions, proportions
 from mannequin.skeleton import BODY_COUNT, DOF_COUNT, FOOT, ROOT_YAW, SHANK
 from worlds.arrays import Floats
+from worlds.bounded import make_plain
 from worlds.errors import InputError, check_range, is_real, shown
 
 STATURE_RANGE = (1.2, 2.2)  # m
@@ -28,6 +29,7 @@ class Mannequin:
     sex: str | None = None
 
     def __post_init__(self) -> None:
+        make_plain(self)
         if self.sex is not None and self.sex not in SEXES:
             raise InputError(f"sex is {self.sex!r}; use {' or '.join(SEXES)}, or leave it out")
         check_range("stature", self.stature, *STATURE_RANGE, "metres")

@@ -13,7 +13,7 @@ from mannequin.grasps import Grasp, Point, as_point, box_grasps, nearest_grasps,
 from mannequin.turns import rotation_by
 from worlds import shapes
 from worlds.arrays import Floats, Ints
-from worlds.bounded import bounded_array
+from worlds.bounded import bounded_array, make_plain
 from worlds.errors import InputError, check_range, shown
 from worlds.frames import transform_of
 from worlds.selection import keeping
@@ -46,6 +46,7 @@ class Load:
     pinned: bool = False
 
     def __post_init__(self) -> None:
+        make_plain(self)
         check_range("mass", self.mass, 0.0, MAX_MASS, "kilograms")
         object.__setattr__(self, "mass", float(self.mass))
 

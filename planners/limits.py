@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from worlds.bounded import make_plain
 from worlds.errors import InputError, check_range
 
 COUPLINGS = ("good", "fair", "poor")
@@ -29,6 +30,7 @@ class StrainLimits:
     coupling: str = "fair"  # how well the hands can grip the load
 
     def __post_init__(self) -> None:
+        make_plain(self)
         for name, allowed in _RANGES.items():
             if (value := getattr(self, name)) is not getattr(StrainLimits, name):
                 check_range(name, value, *allowed)

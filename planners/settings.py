@@ -1,6 +1,5 @@
 """The choices and tuning knobs of a plan and of a route."""
 
-import math
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from mannequin.motion import MAX_FRAME_RATE, MAX_SPEED, MIN_FRAME_RATE
 from planners.clock import MAX_SEED
 from planners.extensions.protocols import Planner, Repairer, Sampler
 from planners.extensions.registry import check_choice
+from worlds.bounded import make_plain
 from worlds.errors import InputError, check_range, check_whole, is_real, shown
 from worlds.footing import MAX_STEP
 
@@ -71,6 +71,7 @@ class Settings:
     retries: int = MAX_RETRIES  # further paths to try, if the first cannot be walked
 
     def __post_init__(self) -> None:
+        make_plain(self)
         check_choice("planner", self.planner, PLANNERS)
         check_choice("sampler", self.sampler, SAMPLERS)
         if self.repair is not None:
@@ -95,6 +96,7 @@ class Routing:
     max_ground_slope: float | None = None  # degrees of a terrain itself; by default, as feet allow
 
     def __post_init__(self) -> None:
+        make_plain(self)
         _check(self, {"method": METHODS, "pace": PACES, "when_tired": WHEN_TIRED}, _ROUTE_RANGES)
         if not isinstance(self.energy_model, EnergyModel):
             raise InputError(f"model is {self.model!r}; give a model's name or an EnergyModel")
@@ -124,5 +126,6 @@ def check_seed(seed: int) -> None:
 
 def check_run(seed: int, timeout: float) -> None:
     check_seed(seed)
-    if not (is_real(timeout) and (0 < timeout <= sys.float_info.max or timeout == math.inf)):
+    vast = isinstance(timeout, int) and timeout > sys.float_info.max
+    if vast or not (is_real(timeout) and timeout > 0):
         raise InputError(f"timeout is {shown(timeout)}; give a positive number of seconds")

@@ -15,7 +15,7 @@ from planners.costs import Cost, cost_of
 from planners.extensions.gaits import gait_of
 from planners.limits import StrainLimits
 from planners.settings import Routing, Settings
-from worlds.bounded import MAX_COORDINATE, bounded_array
+from worlds.bounded import MAX_COORDINATE, bounded_array, make_plain
 from worlds.errors import InputError, check_kind, check_range, shown
 from worlds.floor_plan import FloorPlan
 from worlds.terrain import Terrain
@@ -48,6 +48,7 @@ class Place:
     heading: float | None = None
 
     def __post_init__(self) -> None:
+        make_plain(self)
         position = bounded_array(self.position)
         if position.shape not in ((2,), (3,)):
             raise InputError(
@@ -94,6 +95,7 @@ class Task(Generic[Where]):
     limits: StrainLimits = field(default_factory=StrainLimits)
 
     def __post_init__(self) -> None:
+        make_plain(self)
         self._check_kinds()
         cost_of(self.cost, self.routing.energy_model)
         object.__setattr__(self, "gait", gait_of(self.gait))

@@ -1,4 +1,7 @@
-"""Numbers that a caller gives as an array, and how large they may be."""
+"""Numbers as a caller gives them, and how large they may be."""
+
+from dataclasses import fields
+from typing import Any
 
 import numpy as np
 
@@ -17,3 +20,12 @@ def bounded_array(given: object) -> Floats:
     except (TypeError, ValueError, OverflowError):
         return np.empty(0)
     return values if (np.abs(values) <= MAX_COORDINATE).all() else np.empty(0)
+
+
+def make_plain(value: Any) -> None:
+    """Turn the numpy scalars among a frozen dataclass's fields into Python's. A float32 would
+    spread through the arithmetic, and each kernel that it reached would be compiled again."""
+    for field in fields(value):
+        given = getattr(value, field.name)
+        if isinstance(given, np.generic | np.ndarray) and not given.ndim:
+            object.__setattr__(value, field.name, given.item())

@@ -9,6 +9,7 @@ import numpy as np
 
 from mannequin.gait.course import Course, Walk
 from worlds.arrays import Floats
+from worlds.bounded import make_plain
 from worlds.errors import InputError, check_range
 
 # The most, either way, by which an attribute may depart from a normal walk, in metres or degrees.
@@ -54,6 +55,7 @@ class ParametricGait:
     hip_height: float = 0.0
 
     def __post_init__(self) -> None:
+        make_plain(self)
         for name in ATTRIBUTES:
             low, high = attribute_range(name)
             check_range(name, getattr(self, name), low, high, "metres" if high < 1.0 else "degrees")

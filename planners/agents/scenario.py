@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from mannequin.motion import check_frames
 from planners.tasks import Task
+from worlds.bounded import make_plain
 from worlds.errors import InputError, check_kind, check_range
 from worlds.moving import Mover, Timetable
 from worlds.patches import Patch
@@ -33,6 +34,7 @@ class Senses:
     hearing: float = 4.0
 
     def __post_init__(self) -> None:
+        make_plain(self)
         check_range("sight", self.sight, *SIGHT_RANGE, "metres")
         check_range("field_of_view", self.field_of_view, 60.0, 360.0, "degrees")
         check_range("hearing", self.hearing, 0.0, SIGHT_RANGE[1], "metres")
@@ -51,6 +53,7 @@ class Observer:
     known: bool = False
 
     def __post_init__(self) -> None:
+        make_plain(self)
         check_kind("timetable", self.timetable, Timetable)
         check_range("field_of_view", self.field_of_view, 1.0, 360.0, "degrees")
         check_range("range", self.range, 0.5, 200.0, "metres")
@@ -79,6 +82,7 @@ class Scenario:
     time_limit: float = 600.0
 
     def __post_init__(self) -> None:
+        make_plain(self)
         check_kind("task", self.task, Task)
         check_kind("senses", self.senses, Senses)
         if self.goal_path is not None:

@@ -13,7 +13,7 @@ from planners.crowds.venues import Door, Venue
 from planners.crowds.walking import Walking
 from planners.settings import Routing
 from planners.tasks import Place, check_world
-from worlds.bounded import bounded_array
+from worlds.bounded import bounded_array, make_plain
 from worlds.errors import InputError, check_kind, check_range, shown
 from worlds.floor_plan import FloorPlan
 from worlds.terrain import Terrain
@@ -65,6 +65,7 @@ class Crowd:
     filmed: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
+        make_plain(self)
         check_world(self.world)
         for key, wanted in (("routing", Routing), ("habits", Habits), ("walking", Walking)):
             check_kind(key, getattr(self, key), wanted)

@@ -8,6 +8,7 @@ from mannequin.load import Load
 from mannequin.strain.strength import heaviest_load
 from planners.crowds.times import LATEST, time_of_day
 from planners.tasks import Place
+from worlds.bounded import make_plain
 from worlds.errors import InputError, check_kind, check_range
 
 SPEED_RANGE = (0.2, 2.5)  # m/s
@@ -30,6 +31,7 @@ class Visit:
     origin: str = ""  # where it was written, if not where its person was
 
     def __post_init__(self) -> None:
+        make_plain(self)
         if not self.places:
             raise InputError("a visit has no place; name one")
         for key, time in (("at", self.at or 0), ("until", self.until or 0), ("stay", self.stay)):
@@ -79,6 +81,7 @@ class Person:
     origin: str = ""
 
     def __post_init__(self) -> None:
+        make_plain(self)
         check_kind("name", self.name, str)
         check_kind("mannequin", self.mannequin, Mannequin)
         if self.load is not None:

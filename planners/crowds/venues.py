@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from planners.crowds.times import LATEST
 from planners.tasks import Place
-from worlds.bounded import MAX_COORDINATE
+from worlds.bounded import MAX_COORDINATE, make_plain
 from worlds.errors import InputError, check_range, check_whole
 
 VenueKind = Literal["area", "entrance", "bench", "counter"]
@@ -39,6 +39,7 @@ class Venue:
     origin: str = ""
 
     def __post_init__(self) -> None:
+        make_plain(self)
         object.__setattr__(self, "position", Place(self.position).position)
         if self.kind not in VENUE_KINDS:
             raise InputError(f"kind is {self.kind!r}; use {', '.join(VENUE_KINDS)}")
@@ -67,6 +68,7 @@ class Door:
     shut: Sequence[tuple[float, float]] = ((0.0, math.inf),)
 
     def __post_init__(self) -> None:
+        make_plain(self)
         if len(self.span) != 2:
             raise InputError("span must be the two ends of the shut leaf")
         first, last = (Place(end).position for end in self.span)

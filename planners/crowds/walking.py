@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from worlds.bounded import make_plain
 from worlds.errors import check_range
 
 _RANGES = {
@@ -35,5 +36,6 @@ class Walking:
     squeeze: float = 0.37  # the room to spare in a gap that adds one's whole speed there
 
     def __post_init__(self) -> None:
+        make_plain(self)
         for key, limits in _RANGES.items():
             check_range(key, getattr(self, key), *limits)

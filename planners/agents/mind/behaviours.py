@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 
 from worlds.arrays import Floats
+from worlds.bounded import make_plain
 from worlds.errors import InputError, check_range
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class Behaviour:
     angle_threshold: float = 0.0
 
     def __post_init__(self) -> None:
+        make_plain(self)
         for name in (each.name for each in fields(self)[2:]):
             low, high = (0.1, 8.0) if "exponent" in name else (0.0, 1e4)
             check_range(f"{name} of the behaviour {self.name!r}", getattr(self, name), low, high)

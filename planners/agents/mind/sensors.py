@@ -14,7 +14,7 @@ from planners.agents.knowledge.atlas import REFUSED
 from planners.agents.knowledge.threats import VISIBILITY
 from planners.agents.mind.behaviours import Attract, Avoid, Behaviour, Sensor, Signal
 from worlds.arrays import Floats
-from worlds.bounded import bounded_array
+from worlds.bounded import bounded_array, make_plain
 from worlds.errors import InputError, check_range, shown
 from worlds.frames import wrapped
 from worlds.lines import distances_along
@@ -55,6 +55,7 @@ class ObjectSensor:
     target: str | tuple[float, float] = "goal"
 
     def __post_init__(self) -> None:
+        make_plain(self)
         if not isinstance(self.target, str) and bounded_array(self.target).shape != (2,):
             raise InputError(f"target is {shown(self.target)}; give a name or [x, y], in metres")
 
@@ -77,6 +78,7 @@ class RangeSensor:
     angle_weight: float = 0.0
 
     def __post_init__(self) -> None:
+        make_plain(self)
         if self.of not in ("movers", "observers"):
             raise InputError(f"of is {self.of!r}; use movers, observers")
         check_range("range", self.range, 0.1, 200.0)
@@ -117,6 +119,7 @@ class TerrainSensor:
     falloff: float = 0.7
 
     def __post_init__(self) -> None:
+        make_plain(self)
         check_range("steps", self.steps, 1, 20)
         check_range("falloff", self.falloff, 0.0, 1.0)
 
@@ -138,6 +141,7 @@ class HostileSensor:
     visibility: float = VISIBILITY
 
     def __post_init__(self) -> None:
+        make_plain(self)
         check_range("visibility", self.visibility, 0.1, 1e5)
 
     def __call__(self, memory: Memory, places: Floats) -> Signal:
