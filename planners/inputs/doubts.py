@@ -1,11 +1,11 @@
-"""Signs that a mesh was read, but is not the place that was meant."""
+"""Signs that a file was read, but not as it was meant."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from planners.inputs.toml_text import read_tables
+from planners.inputs.toml_text import doubtful_commas, read_tables, toml_text
 from worlds.world import World
 
 LARGEST_PLACE = (100.0, 2000.0)  # m along its shortest and its longest side
@@ -13,7 +13,8 @@ COARSEST = 0.01  # m between the places that a vertex can have
 
 
 def doubts_about(world: object, path: Path) -> Iterator[str]:
-    """Warnings for the world of the task or scenario file at `path`."""
+    """Warnings for the task or scenario file at `path`, and its world."""
+    yield from (f"{path}: {doubt}" for doubt in doubtful_commas(toml_text(path)))
     if not isinstance(world, World):
         return
     size = np.ptp(world.bounds, axis=0)

@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ VERSION = 1  # of all four kinds of file; one that states none has the first
 MAX_TOML_BYTES = 1 * MEGABYTE
 MAX_NESTING = 16  # brackets within brackets, or parts of a key; a net's actions need four
 MAX_DIGITS = 100
+_POINT = 3  # numbers; so short a list is often typed with a space forgotten
 
 _PROSE = re.compile(rf"{STRING}|#.*")
 _QUOTED_PATH = r'"[^"\n]*"'
@@ -74,16 +77,28 @@ def toml_text(path: Path) -> str:
 
 def tables_in(text: str) -> dict[str, Any]:
     """The tables of a text, not yet checked."""
-    # With each string as one letter, and no comments, on the same lines.
-    code = _PROSE.sub(lambda found: "s" * (found[0][0] != "#") + "\n" * found[0].count("\n"), text)
+    code = _code_of(text)
     _check_sizes(code)
-    _check_commas(code)
+    for count, doubt in _odd_commas(code):
+        if count > _POINT:
+            raise InputError(doubt)
     try:
         tables = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_problem(str(error), text, code)) from None
     _check_version(tables.get("version", VERSION))
     return tables
+
+
+def doubtful_commas(text: str) -> Iterator[str]:
+    """Warnings for the first lists such as [6,2, 0], which may be sloppy or may mean [6.2, 0]."""
+    for count, doubt in islice(_odd_commas(_code_of(text)), 3):
+        yield f"{doubt}. It was read as {count} numbers"
+
+
+def _code_of(text: str) -> str:
+    """With each string as one letter, and no comments, on the same lines."""
+    return _PROSE.sub(lambda found: "s" * (found[0][0] != "#") + "\n" * found[0].count("\n"), text)
 
 
 def _slashed(quoted: re.Match[str]) -> str:
@@ -110,16 +125,19 @@ def _check_sizes(code: str) -> None:
             raise InputError(f"line {_line_of(found)} has {what}; shorten it")
 
 
-def _check_commas(code: str) -> None:
-    """[1,5, 2] is good TOML for three numbers, but its spaces say that two were meant."""
+def _odd_commas(code: str) -> Iterator[tuple[int, str]]:
+    """Each list such as [1,5, 2], whose spaces hint at decimal commas: its length, and a doubt."""
+    line, at = 1, 0
     for found in _WHOLES.finditer(code):
         listed = " ".join(found[1].split())
         if _DECIMAL_COMMA.search(listed):
+            line, at = line + code.count("\n", at, found.start()), found.start()
             pointed, spaced = (_DECIMAL_COMMA.sub(mark, listed)[:60] for mark in (".", ", "))
-            raise InputError(
-                f"line {_line_of(found)} has [{listed[:60]}], which may have a decimal comma; "
+            doubt = (
+                f"line {line} has [{listed[:60]}], which may have a decimal comma; "
                 f"write [{pointed}] or [{spaced}]"
             )
+            yield listed.count(",") + 1, doubt
 
 
 def _syntax_problem(error: str, text: str, code: str) -> str:

@@ -55,6 +55,8 @@ def summary_in(folder: Path) -> dict[str, Any]:
     simulated = any(os.path.lexists(folder / name) for name in (SCENARIO_FILE, CROWD_FILE))
     with reading(folder / RESULT_FILE, "simulate" if simulated else "plan"):
         summary = json_value(decode(read_bytes(folder / RESULT_FILE, MAX_RESULT_BYTES)))
+        if not isinstance(summary, dict):
+            raise ValueError("it holds no JSON object")
         check_version(summary["version"])
         if summary["status"] not in get_args(Status):
             raise ValueError(f"its status is {summary['status']!r}")

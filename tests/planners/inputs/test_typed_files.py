@@ -5,8 +5,10 @@ import pytest
 
 from planners import read_scenario, read_task
 from planners.cli import main
+from planners.inputs.doubts import doubts_about
 from tests.planners.inputs.samples import CROWD, FILES, ROSTER, TOML_FILES, write_all
 from tests.worlds.io.samples import obj, save
+from worlds._kernels.cache import cache_folders
 from worlds.errors import InputError
 
 ENDS = "[start]\nposition = [0, 0]\n[goal]\nposition = [6, 2, 0]\n"
@@ -19,6 +21,7 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "meshes" / "new").mkdir(parents=True)
     save(tmp_path / "meshes" / "new", "table.obj", obj())
     save(tmp_path, unicodedata.normalize("NFD", "café.obj"), obj())
+    cache_folders()  # Settled now, or all later tests would compile into the home below.
     monkeypatch.setenv("HOME", str(tmp_path / "meshes"))
     return tmp_path
 
@@ -81,10 +84,18 @@ def test_a_pasted_space_is_a_space_outside_strings(folder, space):
 def test_commas_that_cannot_be_decimal_part_numbers(folder, listed):
     text = OPEN.replace("[6, 2, 0]", f"{listed}  # not [1,5, 2]")
     assert read_task(save(folder, "task.toml", text)).goal.position == (1, 5, 2)
+    assert not list(doubts_about(None, folder / "task.toml"))
+
+
+def test_a_point_with_a_space_forgotten_is_read_as_toml_with_a_warning(folder):
+    path = save(folder, "task.toml", OPEN.replace("[6, 2, 0]", "[6,2, 0]"))
+    assert read_task(path).goal.position == (6, 2, 0)
+    (doubt,) = doubts_about(None, path)
+    assert "task.toml: line 6 has [6,2, 0]" in doubt and "[6.2, 0] or [6, 2, 0]" in doubt
 
 
 SLIPS = {
-    "position = [1,5, 2]": "line 8 has [1,5, 2], which may have a decimal comma; write [1.5, 2] or",
+    "position = [1,5, 2,5]": "line 8 has [1,5, 2,5], which may have a decimal comma; write [1.5, 2",
     "position = [1,5; 2]": "has a decimal comma",
     "heading = 7,5": "line 8, 'heading = 7,5', has a decimal comma",
     "heading = 1 000": "a mark of thousands",
