@@ -203,7 +203,10 @@ def _indices(words: list[str]) -> list[int]:
 def _check_ending(text: str, found: _Statements, last_run_is_used: bool) -> None:
     """OBJ has no counts and no end mark, so look for the signs that a cut leaves."""
     if found.ends_in_vertices and not last_run_is_used:
-        raise cut_short("it ends with vertices that no face uses")
+        raise InputError(
+            "seems truncated: it ends with vertices that no face uses; export or copy it again, "
+            "or if they are only loose points, delete those last `v` lines"
+        )
     last = text[text.rfind("\n") + 1 :].partition("#")[0].split()
     if not last:
         return
