@@ -7,7 +7,7 @@ from worlds.errors import InputError, is_real
 
 CLOSED = math.inf
 MAX_FACTOR = 20.0
-# The terrain factor η, as Wood, Hoffman and Wazny list it for the Pandolf equation, and packed snow.
+# The terrain factor η, as Wood, Hoffman and Wazny list it for Pandolf's equation, and packed snow.
 GROUND_TYPES = {
     "paved": 1.0,
     "dirt road": 1.1,

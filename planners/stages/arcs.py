@@ -16,11 +16,15 @@ from mannequin.skeleton import FOOT
 from planners.clock import Clock
 from planners.results import Result
 from planners.tasks import Task
+from worlds.arrays import Bools, Floats
 from worlds.frames import wrapped
 from worlds.index import capsule_hits
+from worlds.world import World
 
-SHARES = np.array([0.25, 0.5, 0.75])[:, None, None, None]  # of a step
-MARGIN = 0.0003  # m: what an arc that sags by 5 mm can stray between two of those
+# Shares of a step, and metres that an arc which sags by 5 mm can stray between two of them. Most
+# walks come within the first margin somewhere, and few within the second.
+COARSE, COARSE_MARGIN = np.arange(1, 4)[:, None, None, None] / 4, 0.0004
+FINE, FINE_MARGIN = np.arange(1, 20)[:, None, None] / 20, 0.000015
 
 
 def fine_enough(result: Result, again: Callable[[Task], Result | None], clock: Clock) -> Result:
@@ -42,13 +46,21 @@ def fine_enough(result: Result, again: Callable[[Task], Result | None], clock: C
 
 
 def _dips(task: Task, motion: Motion) -> bool:
+    """Each arc is taken for a parabola, and only the steps that come close are posed finely."""
     for n, person in enumerate(task.people):
         q, feet = motion.q[:, n], motion.capsules[:, n, FOOT]
         change = np.diff(q, axis=0)
         change[:, 3:6] = wrapped(change[:, 3:6])
         sag = person.capsules(q[:-1] + change / 2)[:, FOOT] - (feet[:-1] + feet[1:]) / 2
-        arcs = feet[:-1] + SHARES * np.diff(feet, axis=0) + 4 * SHARES * (1 - SHARES) * sag
-        arcs[..., 6] += MARGIN
-        if (capsule_hits(task.world, arcs.reshape(-1, 7)) >= 0).any():
-            return True
+        arcs = feet[:-1] + COARSE * np.diff(feet, axis=0) + 4 * COARSE * (1 - COARSE) * sag
+        close = _touching(task.world, arcs, COARSE_MARGIN).any(axis=(0, 2))
+        if close.any():
+            posed = person.capsules(q[:-1][close] + FINE * change[close])[:, :, FOOT]
+            if _touching(task.world, posed, FINE_MARGIN).any():
+                return True
     return False
+
+
+def _touching(world: World, capsules: Floats, margin: float) -> Bools:
+    grown = capsules.reshape(-1, 7) + np.r_[np.zeros(6), margin]
+    return (capsule_hits(world, grown) >= 0).reshape(capsules.shape[:-1])
