@@ -7,8 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from worlds.errors import InputError
-
 VERTICES, INDICES = 34962, 34963  # what a graphics card uses an array for
 
 _HEADER = struct.Struct("<4sII")
@@ -37,8 +35,6 @@ class Container:
     ) -> int:
         """Add an accessor, whose rows take a multiple of four bytes. Positions and times must be
         `bounded`."""
-        if np.abs(values).max() > np.finfo(np.float32).max:
-            raise InputError("a vertex is too far from the origin for glTF; check the mesh")
         stored = np.ascontiguousarray(values, dtype=dtype)
         use = {} if target is None else {"target": target}
         view = self.add(

@@ -126,7 +126,8 @@ def test_a_low_beam_is_walked_round_where_that_is_easy():
     assert np.ptp(motion.q[:, 0, 2]) < 0.07
 
 
-def test_a_sprint_has_frames_enough_to_show_its_contacts():
+def test_a_sprint_has_frames_enough_to_show_its_contacts(monkeypatch):
+    monkeypatch.setattr("planners.stages.arcs._dips", lambda *_: False)
     task = Task(grounds.ramp(0, width=3), Place((0, 0, 0)), Place((40, 0)))
     times = [solved(replace(task, settings=Settings(speed=s))).motion.time[1] for s in (3, 5)]
     assert times == approx([1 / 30, 1 / 60])

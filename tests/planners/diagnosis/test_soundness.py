@@ -78,7 +78,7 @@ def test_a_way_round_outside_the_window_of_a_large_world_is_not_ruled_out():
 
 def test_no_random_door_is_both_refuted_and_passed(monkeypatch):
     monkeypatch.setattr(pipeline, "_refute", lambda task, clock: None)
-    monkeypatch.setattr("planners.diagnosis.bottlenecks.located", lambda result: result)
+    monkeypatch.setattr("planners.diagnosis.bottlenecks.located", lambda result, _: result)
     verdicts = []
     for seed in range(14):
         (task, door), clock = random_door(seed), Clock()
