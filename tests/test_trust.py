@@ -163,13 +163,15 @@ def test_the_command_checks_a_plan_and_would_count_a_contact(tmp_path, monkeypat
     assert 'False "solved": 1' in summary([record])
 
 
-@pytest.mark.parametrize(("family", "number"), [("gaits", 396), ("benchmark", 1934)])
-def test_a_plan_whose_foot_would_dip_between_frames_gets_twice_as_many(family, number, monkeypatch):
+@pytest.mark.parametrize(
+    ("family", "number"), [("gaits", 396), ("gaits", 1533), ("benchmark", 1934)]
+)
+def test_a_plan_whose_foot_would_dip_between_frames_gets_more_of_them(family, number, monkeypatch):
     task = drawn(family, 0, number)
     result = plan(task, seed=number)
     monkeypatch.setattr(arcs, "_dips", lambda *_: False)
     coarse = plan(task, seed=number).motion
     assert check(task, coarse, "angles", 0.001)["foot-world"].fcl
     assert not check(task, result.motion, "angles", 0.001)["foot-world"].fcl
-    assert result.motion.time[1] == pytest.approx(coarse.time[1] / 2)
+    assert result.motion.time[1] < coarse.time[1] / 1.4
     assert result.task.settings == task.settings

@@ -28,7 +28,7 @@ _FILES = """\
 ## Files
 
 Units are metres, kilograms, seconds and radians, with z up; the headings of tasks are in degrees. \
-A few motions have twice the frame rate of the rest, so take it from `time`. \
+A few motions have a higher frame rate than the rest, so take it from `time`. \
 Every npz file opens with `numpy.load(path, allow_pickle=False)`. For F frames and P people:
 
 | File | Holds |

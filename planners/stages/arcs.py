@@ -21,6 +21,7 @@ from worlds.frames import wrapped
 from worlds.index import capsule_hits
 from worlds.world import World
 
+FINER = (2, 3, 1.5, 4)  # times the frame rate. Each is another walk, which can fail.
 # Shares of a step, and metres that an arc which sags by 5 mm can stray between two of them. Most
 # walks come within the first margin somewhere, and few within the second.
 COARSE, COARSE_MARGIN = np.arange(1, 4)[:, None, None, None] / 4, 0.0004
@@ -28,20 +29,22 @@ FINE, FINE_MARGIN = np.arange(1, 20)[:, None, None] / 20, 0.000015
 
 
 def fine_enough(result: Result, again: Callable[[Task], Result | None], clock: Clock) -> Result:
-    """The result, or for as long as a foot dips, what `again` makes of twice the frame rate. If
-    that fails, or the time runs out, the last verified motion stands."""
-    task = result.task
+    """The result or, if a foot dips, the first of what `again` makes of higher frame rates in
+    which none does. If there is none, or the time runs out, the result stands."""
+    task, motion = result.task, result.motion
+    if motion is None:
+        return result
     with suppress(TimeoutError):
-        while (motion := result.motion) is not None:
-            rate = round(2 / float(motion.time[1] - motion.time[0]), 6)
-            frames = 2 * len(motion.time) * len(task.people)
-            with clock.stage("repair", "Stage III: between the frames"):
-                if rate > MAX_FRAME_RATE or frames > MAX_FRAMES or not _dips(task, motion):
-                    break
+        with clock.stage("repair", "Stage III: between the frames"):
+            if not _dips(task, motion):
+                return result
+        for factor in FINER:
+            rate = round(factor / float(motion.time[1] - motion.time[0]), 6)
+            if rate > MAX_FRAME_RATE or factor * len(motion.time) * len(task.people) > MAX_FRAMES:
+                continue
             finer = again(replace(task, settings=replace(task.settings, frame_rate=rate)))
-            if finer is None or not finer.solved:
-                break
-            result = replace(finer, task=task, attempts=result.attempts)
+            if finer is not None and finer.motion is not None and not _dips(task, finer.motion):
+                return replace(finer, task=task, attempts=result.attempts)
     return result
 
 
