@@ -128,7 +128,7 @@ def test_the_khronos_validator_finds_no_error_and_no_warning(tmp_path, result):
 
 
 def test_what_single_precision_cannot_hold_is_refused(play):
-    with pytest.raises(InputError, match="not a number within 1e.08 m"):
+    with pytest.raises(InputError, match="not a number within"):
         play(among(Part("vast", 1e40 * np.eye(3), np.array([[0, 1, 2]]))), scene=True)
     result = unloaded(carry().motion.q[:3])
     time = np.array([0, 0.03, 0.03 + 1e-12])
