@@ -107,7 +107,8 @@ def test_loading(benchmark, report, files):
     benchmark.pedantic(load_both, rounds=1 if paths[0].name.partition(".")[2] in TEXT else 3)
     small, large = np.median(runs, axis=0)
     triangles, whole, own = large / small
-    assert triangles == 10 and large[0] >= 2_000_000
+    # Text rounds a few thin faces to no area, and those are left out.
+    assert triangles == pytest.approx(10, rel=1e-3) and large[0] >= 2_000_000
     report(
         f"{title}: loads in {small[1]:.2f} to {large[1]:.2f} s, {whole:.1f} times, "
         f"or {own:.1f} times without the system's share"
